@@ -6,8 +6,8 @@ SUITES = $(patsubst tests/%/CMakeLists.txt,%_tests,$(shell grep -l '^mxhw_test' 
 
 # $(call sanitized,FOLDER,SANITIZERS) builds and runs every suite in $(BUILD)/FOLDER.
 define sanitized
-cmake -S . -B $(BUILD)/$(1) -G Ninja --log-level=WARNING $(CMAKE_FLAGS) -DMXHW_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitize \
-	-DCMAKE_CXX_FLAGS="-g1 $(addprefix -fsanitize=,$(2)) -fno-sanitize-recover=all"
+cmake -S . -B $(BUILD)/$(1) -G Ninja --log-level=WARNING $(UNITY_FLAGS) $(CMAKE_FLAGS) -DMXHW_TESTS=ON \
+	-DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_CXX_FLAGS="-g1 $(addprefix -fsanitize=,$(2)) -fno-sanitize-recover=all"
 cmake --build $(BUILD)/$(1) -j $(JOBS) --target $(SUITES)
 ctest --test-dir $(BUILD)/$(1) -j $(JOBS) --output-on-failure --no-tests=error
 endef
