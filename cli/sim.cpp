@@ -27,7 +27,8 @@ int jobs(const Arguments& arguments) {
 tb::SimOptions read_options(const Arguments& arguments) {
   tb::SimOptions options;
   options.seed = arguments.integer("seed", 0, no_limit);
-  options.vectors = arguments.integer("vectors", 1, no_limit);
+  if (arguments.text("UNIT") == "all") options.vectors = tb::brief_vectors;
+  if (arguments.has("vectors")) options.vectors = arguments.integer("vectors", 1, no_limit);
   options.trace = arguments.text("trace");
   for (const std::string& path : arguments.all("verilog")) {
     options.build.verilog.emplace_back(path);
@@ -98,8 +99,9 @@ void declare(Command& command) {
   command.run = run;
   command.unit().help += "; or all, for the standard suite";
   command.option("seed", "N", "Seed of the stimulus and the stalls", "1");
-  command.option("vectors", "N", "Random input beats, beside the directed ones",
-                 std::to_string(tb::default_vectors));
+  command.option("vectors", "N",
+                 fmt::format("Random input beats, beside the directed ones; by default {}, or {} for all",
+                             tb::default_vectors, tb::brief_vectors));
   command.option("trace", "FILE", "Write a VCD waveform, up to the first mismatch");
   command.option("verilog", "PATH",
                  "Check this file, or a folder's .v and .sv files, instead; may be repeated");

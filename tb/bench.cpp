@@ -73,7 +73,8 @@ void Bench::rehearse_and_reset(const Beats& beats) {
   Counts& counts = rig_.checker.counts;
   const Counts before = counts;
   std::size_t next = 0;
-  const int longest = stages_ + (random_.one_in(8) ? static_cast<int>(beats.size()) : 24);
+  const bool goes_far = beats.size() > 2 * batch_beats || random_.one_in(8);
+  const int longest = stages_ + (goes_far ? static_cast<int>(beats.size()) : 24);
   for (int clocks = random_.between(1, longest); clocks > 0; --clocks) clock(beats, next);
   rig_.reset();
   traffic_.accepted();

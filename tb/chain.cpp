@@ -11,10 +11,10 @@ namespace {
 
 class Chain {
  public:
-  Chain(const Config& config, std::uint64_t seed)
+  Chain(const Config& config, const BuildOptions& build, std::uint64_t seed)
       : operand_(config.operand_b()),
-        quant_device_(gen::generate(Unit::quant, operand_, design_name), {}, seed),
-        mac_device_(gen::generate(Unit::mac, config, design_name), {}, seed),
+        quant_device_(gen::generate(Unit::quant, operand_, design_name), build, seed),
+        mac_device_(gen::generate(Unit::mac, config, design_name), build, seed),
         quant_(quant_device_, Unit::quant, operand_, Pace::stress),
         mac_(mac_device_, Unit::mac, config, Pace::stress),
         random_(seed),
@@ -128,7 +128,8 @@ Result simulate_chain(const Config& config, std::uint64_t seed, std::uint64_t ve
   if (config.scale_adapter != ScaleAdapter::none) {
     throw Error("--from-quant takes no --scale-adapter: quant makes the scales that mac needs");
   }
-  return Chain(config, seed).run(standard_stimulus(Unit::mac, config, seed, vectors));
+  return Chain(config, {.is_optimised = is_worth_optimising(vectors)}, seed)
+      .run(standard_stimulus(Unit::mac, config, seed, vectors));
 }
 
 std::string chain_words(const Config& config) {

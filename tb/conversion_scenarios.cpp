@@ -1,5 +1,6 @@
 #include "tb/operand.hpp"
 #include "tb/scenarios.hpp"
+#include "tb/stimulus.hpp"
 
 namespace mxhw::tb {
 namespace {
@@ -30,7 +31,9 @@ class QuantScenarios : public Scenarios {
     if (!visits_lanes(vectors)) return;
     // One bit alone in a block, then a special alone, in each lane.
     for (int lane = 0; lane < config.block_size; ++lane) {
-      for (Word bit = ulp_; bit != 0; bit <<= 1) add(beats, lone(lane, bit), random.pick({0, 100}));
+      for (Word bit = ulp_; bit != 0; bit <<= 1) {
+        for (const int base : {0, 100}) add(beats, lone(lane, bit), base);
+      }
       add(beats, lone(lane, fp32_infinity), 100);
     }
   }
@@ -135,11 +138,24 @@ class DequantScenarios : public Scenarios {
     }
   }
 
+  // Every code in every lane, at one scale after another. A lane reads nothing else.
+  void add_next_series(Beats& beats, std::uint64_t vectors) override {
+    const int code_count = 1 << config.format.bits;
+    if (static_cast<unsigned>(code_count * greatest_sum() / 2) > vectors) return;
+    Codes codes = operand_.filled(0);
+    for (; next_sum_ <= greatest_sum() && beats.size() < batch_beats; ++next_sum_) {
+      for (int first = 0; first < code_count; ++first) {
+        for (int lane = 0; lane < config.block_size; ++lane)
+          codes[lane] = static_cast<std::uint8_t>((first + lane) % code_count);
+        add(beats, codes, next_sum_);
+      }
+    }
+  }
+
   // Subnormals and overflow lie within an element's range of the two ends.
   void add_random_run(Beats& beats) override {
     const int reach = operand_.top_power() + 2;
-    const int greatest = operand_.top_base() + top_port_value();
-    const int sum = random.pick({random.favouring_ends(0, greatest), random.between(0, reach),
+    const int sum = random.pick({random.favouring_ends(0, greatest_sum()), random.between(0, reach),
                                  random.between(255 - reach, 255 + reach), random.between(0, 255)});
     Codes codes = operand_.random_codes(random);
     if (random.percent(70)) {
@@ -151,6 +167,7 @@ class DequantScenarios : public Scenarios {
 
  private:
   int top_port_value() const { return (1 << config.scale_bits) - 1; }
+  int greatest_sum() const { return operand_.top_base() + top_port_value(); }
 
   // Splits the sum at random between the base and the field.
   void add(Beats& beats, const Codes& codes, int sum) {
@@ -163,6 +180,7 @@ class DequantScenarios : public Scenarios {
   }
 
   Operand operand_;
+  int next_sum_ = 0;
 };
 
 }  // namespace

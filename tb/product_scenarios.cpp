@@ -18,21 +18,28 @@ class ProductScenarios : public Scenarios {
       : Scenarios(unit, detail::tile_config(unit, unit_config), seed),
         is_dot_(unit == Unit::dot),
         composer_(config, random),
-        a_(composer_.a),
-        b_(composer_.b) {}
+        a_(composer_.pairs.a),
+        b_(composer_.pairs.b) {}
 
   void add_directed(Beats& beats, std::uint64_t vectors) override {
     add_corners(beats);
     add_specials(beats);
     if (visits_lanes(vectors)) add_lane_specials(beats);
+    if (!is_dot_ && reaches_max_blocks(config, vectors)) add_long_runs(beats);
+  }
+
+  void add_next_series(Beats& beats, std::uint64_t vectors) override {
     if (is_dot_) return;
-    if (config.acc == Accumulator::exact) add_broken_ties(beats, vectors / 10);
-    if (reaches_max_blocks(config, vectors)) add_long_runs(beats);
+    if (config.acc == Accumulator::fp32) add_ties(beats, vectors);
+    if (config.acc != Accumulator::exact) return;
+    add_position_visits(beats, vectors);
+    if (beats.size() == 0 && reaches_max_blocks(config, vectors)) add_run_at_limit(beats, vectors);
   }
 
   void add_random_run(Beats& beats) override {
     const Bases bases = composer_.aim();
-    TileRun run = is_dot_ ? everywhere({composer_.dense_pair(0)}) : interleaved_runs();
+    TileRun run =
+        is_dot_ ? everywhere({composer_.pairs.dense_pair(0)}) : interleaved_runs(&RunComposer::compose);
     if (random.one_in(8)) {
       for (int count = random.between(1, 3); count > 0; --count) spoil(run[random.below(run.size())]);
     }
@@ -101,13 +108,35 @@ class ProductScenarios : public Scenarios {
     }
   }
 
-  // Each low bit of an exact sum in turn decides the rounding.
-  void add_broken_ties(Beats& beats, std::uint64_t runs) {
-    const int positions = composer_.sticky_positions();
-    for (std::uint64_t i = 0; positions > 0 && i < std::min<std::uint64_t>(runs, 32 * positions); ++i) {
-      const auto [run, bases] = composer_.tie_broken_at(static_cast<int>(i % positions));
-      add(beats, spread_over_tile(run), bases);
+  void add_ties(Beats& beats, std::uint64_t vectors) {
+    for (; ties_ < vectors / 4 && beats.size() < batch_beats; ties_ += config.interleave) {
+      const Bases bases = composer_.aim();
+      add(beats, interleaved_runs(&RunComposer::tie_in_last_block), bases);
     }
+  }
+
+  // An exact sum has up to 600 bits, each with its own logic, which random runs would meet too seldom.
+  void add_position_visits(Beats& beats, std::uint64_t vectors) {
+    const std::uint64_t positions = composer_.reach() + 1;
+    for (; visits_ < std::min(vectors / 6, 16 * positions) && beats.size() < batch_beats; ++visits_) {
+      for (const auto& [run, bases] : composer_.visit(static_cast<int>(visits_ % positions)))
+        add(beats, spread_over_tile(run), bases);
+    }
+  }
+
+  // Only a run at the limit shows the count of blocks, and so what a reset, a run or a stall left in it.
+  void add_run_at_limit(Beats& beats, std::uint64_t vectors) {
+    const int limit = config.max_blocks;
+    if (runs_at_limit_ >= std::min<std::uint64_t>(24, vectors / limit / 2)) return;
+    ++runs_at_limit_;
+    const auto add_long_run = [&](int length) {
+      const auto [run, bases] = composer_.long_run(length);
+      add(beats, everywhere(run), bases);
+    };
+    if (random.percent(70))
+      add_long_run(
+          random.pick({random.any_magnitude(limit), random.between(1, limit), std::max(limit - 1, 1)}));
+    add_long_run(random.one_in(3) ? limit + 1 : limit);
   }
 
   // The greatest sums of both signs at --max-blocks, one block more, and enough to wrap a counter.
@@ -131,11 +160,11 @@ class ProductScenarios : public Scenarios {
     return tiled;
   }
 
-  TileRun interleaved_runs() {
+  TileRun interleaved_runs(Run (RunComposer::*compose)()) {
     std::vector<Run> runs(config.interleave);
     std::size_t longest = 0;
     for (Run& run : runs) {
-      run = composer_.compose();
+      run = (composer_.*compose)();
       longest = std::max(longest, run.size());
     }
     TileRun tiled(longest * runs.size());
@@ -220,6 +249,7 @@ class ProductScenarios : public Scenarios {
   RunComposer composer_;
   const Operand& a_;
   const Operand& b_;
+  std::uint64_t ties_ = 0, visits_ = 0, runs_at_limit_ = 0;  // so far
 };
 
 }  // namespace

@@ -1,9 +1,6 @@
 #include "tb/run_composer.hpp"
 
 #include <mxhw/unit.hpp>
-#include <numeric>
-
-#include "tb/pins.hpp"
 
 namespace mxhw::tb {
 namespace {
@@ -18,30 +15,31 @@ void append(Run& run, const Run& more) { run.insert(run.end(), more.begin(), mor
 }  // namespace
 
 RunComposer::RunComposer(const Config& config, Random& random)
-    : a(config), b(config.operand_b()), config_(config), random_(random) {}
+    : pairs(config, random), config_(config), random_(random) {}
 
 int RunComposer::exponent_of_position_0(const Bases& bases) const {
-  return std::min(bases.a, a.top_base()) + std::min(bases.b, b.top_base()) - 2 * e8m0_bias +
-         a.format.unit_exponent() + b.format.unit_exponent();
+  return std::min(bases.a, pairs.a.top_base()) + std::min(bases.b, pairs.b.top_base()) - 2 * e8m0_bias +
+         pairs.a.format.unit_exponent() + pairs.b.format.unit_exponent();
 }
 
-int RunComposer::reach() const {
-  return top_position() + std::bit_width(static_cast<unsigned>(config_.block_size)) - 1 + tall_term_doublings;
-}
+int RunComposer::reach() const { return top_position() + tall_term_doublings; }
 
 Bases RunComposer::aim() {
-  const int normal = random_.between(-126, 127);
-  const int exponent =
-      random_.pick({normal, normal, normal, normal, random_.between(-152, -124), random_.between(125, 129)});
-  return aim(std::max(random_.between(0, reach()), random_.between(0, top_position())), exponent);
+  return aim(std::max(random_.between(0, reach()), random_.between(0, top_position())), draw_exponent());
+}
+
+int RunComposer::draw_exponent() {
+  const int edge =
+      random_.pick({random_.between(-152, -124), random_.between(-128, -125), random_.between(125, 129)});
+  return random_.percent(60) ? random_.between(-126, 127) : edge;
 }
 
 Bases RunComposer::aim(int position, int exponent) {
-  const int sum =
-      std::clamp(exponent - position - exponent_of_position_0({}), 0, a.top_base() + b.top_base());
+  const int sum = std::clamp(exponent - position - exponent_of_position_0({}), 0,
+                             pairs.a.top_base() + pairs.b.top_base());
 
   Bases bases;
-  bases.a = random_.favouring_ends(std::max(0, sum - b.top_base()), std::min(sum, a.top_base()));
+  bases.a = random_.favouring_ends(std::max(0, sum - pairs.b.top_base()), std::min(sum, pairs.a.top_base()));
   bases.b = sum - bases.a;
   if (random_.one_in(8)) bases = {random_.favouring_ends(0, 255), random_.favouring_ends(0, 255)};
   origin_ = exponent_of_position_0(bases);
@@ -52,6 +50,9 @@ Bases RunComposer::aim(int position, int exponent) {
 Run RunComposer::compose() {
   const int top = random_.one_in(6) ? random_.favouring_ends(0, top_position()) : target_;
   if (random_.one_in(200)) return pile();
+  if (random_.percent(35)) return lone_block(random_.one_in(2) ? top : random_.between(0, top_position()));
+  if (random_.percent(12)) return spilling_run(top);
+  if (config_.acc == Accumulator::truncate && random_.percent(5)) return rising_run(top);
   if (random_.percent(30)) return dense_run(top);
 
   Run run = term_run(terms(top));
@@ -69,154 +70,142 @@ Run RunComposer::compose() {
   return cancelled;
 }
 
+std::vector<BasedRun> RunComposer::visit(int position) {
+  std::vector<BasedRun> runs;
+  for (int i = 0; i < 2 && position + fp32_precision < highest_finite_position(); ++i)
+    runs.push_back(tie_broken_at(position));
+
+  const Bases bases = aim(position, random_.between(-126, 127));
+  // In two's complement, a negative bit with a smaller one is a single zero among ones.
+  const bool is_negative = random_.percent(60);
+  std::vector<Term> leading{{position, is_negative}};
+  if (random_.percent(is_negative ? 80 : 30)) leading.push_back({far_below(position), is_negative});
+  runs.push_back({term_run(leading), bases});
+  runs.push_back({carrying_run(position), bases});
+
+  Run overlapping(2);
+  for (Pair& pair : overlapping) pair = pairs.dense_pair(position - random_.below(pairs.top_block_power()));
+  runs.push_back({std::abs(position + origin_) < 126 ? overlapping : undone(overlapping), bases});
+  return runs;
+}
+
 int RunComposer::highest_finite_position() const {
   return std::min(reach(), 127 - exponent_of_position_0({}));
 }
 
-int RunComposer::sticky_positions() const { return std::max(0, highest_finite_position() - fp32_precision); }
-
-std::pair<Run, Bases> RunComposer::tie_broken_at(int sticky) {
+BasedRun RunComposer::tie_broken_at(int sticky) {
   const int lowest_top = sticky + fp32_precision + 1;
   const int room = highest_finite_position() - lowest_top + 1;
   const int top = lowest_top - 1 + random_.pick({random_.any_magnitude(room), random_.between(1, room)});
   const Bases bases = aim(top, random_.between(-126, 127));
-  const int half = std::max(top - fp32_precision, fp32_least_exponent - 1 - origin_);
+  const int half = half_place(top);
 
-  // Without the sticky bit the tie would round the other way, to the even side.
+  // The sticky bit is positive, and so the only one below the tie, which without it rounds the other way.
   const bool is_negative = random_.one_in(2);
-  const bool is_odd = random_.one_in(2);
-  std::vector<Term> terms{{top, is_negative}, {half, is_negative}, {sticky, is_negative != is_odd}};
-  if (is_odd) terms.push_back({half + 1, is_negative});
+  std::vector<Term> terms{{top, is_negative}, {half, is_negative}, {sticky, false}};
+  if (is_negative) terms.push_back({half + 1, is_negative});
   return {term_run(terms), bases};
 }
 
-Pair RunComposer::zero_pair() {
-  Pair pair{{a.filled(0)}, {b.filled(0)}};
-  split_fields(pair, random_.between(0, top_field_sum()));
-  return pair;
-}
-
-Pair RunComposer::dense_pair(int field_sum) {
-  Pair pair{{a.random_codes(random_)}, {b.random_codes(random_)}};
-  for (int crowds = random_.pick({0, 0, 1, 1, 2, 3}); crowds > 0; --crowds) add_crowd(pair);
-  if (random_.percent(60)) align_signs(pair);
-  if (config_.acc == Accumulator::truncate && random_.percent(80)) settle_dropped_bits(pair);
-  split_fields(pair, field_sum);
-  return pair;
-}
-
-// One product in any number of lanes, so that each column of the adder tree holds any number of ones.
-void RunComposer::add_crowd(Pair& pair) {
-  const bool is_large = random_.one_in(2);
-  const auto code = [&](const Operand& operand) {
-    const int top = operand.largest();
-    return static_cast<std::uint8_t>(is_large ? top + 1 - random_.any_magnitude(top / 2)
-                                              : random_.between(1, top));
-  };
-  const std::uint8_t a_code = code(a);
-  const std::uint8_t b_code = code(b);
-  const int percent = random_.between(10, 100);
-  for (int lane = 0; lane < config_.block_size; ++lane) {
-    if (!random_.percent(percent)) continue;
-    pair.a.codes[lane] = a_code;
-    pair.b.codes[lane] = b_code;
-  }
-}
-
-// Independent signs leave the sum near zero, and the tree's upper carries idle.
-void RunComposer::align_signs(Pair& pair) {
-  const int negative_percent = random_.pick({0, 100, random_.between(0, 100), random_.between(0, 100)});
-  for (int lane = 0; lane < config_.block_size; ++lane) {
-    std::uint8_t& code = pair.b.codes[lane];
-    const bool is_negative = a.is_negative(pair.a.codes[lane]) != b.is_negative(code);
-    if (is_negative != random_.percent(negative_percent)) code = b.negated(code);
-  }
-}
-
-// The truncating accumulator keeps only the top of a wide sum, so an error below shows only if it carries or
-// borrows. A few lanes make the bits below all zeros or all ones.
-void RunComposer::settle_dropped_bits(Pair& pair) {
-  const int dropped = dot_sum_bits(config_) - fp32_precision;
-  if (dropped <= 0) return;
-  const int digit_bits = a.format.mantissa_bits + 1;
-  std::vector<int> lanes(config_.block_size);
-  std::iota(lanes.begin(), lanes.end(), 0);
-  random_.shuffle(lanes);
-  lanes.resize(std::min((dropped + digit_bits - 1) / digit_bits, config_.block_size / 2));
-  for (const int lane : lanes) pair.a.codes[lane] = 0;
-
-  std::uint64_t excess = random_.below(2);
-  for (int lane = 0; lane < config_.block_size; ++lane) {
-    excess += static_cast<std::uint64_t>(a.units(pair.a.codes[lane])) * b.units(pair.b.codes[lane]);
-  }
-  for (const int lane : lanes) {
-    const int position = std::countr_zero(excess);
-    if (position >= dropped) return;
-    const std::uint64_t digit = (excess >> position) & low_bits(digit_bits);
-    const int b_power = std::min(position, b.top_power());
-    const auto code = a.code_of(static_cast<std::int64_t>(digit << (position - b_power)));
-    if (!code) return;
-    pair.a.codes[lane] = a.negated(*code);
-    pair.b.codes[lane] = b.power(b_power);
-    excess -= digit << position;
-  }
-}
-
-void RunComposer::split_fields(Pair& pair, int field_sum) {
-  const int sum = std::clamp(field_sum, 0, top_field_sum());
-  pair.a.field = random_.favouring_ends(std::max(0, sum - b.top_field()), std::min(sum, a.top_field()));
-  pair.b.field = sum - pair.a.field;
+// The cheapest way to try each shift into an accumulator, and each one out of it.
+Run RunComposer::lone_block(int top) {
+  const Term term{std::min(top, top_position()), random_.one_in(2)};
+  Pair pair = pair_of(term, term.position);
+  const int field_sum = pair.a.field + pair.b.field;
+  if (random_.one_in(4)) return {pairs.dense_pair(field_sum)};
+  for (int count = random_.pick({0, 0, 1, 2}); count > 0; --count)
+    pairs.add_power(pair, random_.between(0, term.position - field_sum), random_.one_in(2));
+  return {pair};
 }
 
 Run RunComposer::dense_run(int top) {
-  const int spread = random_.pick({0, 2, 8, 16, 32, 64, top_field_sum()});
-  const int highest =
-      std::clamp(top - random_.between(top_power_sum() / 2, top_power_sum()), 0, top_field_sum());
+  const int spread = random_.pick({0, 2, 8, 16, 32, 64, pairs.top_field_sum()});
+  const int highest = std::clamp(top - random_.between(pairs.top_lane_power() / 2, pairs.top_lane_power()), 0,
+                                 pairs.top_field_sum());
   Run run(random_.any_magnitude(8));
   for (Pair& pair : run) {
     pair = random_.one_in(16) ? zero_pair()
-                              : dense_pair(random_.between(std::max(0, highest - spread), highest));
+                              : pairs.dense_pair(random_.between(std::max(0, highest - spread), highest));
   }
   return run;
-}
-
-// The lanes move, so that a fault in one of them does not cancel along with the product.
-Pair RunComposer::opposite(const Pair& pair) {
-  Pair other = pair;
-  if (random_.one_in(2)) {
-    other.a.codes = a.negated(pair.a.codes);
-  } else {
-    other.b.codes = b.negated(pair.b.codes);
-  }
-  const int turn = random_.below(config_.block_size);
-  for (Codes* codes : {&other.a.codes, &other.b.codes})
-    std::rotate(codes->begin(), codes->begin() + turn, codes->end());
-  split_fields(other, pair.a.field + pair.b.field);
-  return other;
 }
 
 Run RunComposer::cancelling_run(int top) {
   Run run = dense_run(top);
   run.resize(std::min<std::size_t>(run.size(), 3));
-  for (const Pair& pair : Run(run)) run.push_back(opposite(pair));
+  for (const Pair& pair : Run(run)) run.push_back(pairs.opposite(pair));
   return run;
+}
+
+// Large blocks of one sign, whose sum outgrows any one of them, and then something to show its low bits.
+Run RunComposer::spilling_run(int top) {
+  const bool is_negative = random_.one_in(2);
+  const int field_sum = top - pairs.top_block_power() - 2;
+  Run run(1 + random_.any_magnitude(4));
+  for (Pair& pair : run) pair = pairs.large_pair(field_sum - random_.pick({0, 0, 0, 1, 2}), is_negative);
+  if (random_.one_in(2)) append(run, term_run(terms(top)));
+  return run;
+}
+
+// Terms of either sign, so that each carry runs a long way and stops at a chosen bit.
+Run RunComposer::carrying_run(int top) {
+  Run run;
+  for (int count = random_.between(2, 4); count > 0 && top >= 0; --count) {
+    run.push_back(pair_of({std::min(top, top_position()), random_.one_in(2)}, top));
+    top -= random_.any_magnitude(std::max(top, 1));
+  }
+  random_.shuffle(run);
+  return undone(run);
+}
+
+// Takes each block away again. An error leaves a remainder, and however small, that changes the zero's sign.
+Run RunComposer::undone(Run run) {
+  Run opposites = run;
+  for (Pair& pair : opposites) pair = pairs.opposite(pair);
+  random_.shuffle(opposites);
+  append(run, opposites);
+  if (random_.one_in(2)) run.push_back(pair_of({0, true}, 0));
+  return run;
+}
+
+// The truncating sum rounds down, so an error far below FP32's range stays as -1 for 0, or 0 for -1, while
+// blocks that cancel carry it up to where it shows.
+Run RunComposer::rising_run(int top) {
+  int field_sum = random_.any_magnitude(2 * truncate_bits) - 1;
+  Run run;
+  if (random_.one_in(2)) add_term(run.emplace_back(pairs.zero_pair(field_sum)), {field_sum, true});
+  for (; run.empty() || field_sum < std::min(top, highest_finite_position() / 2);
+       field_sum += truncate_bits - 1) {
+    Pair pair = pairs.zero_pair(field_sum);
+    pairs.add_power(pair, pairs.top_block_power(), false);
+    append(run, {pair, pairs.opposite(pair)});
+  }
+  return run;
+}
+
+BasedRun RunComposer::long_run(int length) {
+  const int growth = static_cast<int>(std::bit_width(static_cast<unsigned>(length)));
+  const Bases bases = aim(top_position() + growth, draw_exponent());
+  const int negative_percent = random_.pick({0, 100, random_.between(0, 100)});
+  Run run(length);
+  for (Pair& pair : run) pair = pairs.large_pair(pairs.top_field_sum(), random_.percent(negative_percent));
+  return {run, bases};
 }
 
 // One large product many times over, which reaches the bits that only a long run can.
 Run RunComposer::pile() {
-  Pair pair{{a.filled(random_.pick({a.largest(), a.most_negative()}))}, {b.filled(b.power(b.top_power()))}};
-  split_fields(pair, top_field_sum() - random_.pick({0, 0, 1, 3}));
+  const Pair pair = pairs.large_pair(pairs.top_field_sum() - random_.pick({0, 0, 1, 3}), random_.one_in(2));
   return Run(random_.any_magnitude(std::min(config_.max_blocks, longest_pile)), pair);
 }
 
 int RunComposer::far_below(int position) {
   const int room = std::max(position, 1);
   return position - random_.pick({random_.any_magnitude(room), random_.between(1, room),
-                                  random_.between(1, std::min(room, top_power_sum()))});
+                                  random_.between(1, std::min(room, pairs.top_lane_power()))});
 }
 
 std::vector<RunComposer::Term> RunComposer::terms(int top) {
-  const int last_place = std::max(top - fp32_precision + 1, fp32_least_exponent - origin_);
+  const int last_place = half_place(top) + 1;
   std::vector<Term> terms;
   switch (random_.below(8)) {
     case 0:  // one bit
@@ -258,53 +247,63 @@ Run RunComposer::term_run(std::vector<Term> terms) {
 
   Run run;
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    if (!run.empty() && random_.percent(75) && place(run.back(), terms[i])) continue;
-    const int position = terms[i].position;
-    if (position > top_position()) {
-      append(run, tall_term(terms[i]));
-      continue;
-    }
-    int least = std::max(0, position - top_power_sum());
-    int greatest = std::min(position, top_field_sum());
+    if (!run.empty() && random_.percent(75) && add_term(run.back(), terms[i])) continue;
+    const auto [position, is_negative] = terms[i];
+    const int within_block = std::min(position, top_position());
     const int next = terms[std::min(i + 1, terms.size() - 1)].position;
-    if (next >= least && next - top_power_sum() <= greatest && random_.percent(75)) {
-      least = std::max(least, next - top_power_sum());
-      greatest = std::min(greatest, next);
-    }
-    run.push_back(zero_pair());
-    split_fields(run.back(), random_.favouring_ends(least, greatest));
-    place(run.back(), terms[i]);
+    run.insert(run.end(), 1U << (position - within_block), pair_of({within_block, is_negative}, next));
   }
   if (run.empty()) run.push_back(zero_pair());
   return run;
 }
 
-// A term above any one product is the greatest power of two, in many lanes of a few blocks.
-Run RunComposer::tall_term(const Term& term) {
-  const std::uint8_t a_code = a.power(a.top_power());
-  Run run;
-  for (int left = 1 << (term.position - top_position()); left > 0; left -= config_.block_size) {
-    Pair& pair = run.emplace_back(
-        Pair{{a.filled(0), a.top_field()}, {b.filled(b.power(b.top_power())), b.top_field()}});
-    std::fill_n(pair.a.codes.begin(), std::min(left, config_.block_size),
-                term.is_negative ? a.negated(a_code) : a_code);
+// A floating sum rounds at each block, so here the tie and its sticky bit meet only in the last.
+Run RunComposer::tie_in_last_block() {
+  const int half = half_place(target_);
+  const bool is_negative = random_.one_in(2);
+  std::vector<Term> terms{{target_, is_negative}, {half, is_negative}};
+  if (random_.percent(80)) {
+    const int depth = random_.one_in(2) ? random_.between(1, fp32_precision) : random_.any_magnitude(64);
+    terms.push_back({half - depth, is_negative});
   }
+  std::vector<Term> early, late;
+  for (const Term& term : terms) (random_.one_in(3) ? early : late).push_back(term);
+
+  // A bit that comes and goes changes which operand leads, by how far, and how far the result moves back.
+  const Term passing{random_.between(half + 1, std::max(half, target_) + 8), random_.one_in(2)};
+  const int lowest = late.empty() ? passing.position : late.back().position;
+  Pair last = pairs.zero_pair(lowest - random_.pick({0, 0, 1, random_.below(pairs.top_block_power() + 1)}));
+  for (const Term& term : late) {
+    if (!add_term(last, term)) early.push_back(term);
+  }
+  if (random_.percent(70) && add_term(last, passing))
+    early.push_back({passing.position, !passing.is_negative});
+  Run run = term_run(early);
+  run.push_back(last);
   return run;
 }
 
-// Fails if the term is out of the block's reach, or the lane drawn is taken.
-bool RunComposer::place(Pair& pair, const Term& term) {
-  const int power_sum = term.position - pair.a.field - pair.b.field;
-  const int lane = random_.below(config_.block_size);
-  if (power_sum < 0 || power_sum > top_power_sum() || pair.a.codes[lane] != 0) return false;
-  const int a_power =
-      random_.between(std::max(0, power_sum - b.top_power()), std::min(power_sum, a.top_power()));
-  const std::uint8_t a_code = a.power(a_power);
-  const std::uint8_t b_code = b.power(power_sum - a_power);
-  const bool is_a_negative = random_.one_in(2);
-  pair.a.codes[lane] = is_a_negative ? a.negated(a_code) : a_code;
-  pair.b.codes[lane] = is_a_negative != term.is_negative ? b.negated(b_code) : b_code;
-  return true;
+// Of a result whose top bit is at `top`.
+int RunComposer::half_place(int top) const {
+  return std::max(top - fp32_precision, fp32_least_exponent - 1 - origin_);
+}
+
+bool RunComposer::add_term(Pair& pair, const Term& term) {
+  return pairs.add_power(pair, term.position - pair.a.field - pair.b.field, term.is_negative);
+}
+
+// A block of this term alone, most often with fields that leave room for one at `neighbour` too.
+Pair RunComposer::pair_of(const Term& term, int neighbour) {
+  const int top_power = random_.one_in(2) ? pairs.top_lane_power() : pairs.top_block_power();
+  int greatest = std::min(term.position, pairs.top_field_sum());
+  int least = std::clamp(term.position - top_power, 0, greatest);
+  if (neighbour >= least && neighbour - top_power <= greatest && random_.percent(75)) {
+    least = std::max(least, neighbour - top_power);
+    greatest = std::min(greatest, neighbour);
+  }
+  Pair pair = pairs.zero_pair(random_.favouring_ends(least, greatest));
+  add_term(pair, term);
+  return pair;
 }
 
 }  // namespace mxhw::tb

@@ -1,21 +1,23 @@
 // Composes runs of block pairs whose sum lands where an accumulator and its rounding are most easily wrong.
 //
-// Random blocks almost never tie or cancel, so a run is also built from terms: single products of two powers
-// of two. A term's position counts bits from the smallest product at fields 0.
+// Random blocks almost never tie or cancel, so a run is also built from terms: powers of two. A term's
+// position counts bits from the smallest product at fields 0.
 #pragma once
 
-#include "tb/operand.hpp"
+#include "tb/pair_composer.hpp"
 
 namespace mxhw::tb {
 
-struct Pair {
-  Block a, b;
-};
 using Run = std::vector<Pair>;
 
 struct Bases {
   int a = 0;
   int b = 0;
+};
+
+struct BasedRun {
+  Run run;
+  Bases bases;
 };
 
 class RunComposer {
@@ -26,16 +28,18 @@ class RunComposer {
   // there.
   Bases aim();
   Run compose();
+  Run tie_in_last_block();
 
-  // A sum that is a tie but for one bit, at a position below sticky_positions().
-  std::pair<Run, Bases> tie_broken_at(int sticky);
-  int sticky_positions() const;
+  // Large blocks at the top fields.
+  BasedRun long_run(int length);
 
-  // Random blocks whose fields add up to about `field_sum`.
-  Pair dense_pair(int field_sum);
-  Pair zero_pair();
+  // A few runs in which one bit of an exact sum breaks a tie, leads, stops a carry and is added to.
+  std::vector<BasedRun> visit(int position);
+  int reach() const;  // the highest position of a term
 
-  const Operand a, b;
+  Pair zero_pair() { return pairs.zero_pair(random_.between(0, pairs.top_field_sum())); }
+
+  PairComposer pairs;
 
  private:
   struct Term {
@@ -43,29 +47,28 @@ class RunComposer {
     bool is_negative;
   };
 
-  int top_field_sum() const { return a.top_field() + b.top_field(); }
-  int top_power_sum() const { return a.top_power() + b.top_power(); }
-  int top_position() const { return top_field_sum() + top_power_sum(); }
-  int reach() const;  // the highest position of a term
+  int top_position() const { return pairs.top_field_sum() + pairs.top_block_power(); }
   int highest_finite_position() const;
   int exponent_of_position_0(const Bases& bases) const;
+  int half_place(int top) const;
+  int draw_exponent();
   Bases aim(int position, int exponent);
 
-  void add_crowd(Pair& pair);
-  void align_signs(Pair& pair);
-  void settle_dropped_bits(Pair& pair);
-
+  Run lone_block(int top);
   Run dense_run(int top);
   Run cancelling_run(int top);
+  Run spilling_run(int top);
+  Run carrying_run(int top);
+  Run rising_run(int top);
+  Run undone(Run run);
   Run pile();
-  Pair opposite(const Pair& pair);
+  BasedRun tie_broken_at(int sticky);
 
   std::vector<Term> terms(int top);
   int far_below(int position);
   Run term_run(std::vector<Term> terms);
-  Run tall_term(const Term& term);
-  void split_fields(Pair& pair, int field_sum);
-  bool place(Pair& pair, const Term& term);
+  bool add_term(Pair& pair, const Term& term);
+  Pair pair_of(const Term& term, int neighbour);
 
   Config config_;
   Random& random_;

@@ -19,6 +19,9 @@ class Scenarios {
   // Cases too long for a test of `vectors` random beats are left out.
   virtual void add_directed(Beats& beats, std::uint64_t vectors) = 0;
 
+  // The directed cases that are too many to hold at once, a batch for each call. Adds nothing after the last.
+  virtual void add_next_series(Beats& /*beats*/, std::uint64_t /*vectors*/) {}
+
   // One whole run; for a stateless unit, one beat.
   virtual void add_random_run(Beats& beats) = 0;
 

@@ -11,9 +11,6 @@
 namespace mxhw::tb {
 namespace {
 
-// From about here, the optimiser saves more time than it takes.
-constexpr std::uint64_t vectors_worth_optimising = 500000;
-
 void copy_into(const std::filesystem::path& source, support::OutputFile& target) {
   std::ifstream stream(source, std::ios::binary);
   std::string buffer(1 << 20, '\0');
@@ -30,7 +27,7 @@ Result simulate(const gen::Design& design, const SimOptions& options) {
   if (!options.trace.empty()) trace.emplace(options.trace);
 
   BuildOptions build = options.build;
-  build.is_optimised = options.vectors >= vectors_worth_optimising;
+  build.is_optimised = is_worth_optimising(options.vectors);
   build.has_trace = trace.has_value();
   VerilatedDevice device(design, build, options.seed);
   Result result = Bench(device, design.unit, design.config, options.seed)

@@ -8,9 +8,6 @@
 namespace mxhw::tb {
 namespace {
 
-// A reset falls between each two batches.
-constexpr std::uint64_t batch_beats = 200;
-
 // Directed runs are held in memory.
 constexpr std::uint64_t longest_directed_run = 1 << 18;
 
@@ -70,10 +67,9 @@ Stimulus standard_stimulus(Unit unit, const Config& config, std::uint64_t seed, 
   const Stimulus sweep =
       is_exhaustive(unit, config, vectors) ? every_input(Layout(unit, config)) : Stimulus();
   return [=, is_started = false, sent = std::uint64_t{0}](Beats& beats) mutable {
-    if (!std::exchange(is_started, true)) {
-      scenarios->add_directed(beats, vectors);
-      if (beats.size() > 0) return true;
-    }
+    if (!std::exchange(is_started, true)) scenarios->add_directed(beats, vectors);
+    if (beats.size() == 0) scenarios->add_next_series(beats, vectors);
+    if (beats.size() > 0) return true;
     if (!sweep || !sweep(beats)) {
       while (sent + beats.size() < vectors && beats.size() < batch_beats) scenarios->add_random_run(beats);
     }

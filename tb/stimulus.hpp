@@ -10,7 +10,12 @@ namespace mxhw::tb {
 // Adds the next batch of whole runs, or returns false at the end.
 using Stimulus = std::function<bool(Beats&)>;
 
-inline constexpr std::uint64_t default_vectors = 10000;
+// The usual size of a batch. A reset falls between each two.
+inline constexpr std::uint64_t batch_beats = 200;
+
+// Enough to kill the mutants; and a fifth of that, for when many designs are run at a time.
+inline constexpr std::uint64_t default_vectors = 50000;
+inline constexpr std::uint64_t brief_vectors = 10000;
 
 // Directed cases, then every input if is_exhaustive(), then biased random runs up to `vectors` beats beyond
 // the directed ones.

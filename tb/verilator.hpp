@@ -12,6 +12,9 @@
 
 namespace mxhw::tb {
 
+// From about here, the optimiser saves more time than it takes.
+constexpr bool is_worth_optimising(std::uint64_t beats) { return beats >= 50000; }
+
 struct BuildOptions {
   bool is_optimised = false;  // slower to build, faster to run
   bool is_cached = true;

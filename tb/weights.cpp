@@ -18,9 +18,6 @@
 namespace mxhw::tb {
 namespace {
 
-// From about here, the optimiser saves more time than it takes.
-constexpr std::uint64_t blocks_worth_optimising = 200000;
-
 Config with_e8m0_scales(Config config) {
   config.scale_bits = 8;
   config.scale_bits_b.reset();
@@ -213,7 +210,7 @@ WeightsResult stream_tensor(const Job& job, const io::BlockedTensor& tensor, std
 }
 
 Job build_designs(Unit unit, const Config& config, std::uint64_t blocks, int jobs) {
-  Job job{{gen::generate(unit, config, design_name)}, {.is_optimised = blocks >= blocks_worth_optimising}};
+  Job job{{gen::generate(unit, config, design_name)}, {.is_optimised = is_worth_optimising(blocks)}};
   if (config.is_narrow() || (unit != Unit::dequant && config.operand_b().is_narrow())) {
     job.designs.push_back(gen::generate(unit, with_e8m0_scales(config), design_name));
   }

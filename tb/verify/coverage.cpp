@@ -34,7 +34,7 @@ Coverage measure(const Case& tested, std::uint64_t seed) {
                          seed);
   Coverage coverage;
   coverage.mismatch = Bench(device, tested.unit, tested.config, seed)
-                          .run(standard_stimulus(tested.unit, tested.config, seed, default_vectors))
+                          .run(standard_stimulus(tested.unit, tested.config, seed, brief_vectors))
                           .mismatch;
   device.close();
   std::istringstream points(support::read_text(device.coverage_file()));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <csignal>
 #include <sstream>
 #include <unordered_map>
 
@@ -171,9 +172,14 @@ std::vector<Words> read_witness(const std::string& text, const Aig& aig, const L
 Equivalence check_equivalence(const Aig& aig, const Layout& layout, int mutant) {
   const support::ScratchFolder scratch;
   support::write_file(scratch.path() / "miter.aig", Miter(aig, layout).file(mutant));
-  const std::string script = "read_aiger miter.aig; dprove; print_status; write_cex -a witness";
+  // dprove aborts on a hard miter that has no state.
+  const std::string script = fmt::format("read_aiger miter.aig; {}; print_status; write_cex -a witness",
+                                         layout.is_clocked() ? "dprove" : "scleanup; iprove");
   const support::Outcome outcome =
       support::run({{"prlimit", time_limit, support::find_tool("yosys-abc"), "-c", script}, scratch.path()});
+  const bool ran_out_of_time = outcome.end == support::Outcome::End::crashed && outcome.code == SIGKILL;
+  if (!outcome.succeeded() && !ran_out_of_time)
+    throw support::ToolError("ABC failed on a miter", outcome.log);
   if (outcome.log.find("Status = 1") != std::string::npos) return {true, {}};
   if (!std::filesystem::exists(scratch.path() / "witness")) return {};
   return {false, read_witness(support::read_text(scratch.path() / "witness"), aig, layout)};

@@ -33,6 +33,7 @@ std::vector<Case> mutated_designs(bool is_quick) {
                                 "array",
                                 "array --scale-bits 4 --acc exact",
                                 "array --acc truncate",
+                                "array --format mxfp8 --scale-bits 4 --acc exact",
                             });
   return parse_cases(lines);
 }

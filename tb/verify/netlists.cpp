@@ -25,7 +25,7 @@ NetlistOutcome check(const synth::Flow& flow, const Case& tested, std::uint64_t 
   const Aig aig = netlist_aig(flow, design);
   GateDevice device(aig, Layout(tested.unit, tested.config), 0, seed);
   return {Bench(device, tested.unit, tested.config, seed)
-              .run(standard_stimulus(tested.unit, tested.config, seed, default_vectors)),
+              .run(standard_stimulus(tested.unit, tested.config, seed, brief_vectors)),
           simulate_in_icarus(design, seed, rtl_batch_beats),
           simulate_in_icarus(netlist, seed, gate_batch_beats)};
 }

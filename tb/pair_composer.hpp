@@ -1,0 +1,46 @@
+// Composes one pair of blocks: full of random products, or empty but for a few powers of two.
+#pragma once
+
+#include "tb/operand.hpp"
+
+namespace mxhw::tb {
+
+struct Pair {
+  Block a, b;
+};
+
+class PairComposer {
+ public:
+  PairComposer(const Config& config, Random& random)
+      : a(config), b(config.operand_b()), config_(config), random_(random) {}
+
+  int top_field_sum() const { return a.top_field() + b.top_field(); }
+  // The greatest power of two, in units of the smallest product, that one lane can give; and all together.
+  int top_lane_power() const { return a.top_power() + b.top_power(); }
+  int top_block_power() const;
+
+  // In each, the two fields add up to `field_sum`, or as near as they can.
+  Pair zero_pair(int field_sum);
+  Pair dense_pair(int field_sum);
+  // Nearly the greatest sum of that sign.
+  Pair large_pair(int field_sum, bool is_negative);
+  // The same product with the other sign.
+  Pair opposite(const Pair& pair);
+
+  // Adds 2^power to the block's sum, in lanes that are still zero. Fails if they cannot give it.
+  bool add_power(Pair& pair, int power, bool is_negative);
+
+  const Operand a, b;
+
+ private:
+  void split_fields(Pair& pair, int field_sum);
+  std::vector<int> shuffled_lanes();
+  void add_crowd(Pair& pair);
+  void set_signs(Pair& pair, int negative_percent);
+  void settle_dropped_bits(Pair& pair);
+
+  Config config_;
+  Random& random_;
+};
+
+}  // namespace mxhw::tb
