@@ -1,13 +1,17 @@
 // From values to scales and element codes.
 
 // Stores four lanes: the greatest that stands in that place in any 128 bits of the vector.
-template <typename D>
+// The bound is passed down because, on SVE, Highway 1.0.3's MaxLanes of a half vector is too small.
+template <std::size_t most_lanes, typename D>
 HWY_INLINE void store_greatest_four(D d, hn::Vec<D> vector, std::int32_t* greatest) {
-  if (hn::Lanes(d) == 4) return hn::StoreU(vector, d, greatest);
-  if constexpr (hn::MaxLanes(d) > 4) {
-    const hn::Half<D> half;
-    store_greatest_four(half, hn::Max(hn::LowerHalf(half, vector), hn::UpperHalf(half, vector)), greatest);
+  if constexpr (most_lanes > 4) {
+    if (hn::Lanes(d) > 4) {
+      const hn::Half<D> half;
+      const auto folded = hn::Max(hn::LowerHalf(half, vector), hn::UpperHalf(half, vector));
+      return store_greatest_four<most_lanes / 2>(half, folded, greatest);
+    }
   }
+  hn::StoreU(vector, d, greatest);
 }
 
 template <typename D, typename Size>
@@ -29,7 +33,7 @@ void find_amax(const float* values, Blocks blocks, std::int32_t* amax) {
                                 HWY_ATTR { return lane_amax(d, values + (block + i) * size, size); };
       const auto greater = [](auto a, auto b) HWY_ATTR { return hn::Max(a, b); };
       for (; block + 4 <= blocks.count; block += 4) {
-        store_greatest_four(d, fold_four(d, of_block, greater), amax + block);
+        store_greatest_four<hn::MaxLanes(df)>(d, fold_four(d, of_block, greater), amax + block);
       }
     }
     for (; block < blocks.count; ++block) {
