@@ -1,5 +1,6 @@
 #include "tb/pair_composer.hpp"
 
+#include <cmath>
 #include <mxhw/unit.hpp>
 #include <numeric>
 
@@ -37,6 +38,21 @@ Pair PairComposer::large_pair(int field_sum, bool is_negative) {
   }
   set_signs(pair, is_negative ? 100 : 0);
   return pair;
+}
+
+Pair PairComposer::filled_pair(int field_sum, int lanes, bool is_negative) {
+  Pair pair = zero_pair(field_sum);
+  for (const int lane : shuffled_lanes()) {
+    if (lanes-- == 0) break;
+    pair.a.codes[lane] = is_negative ? a.negated(a.largest()) : a.largest();
+    pair.b.codes[lane] = b.largest();
+  }
+  return pair;
+}
+
+int PairComposer::top_bit_of_filled(int lanes) const {
+  return std::ilogb(static_cast<double>(lanes * a.units(a.largest())) *
+                    static_cast<double>(b.units(b.largest())));
 }
 
 bool PairComposer::add_power(Pair& pair, int power, bool is_negative) {

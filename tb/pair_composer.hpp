@@ -24,6 +24,10 @@ class PairComposer {
   Pair dense_pair(int field_sum);
   // Nearly the greatest sum of that sign.
   Pair large_pair(int field_sum, bool is_negative);
+  // The greatest product in `lanes` lanes and zeros in the rest, whose sum's top bit is
+  // top_bit_of_filled(lanes).
+  Pair filled_pair(int field_sum, int lanes, bool is_negative);
+  int top_bit_of_filled(int lanes) const;
   // The same product with the other sign.
   Pair opposite(const Pair& pair);
 

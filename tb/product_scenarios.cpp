@@ -1,5 +1,6 @@
 // dot, mac and array: a mac is a tile of one cell, and a dot takes a mac's beats without their scales.
 #include "model/cycle/beat_model.hpp"
+#include "tb/directed_composer.hpp"
 #include "tb/run_composer.hpp"
 #include "tb/scenarios.hpp"
 #include "tb/stimulus.hpp"
@@ -18,6 +19,7 @@ class ProductScenarios : public Scenarios {
       : Scenarios(unit, detail::tile_config(unit, unit_config), seed),
         is_dot_(unit == Unit::dot),
         composer_(config, random),
+        directed_(config, random),
         a_(composer_.pairs.a),
         b_(composer_.pairs.b) {}
 
@@ -38,8 +40,8 @@ class ProductScenarios : public Scenarios {
 
   void add_random_run(Beats& beats) override {
     const Bases bases = composer_.aim();
-    TileRun run =
-        is_dot_ ? everywhere({composer_.pairs.dense_pair(0)}) : interleaved_runs(&RunComposer::compose);
+    TileRun run = is_dot_ ? everywhere({composer_.pairs.dense_pair(0)})
+                          : interleaved_runs([this] { return composer_.compose(); });
     if (random.one_in(8)) {
       for (int count = random.between(1, 3); count > 0; --count) spoil(run[random.below(run.size())]);
     }
@@ -110,16 +112,16 @@ class ProductScenarios : public Scenarios {
 
   void add_ties(Beats& beats, std::uint64_t vectors) {
     for (; ties_ < vectors / 4 && beats.size() < batch_beats; ties_ += config.interleave) {
-      const Bases bases = composer_.aim();
-      add(beats, interleaved_runs(&RunComposer::tie_in_last_block), bases);
+      const Bases bases = directed_.aim();
+      add(beats, interleaved_runs([this] { return directed_.tie_in_last_block(); }), bases);
     }
   }
 
-  // An exact sum has up to 600 bits, each with its own logic, which random runs would meet too seldom.
+  // An exact sum has up to 600 bits, each with its own logic.
   void add_position_visits(Beats& beats, std::uint64_t vectors) {
-    const std::uint64_t positions = composer_.reach() + 1;
-    for (; visits_ < std::min(vectors / 6, 16 * positions) && beats.size() < batch_beats; ++visits_) {
-      for (const auto& [run, bases] : composer_.visit(static_cast<int>(visits_ % positions)))
+    const std::uint64_t positions = directed_.reach() + 1;
+    for (; visits_ < std::min(vectors / 6, 16 * positions + 1500) && beats.size() < batch_beats; ++visits_) {
+      for (const auto& [run, bases] : directed_.visit(static_cast<int>(visits_ % positions)))
         add(beats, spread_over_tile(run), bases);
     }
   }
@@ -130,7 +132,7 @@ class ProductScenarios : public Scenarios {
     if (runs_at_limit_ >= std::min<std::uint64_t>(24, vectors / limit / 2)) return;
     ++runs_at_limit_;
     const auto add_long_run = [&](int length) {
-      const auto [run, bases] = composer_.long_run(length);
+      const auto [run, bases] = directed_.long_run(length);
       add(beats, everywhere(run), bases);
     };
     if (random.percent(70))
@@ -149,6 +151,15 @@ class ProductScenarios : public Scenarios {
     if (config.acc != Accumulator::exact) return;
     add(beats, everywhere(Run(longest, down)), {60, 60});
     add(beats, everywhere(Run(2 * std::bit_ceil(longest) + 1, up)), {60, 60});
+    // Each of the bits that only a long run reaches leads a sum: alone among zeros, and alone among ones.
+    for (int doublings = 0; 1 << doublings <= config.max_blocks; ++doublings) {
+      for (const bool is_negative : {false, true}) {
+        for (const bool is_lowered : {false, true}) {
+          const auto [run, bases] = directed_.tall_term(doublings, is_negative, is_lowered);
+          add(beats, everywhere(run), bases);
+        }
+      }
+    }
   }
 
   TileRun everywhere(const Run& run) const {
@@ -160,11 +171,11 @@ class ProductScenarios : public Scenarios {
     return tiled;
   }
 
-  TileRun interleaved_runs(Run (RunComposer::*compose)()) {
+  TileRun interleaved_runs(const std::function<Run()>& compose) {
     std::vector<Run> runs(config.interleave);
     std::size_t longest = 0;
     for (Run& run : runs) {
-      run = (composer_.*compose)();
+      run = compose();
       longest = std::max(longest, run.size());
     }
     TileRun tiled(longest * runs.size());
@@ -247,6 +258,7 @@ class ProductScenarios : public Scenarios {
 
   bool is_dot_;
   RunComposer composer_;
+  DirectedComposer directed_;
   const Operand& a_;
   const Operand& b_;
   std::uint64_t ties_ = 0, visits_ = 0, runs_at_limit_ = 0;  // so far

@@ -17,8 +17,9 @@ using Literals = std::vector<Literal>;
 constexpr Literal zero = 0;
 constexpr Literal one = 1;
 
-// Nearly every proof takes under a second. The limit is on processor time, so a busy machine proves as much.
-constexpr const char* time_limit = "--cpu=10";
+// Nearly every proof takes a few seconds at most. The limit is on processor time, so a busy machine proves as
+// much.
+constexpr const char* time_limit = "--cpu=20";
 
 constexpr Literal inverse(Literal literal) { return literal ^ 1; }
 
@@ -172,9 +173,11 @@ std::vector<Words> read_witness(const std::string& text, const Aig& aig, const L
 Equivalence check_equivalence(const Aig& aig, const Layout& layout, int mutant) {
   const support::ScratchFolder scratch;
   support::write_file(scratch.path() / "miter.aig", Miter(aig, layout).file(mutant));
-  // dprove aborts on a hard miter that has no state.
-  const std::string script = fmt::format("read_aiger miter.aig; {}; print_status; write_cex -a witness",
-                                         layout.is_clocked() ? "dprove" : "scleanup; iprove");
+  // Most equivalent mutants differ within a few gates, which cheap merging shows before dprove sinks its time
+  // into the adder tree. dprove aborts on a hard miter that has no state.
+  const std::string script =
+      fmt::format("read_aiger miter.aig; ifraig -C 100; scleanup; {}; print_status; write_cex -a witness",
+                  layout.is_clocked() ? "lcorr -C 100; dprove" : "iprove");
   const support::Outcome outcome =
       support::run({{"prlimit", time_limit, support::find_tool("yosys-abc"), "-c", script}, scratch.path()});
   const bool ran_out_of_time = outcome.end == support::Outcome::End::crashed && outcome.code == SIGKILL;

@@ -1,6 +1,7 @@
 // The bench, on the cycle-level model with one fault added at a time.
 #include "tb/bench.hpp"
 
+#include <array>
 #include <catch2/catch.hpp>
 #include <set>
 
@@ -179,6 +180,30 @@ TEST_CASE("A stimulus that is called exhaustive holds every input") {
   std::set<std::pair<Word, Word>> seen;
   for (std::size_t i = 0; i < beats.size(); ++i) seen.emplace(beats[i][0], beats[i][1]);
   CHECK(seen.size() == 64 * 16);
+}
+
+TEST_CASE("Each lane of a dequant gets every code at every scale") {
+  const Case tested = parse_case("dequant --block-size 3");
+  const Layout layout(tested.unit, tested.config);
+  const Beats beats = make_vectors(tested.unit, tested.config, 1, 2100).inputs;
+  std::set<std::array<std::uint64_t, 3>> seen;
+  for (std::size_t i = 0; i < beats.size(); ++i) {
+    for (const int lane : {0, 1, 2}) {
+      seen.insert({static_cast<std::uint64_t>(lane), layout.field("in_elems").get(beats[i], lane),
+                   layout.field("in_scale").get(beats[i])});
+    }
+  }
+  CHECK(seen.size() == 3 * 16 * 256);
+}
+
+TEST_CASE("A long stimulus comes in small batches") {
+  const Case tested = parse_case(GENERATE("mac", "mac --acc exact --max-blocks 8", "dequant --format mxfp8"));
+  const Stimulus stimulus = standard_stimulus(tested.unit, tested.config, 1, 1'000'000'000);
+  Beats beats(Layout(tested.unit, tested.config).input_beat_words);
+  for (int batch = 0; batch < 20; ++batch, beats.clear()) {
+    REQUIRE(stimulus(beats));
+    CHECK(beats.size() < 1000);
+  }
 }
 
 TEST_CASE("The standard suite has every unit, format, accumulator and kind of scale") {
