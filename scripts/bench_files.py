@@ -95,8 +95,10 @@ def memory(mxhw: Path) -> None:
         peak = peak_mib(mxhw, *ENCODE, "input.npy", "--axis", axis)
         print(f"  encode, a sparse 4 GiB .npy, --axis {axis}: {peak:.0f} MiB")
     print(f"  analyze, the same, --axis 0: {peak_mib(mxhw, 'analyze', 'input.npy', '--axis', '0'):.0f} MiB")
-    peak = peak_mib(mxhw, "analyze", many_tensors(250_000), "--block-size", "1,2,4,8,16,32,64,128,256")
-    print(f"  analyze, 250,000 tensors at nine block sizes: {peak:.0f} MiB")
+    analyze = ("analyze", many_tensors(250_000), "--block-size", "1,2,4,8,16,32,64,128,256")
+    print(f"  analyze, 250,000 tensors at nine block sizes: {peak_mib(mxhw, *analyze):.0f} MiB")
+    peak = peak_mib(mxhw, *analyze, "--errors", "--csv", "report.csv", "--html", "report.html")
+    print(f"  the same with --errors, --csv and --html: {peak:.0f} MiB")
 
 
 def main() -> None:
