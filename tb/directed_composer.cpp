@@ -63,9 +63,10 @@ Run DirectedComposer::undone(Run run) {
 }
 
 BasedRun DirectedComposer::tall_term(int doublings, bool is_negative, bool is_lowered) {
-  const Bases bases = aim(top_position() + doublings, draw_exponent());
+  // A large result leaves the normaliser free to shift too far.
+  const Bases bases = aim(top_position() + doublings, random_.between(0, 127));
   Run run(1U << doublings, pair_of({top_position(), is_negative}, 0));
-  if (is_lowered) run.push_back(pair_of({random_.any_magnitude(top_position() + 1) - 1, true}, 0));
+  if (is_lowered) run.push_back(pair_of({random_.below(2), true}, 0));
   return {run, bases};
 }
 
@@ -84,12 +85,20 @@ Run DirectedComposer::tie_in_last_block() {
   const int half = half_place(target_);
   const bool is_negative = random_.one_in(2);
   std::vector<Term> terms = tie(target_, is_negative);
-  if (random_.percent(80)) terms.push_back({sticky_below(half), is_negative});
+  if (random_.one_in(5) && target_ > half + 1) {
+    // Just under a higher bit, so that rounding up carries all the way to it.
+    terms.back() = {random_.between(half + 1, target_), is_negative};
+    terms.push_back({half, !is_negative});
+  } else if (random_.percent(80)) {
+    terms.push_back({sticky_below(half), is_negative});
+  }
   std::vector<Term> early, late;
   for (const Term& term : terms) (random_.one_in(3) ? early : late).push_back(term);
 
   // A bit that comes and goes changes which operand leads, by how far, and how far the result moves back.
-  const Term passing{random_.between(half + 1, std::max(half, target_) + 8), random_.one_in(2)};
+  const int highest = std::max(half, target_) + std::max(8, pairs.top_block_power() - fp32_precision);
+  const int lowest_passing = random_.one_in(2) ? half + 1 : std::max(half + 1, target_);
+  const Term passing{random_.between(lowest_passing, highest), random_.one_in(2)};
   const int lowest = late.empty() ? passing.position : late.back().position;
   Pair last = pairs.zero_pair(lowest - random_.pick({0, 0, 1, random_.below(pairs.top_block_power() + 1)}));
   for (const Term& term : late) {

@@ -1,4 +1,6 @@
 // dot, mac and array: a mac is a tile of one cell, and a dot takes a mac's beats without their scales.
+#include <limits>
+
 #include "model/cycle/beat_model.hpp"
 #include "tb/directed_composer.hpp"
 #include "tb/run_composer.hpp"
@@ -111,7 +113,10 @@ class ProductScenarios : public Scenarios {
   }
 
   void add_ties(Beats& beats, std::uint64_t vectors) {
-    for (; ties_ < vectors / 4 && beats.size() < batch_beats; ties_ += config.interleave) {
+    // A product wider than FP32's significand has many more places for a sticky bit.
+    const std::uint64_t wanted =
+        dot_sum_bits(config) > std::numeric_limits<float>::digits ? vectors : vectors / 4;
+    for (; ties_ < wanted && beats.size() < batch_beats; ties_ += config.interleave) {
       const Bases bases = directed_.aim();
       add(beats, interleaved_runs([this] { return directed_.tie_in_last_block(); }), bases);
     }
