@@ -197,7 +197,8 @@ TEST_CASE("Each lane of a dequant gets every code at every scale") {
 }
 
 TEST_CASE("A long stimulus comes in small batches") {
-  const Case tested = parse_case(GENERATE("mac", "mac --acc exact --max-blocks 8", "dequant --format mxfp8"));
+  const Case tested =
+      parse_case(GENERATE("mac --max-blocks 8", "mac --acc exact --max-blocks 8", "dequant --format mxfp8"));
   const Stimulus stimulus = standard_stimulus(tested.unit, tested.config, 1, 1'000'000'000);
   Beats beats(Layout(tested.unit, tested.config).input_beat_words);
   for (int batch = 0; batch < 20; ++batch, beats.clear()) {
