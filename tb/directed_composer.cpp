@@ -54,10 +54,9 @@ Run DirectedComposer::carrying_run(int top) {
 
 // Takes each block away again. An error leaves a remainder, and however small, that changes the zero's sign.
 Run DirectedComposer::undone(Run run) {
-  Run opposites = run;
-  for (Pair& pair : opposites) pair = pairs.opposite(pair);
-  random_.shuffle(opposites);
-  run.insert(run.end(), opposites.begin(), opposites.end());
+  Run undoing = opposites(run);
+  random_.shuffle(undoing);
+  append(run, undoing);
   if (random_.one_in(2)) run.push_back(pair_of({0, true}, 0));
   return run;
 }

@@ -7,8 +7,6 @@ namespace {
 
 constexpr int longest_pile = 256;
 
-void append(Run& run, const Run& more) { run.insert(run.end(), more.begin(), more.end()); }
-
 }  // namespace
 
 Run RunComposer::compose() {
@@ -60,7 +58,7 @@ Run RunComposer::dense_run(int top) {
 Run RunComposer::cancelling_run(int top) {
   Run run = dense_run(top);
   run.resize(std::min<std::size_t>(run.size(), 3));
-  for (const Pair& pair : Run(run)) run.push_back(pairs.opposite(pair));
+  append(run, opposites(run));
   return run;
 }
 
@@ -84,7 +82,7 @@ Run RunComposer::rising_run(int top) {
        field_sum += truncate_bits - 1) {
     Pair pair = pairs.zero_pair(field_sum);
     pairs.add_power(pair, pairs.top_block_power(), false);
-    run.insert(run.end(), {pair, pairs.opposite(pair)});
+    append(run, {pair, pairs.opposite(pair)});
   }
   return run;
 }

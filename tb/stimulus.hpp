@@ -13,7 +13,7 @@ using Stimulus = std::function<bool(Beats&)>;
 // The usual size of a batch. A reset falls between each two.
 inline constexpr std::uint64_t batch_beats = 200;
 
-// Enough to kill the mutants; and a fifth of that, for when many designs are run at a time.
+// The length that the mutants measure; and a fifth of it, for when many designs are run at a time.
 inline constexpr std::uint64_t default_vectors = 50000;
 inline constexpr std::uint64_t brief_vectors = 10000;
 

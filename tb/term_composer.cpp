@@ -53,6 +53,11 @@ int TermComposer::far_below(int position) {
                                   random_.between(1, std::min(room, pairs.top_lane_power()))});
 }
 
+Run TermComposer::opposites(Run run) {
+  for (Pair& pair : run) pair = pairs.opposite(pair);
+  return run;
+}
+
 // Neighbouring terms often share a block, whose product is then exact and wide.
 Run TermComposer::term_run(std::vector<Term> terms) {
   std::erase_if(terms, [this](const Term& term) { return term.position < 0 || term.position > reach(); });

@@ -10,6 +10,8 @@ namespace mxhw::tb {
 
 using Run = std::vector<Pair>;
 
+inline void append(Run& run, const Run& more) { run.insert(run.end(), more.begin(), more.end()); }
+
 struct Bases {
   int a = 0;
   int b = 0;
@@ -45,6 +47,7 @@ class TermComposer {
   int draw_exponent();
   Bases aim(int position, int exponent);
 
+  Run opposites(Run run);
   Run term_run(std::vector<Term> terms);
   bool add_term(Pair& pair, const Term& term);
   Pair pair_of(const Term& term, int neighbour);
