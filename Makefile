@@ -14,15 +14,15 @@ PYTHON := $(VENV)/bin/python
 
 all: need-build need-run build sim synth ## Install what is missing, build, then run sim and synth
 
-# need-NAME installs the Debian packages of packages/NAME.txt. INSTALL=no leaves the system alone.
+# need-NAME installs the Debian packages of mk/packages/NAME.txt. INSTALL=no leaves the system alone.
 need-%:
-	@$(if $(filter no,$(INSTALL)),:,scripts/need-packages packages/$*.txt)
+	@$(if $(filter no,$(INSTALL)),:,scripts/need-packages mk/packages/$*.txt)
 
-# venv-NAME installs packages/requirements-NAME.txt into the project's virtual environment.
+# venv-NAME installs mk/packages/requirements-NAME.txt into the project's virtual environment.
 venv-%: need-python $(VENV)/%.installed ;
 
 .PRECIOUS: $(VENV)/%.installed
-$(VENV)/%.installed: packages/requirements-%.txt
+$(VENV)/%.installed: mk/packages/requirements-%.txt
 	test -x $(PYTHON) || python3 -m venv $(VENV)
 	$(PYTHON) -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@

@@ -5,10 +5,10 @@
 #include <map>
 #include <optional>
 
+#include "checkpoint/analysis/report.hpp"
 #include "cli/comma_list.hpp"
 #include "cli/command.hpp"
 #include "cli/selection_options.hpp"
-#include "model/analysis/report.hpp"
 #include "support/output_file.hpp"
 #include "support/table.hpp"
 

@@ -5,7 +5,7 @@
 #include <mxhw/error.hpp>
 
 #include "cli/flow_options.hpp"
-#include "synth/clock.hpp"
+#include "synth/flow/clock.hpp"
 
 namespace mxhw::cli {
 

@@ -4,11 +4,11 @@
 #include <mxhw/error.hpp>
 
 #include "cli/flow_options.hpp"
-#include "synth/axes.hpp"
-#include "synth/datapath_tables.hpp"
-#include "synth/presets.hpp"
-#include "synth/scale_table.hpp"
-#include "synth/tile_tables.hpp"
+#include "synth/flow/presets.hpp"
+#include "synth/reports/axes.hpp"
+#include "synth/reports/datapath_tables.hpp"
+#include "synth/reports/scale_table.hpp"
+#include "synth/reports/tile_tables.hpp"
 
 namespace mxhw::cli::compare_command {
 namespace {

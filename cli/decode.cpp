@@ -1,4 +1,4 @@
-#include "model/io/decode.hpp"
+#include "checkpoint/decode.hpp"
 
 #include "cli/command.hpp"
 

@@ -1,12 +1,12 @@
-#include "model/io/encode.hpp"
+#include "checkpoint/encode.hpp"
 
 #include <fmt/core.h>
 
 #include <mxhw/error.hpp>
 
+#include "checkpoint/encode_report.hpp"
 #include "cli/command.hpp"
 #include "cli/selection_options.hpp"
-#include "model/io/encode_report.hpp"
 #include "support/output_file.hpp"
 
 namespace mxhw::cli::encode_command {

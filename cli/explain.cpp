@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "checkpoint/analysis/explanation.hpp"
 #include "cli/comma_list.hpp"
 #include "cli/command.hpp"
-#include "model/analysis/explanation.hpp"
 
 namespace mxhw::cli::explain_command {
 namespace {

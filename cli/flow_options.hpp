@@ -5,8 +5,8 @@
 #include <string>
 
 #include "cli/command.hpp"
-#include "synth/evaluate.hpp"
-#include "synth/report.hpp"
+#include "synth/flow/evaluate.hpp"
+#include "synth/reports/report.hpp"
 
 namespace mxhw::cli {
 

@@ -5,7 +5,7 @@
 
 #include "cli/clock.hpp"
 #include "cli/command.hpp"
-#include "gen/package/package.hpp"
+#include "export/package.hpp"
 
 namespace mxhw::cli::gen_command {
 namespace {

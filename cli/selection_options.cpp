@@ -1,6 +1,6 @@
 #include "cli/selection_options.hpp"
 
-#include "model/io/limits.hpp"
+#include "checkpoint/limits.hpp"
 
 namespace mxhw::cli {
 

@@ -1,8 +1,8 @@
 // The options that choose tensors, for every subcommand that reads them.
 #pragma once
 
+#include "checkpoint/selection.hpp"
 #include "cli/command.hpp"
-#include "model/io/selection.hpp"
 
 namespace mxhw::cli {
 

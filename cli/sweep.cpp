@@ -5,10 +5,10 @@
 
 #include "cli/flow_options.hpp"
 #include "support/process.hpp"
-#include "synth/axes.hpp"
-#include "synth/batch.hpp"
-#include "synth/page.hpp"
-#include "synth/sweep_table.hpp"
+#include "synth/reports/axes.hpp"
+#include "synth/reports/batch.hpp"
+#include "synth/reports/page.hpp"
+#include "synth/reports/sweep_table.hpp"
 #include "tb/simulate.hpp"
 
 namespace mxhw::cli::sweep_command {

@@ -4,7 +4,7 @@
 
 #include "cli/clock.hpp"
 #include "cli/flow_options.hpp"
-#include "synth/json.hpp"
+#include "synth/reports/json.hpp"
 
 namespace mxhw::cli::synth_command {
 namespace {

@@ -1,4 +1,3 @@
 mxhw_component(mxhw_gen mxhw_spec)
-file(GLOB parts CONFIGURE_DEPENDS ir/*.cpp arith/*.cpp units/*.cpp)
-target_sources(mxhw_gen PRIVATE ${parts})
+mxhw_sources_in(mxhw_gen ir arith units)
 mxhw_light_optimisation(mxhw_gen)

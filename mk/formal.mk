@@ -1,6 +1,6 @@
 # The proofs of docs/formal.md. ONLY keeps those whose line contains its text.
 
-PROVE = python3 formal/prove.py $(MXHW) -j $(JOBS)
+PROVE = python3 verify/formal/prove.py $(MXHW) -j $(JOBS)
 
 .PHONY: formal formal-quick
 

@@ -23,12 +23,12 @@ lint-examples: need-build need-run need-test need-lint build
 	verilator --sc --top-module mac4 --Mdir $(LINT_BUILD)/mac4/systemc $(LINT_BUILD)/mac4/*.v
 	clang-tidy $(TIDY_FLAGS) examples/c/*.c -- -Imodel/include
 	ls examples/*/*.cpp tests/model/portability/*.cpp | xargs -P $(JOBS) -I FILE clang-tidy $(TIDY_FLAGS) FILE -- -std=c++20 \
-		-I. -Imodel/include -Imodel/spec/include -Imodel/systemc/include -isystem $(LINT_BUILD)/mac4/systemc \
+		-I. -Imodel/include -Imodel/spec/include -Imodel/adapters/systemc/include -isystem $(LINT_BUILD)/mac4/systemc \
 		-isystem "$$(verilator --getenv VERILATOR_ROOT)/include"
 
 lint-verilog: need-run
 	@set -e; for preset in rtl/*/; do verilator --lint-only -Wall "$$preset"*.v; done
-	verilator --lint-only -Wall --top-module mxhw_pkg model/dpi/mxhw_pkg.sv
+	verilator --lint-only -Wall --top-module mxhw_pkg model/adapters/dpi/mxhw_pkg.sv
 
 lint-python: venv-test
 	$(PYTHON) -m ruff check

@@ -1,3 +1,2 @@
 mxhw_component(mxhw_tb mxhw_gen mxhw::model mxhw_io mxhw_support nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 mxhw_light_optimisation(mxhw_tb)
-add_subdirectory(verify)

@@ -8,8 +8,8 @@
 #include <mxhw/tensor.hpp>
 #include <numbers>
 
+#include "checkpoint/stream.hpp"
 #include "model/cycle/beat_model.hpp"
-#include "model/io/stream.hpp"
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
 #include "support/table.hpp"

@@ -1,7 +1,7 @@
 // Streams a checkpoint's weights through the RTL, at the configured scale width and at 8 bits.
 #pragma once
 
-#include "model/io/selection.hpp"
+#include "checkpoint/selection.hpp"
 #include "tb/bench.hpp"
 
 namespace mxhw::tb {

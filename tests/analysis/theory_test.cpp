@@ -5,8 +5,8 @@
 #include <mxhw/tensor.hpp>
 #include <random>
 
-#include "model/analysis/scale_statistics.hpp"
-#include "model/analysis/width_error.hpp"
+#include "checkpoint/analysis/scale_statistics.hpp"
+#include "checkpoint/analysis/width_error.hpp"
 
 namespace mxhw::analysis {
 namespace {

@@ -5,11 +5,11 @@
 #include <map>
 #include <memory>
 
-#include "model/io/decode.hpp"
-#include "model/io/encode_report.hpp"
-#include "model/io/input_file.hpp"
+#include "checkpoint/decode.hpp"
+#include "checkpoint/encode_report.hpp"
+#include "checkpoint/input_file.hpp"
 #include "support/process.hpp"
-#include "synth/axes.hpp"
+#include "synth/reports/axes.hpp"
 
 namespace mxhw::fuzz {
 namespace {

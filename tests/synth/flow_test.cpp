@@ -1,9 +1,9 @@
-#include "synth/flow.hpp"
+#include "synth/flow/flow.hpp"
 
 #include <catch2/catch.hpp>
 
-#include "synth/clock.hpp"
-#include "synth/hierarchy.hpp"
+#include "synth/flow/clock.hpp"
+#include "synth/flow/hierarchy.hpp"
 
 using namespace mxhw;
 using namespace mxhw::synth;

@@ -1,11 +1,11 @@
 // Each check of `make verify`, on a sound design and on one with the fault that it is there to find.
 #include <catch2/catch.hpp>
 
-#include "tb/verify/equivalence.hpp"
-#include "tb/verify/gate_device.hpp"
-#include "tb/verify/icarus.hpp"
-#include "tb/verify/lint.hpp"
-#include "tb/verify/parts.hpp"
+#include "verify/equivalence.hpp"
+#include "verify/gate_device.hpp"
+#include "verify/icarus.hpp"
+#include "verify/lint.hpp"
+#include "verify/parts.hpp"
 
 using namespace mxhw;
 using namespace mxhw::tb;

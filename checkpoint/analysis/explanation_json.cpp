@@ -1,0 +1,39 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "checkpoint/analysis/explanation.hpp"
+
+namespace mxhw::analysis {
+
+std::string explanation_json(const std::vector<Explanation>& formats) {
+  using Json = nlohmann::ordered_json;
+  Json all;
+  for (const Explanation& format : formats) {
+    Json values;
+    for (const ExplainedValue& value : format.values) {
+      values.push_back({{"value", value.value},
+                        {"bits", fmt::format("{:0{}b}", value.code, format.config.format.bits)},
+                        {"element", value.element},
+                        {"decoded", value.decoded},
+                        {"error", value.error()},
+                        {"saturated", value.saturated},
+                        {"became_zero", value.became_zero}});
+    }
+    all.push_back({{"format", format.config.format.name},
+                   {"amax", format.amax},
+                   {"code", format.e8m0_code},
+                   {"base", format.base},
+                   {"bits", fmt::format("{:0{}b}", format.field.scale, format.config.scale_bits)},
+                   {"scale", format.scale()},
+                   {"values", values},
+                   {"max_error", format.distortion.max_error},
+                   {"rms_error", format.rms_error()},
+                   {"sqnr_db", format.distortion.sqnr_db()},
+                   {"block_bits", format.block_bits()},
+                   {"bits_per_value", format.bits_per_value()}});
+  }
+  return Json{{"formats", all}}.dump(2) + '\n';
+}
+
+}  // namespace mxhw::analysis

@@ -1,0 +1,181 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+
+#include "checkpoint/analysis/explanation.hpp"
+#include "support/table.hpp"
+
+namespace mxhw::analysis {
+namespace {
+
+using support::Cell;
+using support::Table;
+using Formats = std::vector<Explanation>;
+
+// The shortest text that reads back as the same FP32.
+Cell exactly(float value) {
+  Cell cell(fmt::format("{}", value));
+  cell.value = cell.shown;
+  return cell;
+}
+
+std::string bar(double value, double full) {
+  constexpr int eighths_when_full = 64;
+  constexpr std::array parts{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
+  if (!std::isfinite(value) || value == 0 || !(full > 0)) return "";
+  const long eighths = std::max(1L, std::lround(std::min(std::abs(value) / full, 1.0) * eighths_when_full));
+  std::string text;
+  for (long whole = 0; whole < eighths / 8; ++whole) text += "█";
+  return text + parts.at(eighths % 8);
+}
+
+// The sign, the exponent and the mantissa, set apart.
+std::string element_bits(const Format& format, unsigned code) {
+  std::string bits = fmt::format("{:0{}b}", code, format.bits);
+  if (format.is_integer()) return bits;
+  bits.insert(bits.end() - format.mantissa_bits, ' ');
+  bits.insert(bits.begin() + 1, ' ');
+  return bits;
+}
+
+std::string rule_text(const Config& config) {
+  switch (config.scale_rule) {
+    case ScaleRule::floor:
+      return "floor(log2 amax) - emax";
+    case ScaleRule::ceil:
+      return "ceil(log2 amax) - emax";
+    case ScaleRule::even:
+      return "floor(log2 of amax rounded to the element's precision) - emax";
+    case ScaleRule::rceil:
+      break;
+  }
+  return "the least exponent at which amax does not saturate";
+}
+
+// A table with a column for each format.
+class SideBySide {
+ public:
+  explicit SideBySide(const Formats& formats) : formats_(formats), table_(header(formats)) {}
+
+  void add(std::string_view label, const std::function<std::string(const Explanation&)>& text_of) {
+    std::vector<Cell> row{label};
+    for (const Explanation& format : formats_) row.emplace_back(text_of(format));
+    table_.add_row(std::move(row));
+  }
+
+  std::string text() const { return table_.terminal(); }
+
+ private:
+  static std::vector<std::string> header(const Formats& formats) {
+    std::vector<std::string> names{""};
+    for (const Explanation& format : formats) names.emplace_back(format.config.format.name);
+    return names;
+  }
+
+  const Formats& formats_;
+  Table table_;
+};
+
+std::string block_step(const Explanation& first) {
+  const std::size_t padding = first.config.block_size - first.values.size();
+  std::string text = fmt::format("1. A block is {} values that share one scale", first.config.block_size);
+  if (padding > 0) text += fmt::format(": your {}, padded with zeros", first.values.size());
+  if (first.is_nan())
+    return text + ".\n   It holds a NaN or an infinity, so its scale is NaN and all of it decodes as NaN.\n";
+  text += fmt::format(".\n   Its largest magnitude is amax = {}.", first.amax);
+  return text + (first.amax == 0 ? " An all-zero block takes code 0.\n" : "\n");
+}
+
+std::string stored_field(const Explanation& e) {
+  const bool is_up = (e.field.flags & flag_clamped_up) != 0;
+  const bool is_down = (e.field.flags & flag_clamped_down) != 0;
+  return fmt::format("{}{}", e.field.scale, is_up ? ", clamped up" : is_down ? ", clamped down" : "");
+}
+
+std::string scale_step(const Formats& formats) {
+  const Config& config = formats.front().config;
+  SideBySide table(formats);
+  table.add("Largest element", [](const auto& e) { return fmt::format("{}", e.largest_element()); });
+  table.add("Its exponent, emax", [](const auto& e) { return fmt::format("{}", e.config.format.emax()); });
+  table.add("E",
+            [](const auto& e) { return e.is_nan() ? "none" : fmt::format("{}", e.e8m0_code - e8m0_bias); });
+  table.add("E8M0 code, E + 127", [](const auto& e) { return fmt::format("{}", e.e8m0_code); });
+  if (config.is_narrow()) {
+    table.add("The tensor's base", [](const auto& e) { return fmt::format("{}", e.base); });
+    table.add("Field, code - base", stored_field);
+  }
+  table.add("Scale bits",
+            [](const auto& e) { return fmt::format("{:0{}b}", e.field.scale, e.config.scale_bits); });
+  table.add("Scale", [](const auto& e) {
+    return e.is_nan() ? "NaN" : fmt::format("2^{} = {:.9g}", e.exponent(), e.scale());
+  });
+  return fmt::format(
+      "2. The scale is a power of two, 2^E, that brings amax near the largest element.\n"
+      "   E is {}, kept within -127 to 127.\n\n{}",
+      rule_text(config), table.text());
+}
+
+std::string error_bar(const ExplainedValue& value, double full) {
+  const std::string_view mark = value.saturated ? " saturated" : value.became_zero ? " became zero" : "";
+  return fmt::format("{}{}", bar(value.error(), full), mark);
+}
+
+std::string values_step(const Formats& formats) {
+  const bool is_alone = formats.size() == 1;
+  double largest_error = 0;
+  std::vector<std::string> header{"Value", "Size"};
+  for (const Explanation& format : formats) {
+    largest_error = std::max(largest_error, format.distortion.max_error);
+    if (is_alone) header.insert(header.end(), {"Value / scale", "Element"});
+    header.insert(header.end(),
+                  {fmt::format("{} bits", format.config.format.name), "Decoded", "Error", "Error size"});
+  }
+  Table table(header);
+  for (std::size_t i = 0; i < formats.front().values.size(); ++i) {
+    const float source = formats.front().values[i].value;
+    std::vector<Cell> row{exactly(source), bar(source, formats.front().amax)};
+    for (const Explanation& format : formats) {
+      const ExplainedValue& value = format.values[i];
+      if (is_alone) row.insert(row.end(), {Cell::general(value.scaled, 5), exactly(value.element)});
+      row.insert(row.end(), {element_bits(format.config.format, value.code), exactly(value.decoded),
+                             Cell::general(value.error(), 3), error_bar(value, largest_error)});
+    }
+    table.add_row(std::move(row));
+  }
+  return "3. Each value is divided by the scale and rounded to the nearest element, whose bits are stored\n"
+         "   (a float's are sign, exponent and mantissa). Decoding multiplies the element by the scale.\n\n" +
+         table.terminal();
+}
+
+std::string count_of(const Explanation& e, bool ExplainedValue::*mark) {
+  return std::to_string(std::count_if(e.values.begin(), e.values.end(), std::mem_fn(mark)));
+}
+
+std::string totals_step(const Formats& formats) {
+  SideBySide table(formats);
+  table.add("Largest error", [](const auto& e) { return fmt::format("{:.4g}", e.distortion.max_error); });
+  table.add("RMS error", [](const auto& e) { return fmt::format("{:.4g}", e.rms_error()); });
+  table.add("Signal to noise", [](const auto& e) {
+    return e.distortion.noise == 0 ? "exact" : fmt::format("{:.1f} dB", e.distortion.sqnr_db());
+  });
+  table.add("Saturated", [](const auto& e) { return count_of(e, &ExplainedValue::saturated); });
+  table.add("Became zero", [](const auto& e) { return count_of(e, &ExplainedValue::became_zero); });
+  table.add("Bits in the block", [](const auto& e) {
+    return fmt::format("{} = {} x {} + {}", e.block_bits(), e.config.block_size, e.config.format.bits,
+                       e.config.scale_bits);
+  });
+  table.add("Bits per value", [](const auto& e) { return fmt::format("{:.5g}", e.bits_per_value()); });
+  return "4. What was lost from your values, and what the block takes to store.\n\n" + table.text();
+}
+
+}  // namespace
+
+std::string explanation_text(const Formats& formats) {
+  return fmt::format("{}\n{}\n{}\n{}", block_step(formats.front()), scale_step(formats), values_step(formats),
+                     totals_step(formats));
+}
+
+}  // namespace mxhw::analysis

@@ -1,0 +1,21 @@
+// Calibrated bases: written by `analyze`, applied by `encode --bases`.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mxhw/config.hpp>
+#include <string>
+
+#include "checkpoint/input_file.hpp"
+
+namespace mxhw::io {
+
+struct Bases {
+  Config config;  // they hold for its format, block size, scale bits, scale rule and scale-nan
+  std::map<std::string, int> bases;  // by tensor name
+};
+
+void write_bases(const std::filesystem::path& path, const Bases& bases);
+Bases read_bases(const InputFile& file);
+
+}  // namespace mxhw::io

@@ -1,0 +1,78 @@
+#include "checkpoint/chunk_encoder.hpp"
+
+#include <fmt/core.h>
+
+namespace mxhw::io {
+namespace {
+
+Error not_finite(const Config& config, const BlockedTensor& tensor, std::uint64_t block) {
+  const std::uint64_t per_row = tensor.blocks_per_row(config.block_size);
+  return Error{
+      fmt::format("{}: block {} (row {}, from column {}) holds a NaN or an infinity, which a narrow scale "
+                  "cannot mark; use --scale-nan, or --scale-bits 8",
+                  place_of(tensor), block, block / per_row, block % per_row * config.block_size)};
+}
+
+}  // namespace
+
+Span ChunkEncoder::scan(const Config& config, const BlockedTensor& tensor, const Chunk& chunk) {
+  if (!tensor.encoding) {
+    read_values(tensor, chunk, values_);
+    return mxhw::scan(config, values_.data(), {chunk.rows, chunk.columns});
+  }
+  const std::size_t count = chunk.blocks(config.block_size);
+  read_blocks(tensor, chunk.first_block(tensor, config.block_size), count, stored_);
+  Span span;
+  for (std::size_t block = 0; block < count; ++block)
+    span.add(stored_.codes[block], stored_.is_zero[block] != 0);
+  return span;
+}
+
+EncodedChunk ChunkEncoder::encode(const Config& config, const BlockedTensor& tensor, int base,
+                                  const Chunk& chunk) {
+  scales_.resize(chunk.blocks(config.block_size));
+  elements_.resize(scales_.size() * block_bytes(config));
+  EncodedChunk encoded;
+  for (const Chunk& run : runs_of(tensor, chunk)) {
+    const std::size_t count = run.blocks(config.block_size);
+    const std::size_t first = encoded.runs.size() * count;
+    encoded.runs.push_back({run.first_block(tensor, config.block_size),
+                            {&elements_[first * block_bytes(config)], count * block_bytes(config)},
+                            {&scales_[first], count}});
+  }
+
+  try {
+    if (tensor.encoding) {
+      repack(config, tensor, base, chunk);
+    } else {
+      const EncodeResult result = quantise(config, tensor, base, chunk);
+      encoded.clamped_up = result.clamped_up;
+      encoded.clamped_down = result.clamped_down;
+    }
+  } catch (const NonFiniteBlock& error) {
+    const std::size_t run_size = encoded.runs.front().scales.size();
+    throw not_finite(config, tensor,
+                     encoded.runs[error.block() / run_size].first_block + error.block() % run_size);
+  }
+  return encoded;
+}
+
+EncodeResult ChunkEncoder::quantise(const Config& config, const BlockedTensor& tensor, int base,
+                                    const Chunk& chunk) {
+  read_values(tensor, chunk, values_);
+  return mxhw::encode(config, values_.data(), {chunk.rows, chunk.columns}, elements_.data(), scales_.data(),
+                      base);
+}
+
+void ChunkEncoder::repack(const Config& config, const BlockedTensor& tensor, int base, const Chunk& chunk) {
+  read_blocks(tensor, chunk.first_block(tensor, config.block_size), scales_.size(), stored_);
+  for (std::size_t block = 0; block < scales_.size(); ++block) {
+    if (stored_.codes[block] == e8m0_nan && config.is_narrow() && !config.scale_nan)
+      throw NonFiniteBlock(block);
+    scales_[block] = pack_scale(config, stored_.codes[block], stored_.is_zero[block] != 0, base).scale;
+    pack_elements(config, &stored_.elements[block * config.block_size],
+                  &elements_[block * block_bytes(config)]);
+  }
+}
+
+}  // namespace mxhw::io

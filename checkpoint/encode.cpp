@@ -1,0 +1,168 @@
+#include "checkpoint/encode.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <memory>
+
+#include "checkpoint/input_file.hpp"
+#include "checkpoint/memh_writer.hpp"
+#include "checkpoint/packed_writer.hpp"
+#include "support/parallel.hpp"
+#include "support/progress.hpp"
+
+namespace mxhw::io {
+namespace {
+
+using Writers = std::vector<std::unique_ptr<TensorWriter>>;
+
+void check_repackable(const Config& config, const Tensor& tensor) {
+  const Config& stored = tensor.encoding->config;
+  if (stored.format == config.format && stored.block_size == config.block_size) return;
+  throw Error(fmt::format("{}: is MX already; repack it with --format {} --block-size {}, or decode it first",
+                          place_of(tensor), stored.format.name, stored.block_size));
+}
+
+void check_span_fits(const Config& config, const Tensor& tensor, const Span& span, int base) {
+  if (span.empty() || (span.lo() >= base && span.hi() < base + config.scale_codes())) return;
+  throw Error(
+      fmt::format("{}: has b_min {}, and its scale codes {} to {} do not fit {} bits over base {}; repacking "
+                  "would change its values, so use --scale-bits auto",
+                  place_of(tensor), span.b_min(config), span.lo(), span.hi(), config.scale_bits, base));
+}
+
+// The one array of a .npy or text file is named after its file, so it takes a lone base of any name.
+int calibrated_base(const Bases& file, const Input& input, const Tensor& tensor) {
+  if (!input.is_checkpoint && file.bases.size() == 1) return file.bases.begin()->second;
+  if (file.bases.contains(tensor.name)) return file.bases.at(tensor.name);
+  throw Error(place_of(tensor) +
+              ": --bases gives it no base; calibrate it too, or leave it out with --exclude");
+}
+
+std::vector<Tensor> unchanged_tensors(const Input& input, const Selection& selection) {
+  std::vector<Tensor> tensors;
+  for (const LeftOut& tensor : selection.left_out) {
+    if (!tensor.encoding) {
+      tensors.push_back(tensor);
+    } else if (const auto parts = input.parts.find(tensor.name); parts != input.parts.end()) {
+      tensors.insert(tensors.end(), parts->second.begin(), parts->second.end());
+    } else {
+      throw Error(place_of(tensor) +
+                  ": is packed, and a packed file has one configuration; take it too, or decode first");
+    }
+  }
+  return tensors;
+}
+
+class Encoder {
+ public:
+  Encoder(const Input& input, const Selection& selection, const EncodeOptions& options)
+      : input_(input), selection_(selection), options_(options), workers_(reader_count()) {
+    result_.config = options.config;
+    if (options.packed_file) {
+      check_tensor_count(2 * selection.taken.size() + selection.left_out.size(),
+                         "cannot write " + options.packed_file->string());
+    }
+    for (const BlockedTensor& tensor : selection.taken) {
+      if (tensor.encoding) check_repackable(options.config, tensor);
+      result_.entries.push_back({tensor, options.bases ? calibrated_base(*options.bases, input, tensor)
+                                                       : options.base.value_or(0)});
+      total_values_ += tensor.size();
+    }
+  }
+
+  Encoded run() {
+    if (options_.fewest_scale_bits || config().is_narrow()) choose_scales();
+    const Writers writers = make_writers();
+    support::Progress progress("Encoding", total_values_);
+    for (const PackedEntry& entry : result_.entries)
+      result_.clamped.push_back(encode(entry, writers, progress));
+    for (const auto& writer : writers) writer->commit();
+    return result_;
+  }
+
+ private:
+  const Config& config() const { return result_.config; }
+
+  // Calls work(chunk, worker) on several threads.
+  template <typename Work>
+  void for_each_chunk(const BlockedTensor& tensor, support::Progress& progress, Work work) {
+    const Chunks chunks(tensor, config().block_size, Cut::tiles_allowed);
+    const auto body = [&](std::size_t index, int worker) {
+      work(chunks[index], worker);
+      progress.advance(chunks[index].size());
+    };
+    support::parallel_for(chunks.size(), body, static_cast<int>(workers_.size()));
+  }
+
+  Span span_of(const BlockedTensor& tensor, support::Progress& progress) {
+    std::vector<Span> parts(workers_.size());
+    for_each_chunk(tensor, progress, [&](const Chunk& chunk, int worker) {
+      parts[worker].add(workers_[worker].scan(config(), tensor, chunk));
+    });
+    Span span;
+    for (const Span& part : parts) span.add(part);
+    return span;
+  }
+
+  void choose_scales() {
+    const bool has_bases = options_.base || options_.bases;
+    support::Progress progress("Scanning", total_values_);
+    std::vector<Span> spans;
+    int b_min = 1;
+    for (const BlockedTensor& tensor : selection_.taken) {
+      spans.push_back(has_bases && !tensor.encoding ? Span{} : span_of(tensor, progress));
+      b_min = std::max(b_min, spans.back().b_min(config()));
+    }
+    if (options_.fewest_scale_bits) result_.config.scale_bits = b_min;
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+      PackedEntry& entry = result_.entries[i];
+      if (!has_bases) entry.base = spans[i].base(config());
+      if (entry.tensor.encoding) check_span_fits(config(), entry.tensor, spans[i], entry.base);
+    }
+  }
+
+  Writers make_writers() const {
+    Writers writers;
+    if (options_.memh_folder)
+      writers.push_back(std::make_unique<MemhWriter>(*options_.memh_folder, config()));
+    if (options_.packed_file) {
+      writers.push_back(std::make_unique<PackedWriter>(*options_.packed_file, config(), result_.entries,
+                                                       unchanged_tensors(input_, selection_),
+                                                       input_.metadata));
+    }
+    return writers;
+  }
+
+  Clamped encode(const PackedEntry& entry, const Writers& writers, support::Progress& progress) {
+    std::atomic<std::uint64_t> up = 0;
+    std::atomic<std::uint64_t> down = 0;
+    for (const auto& writer : writers) writer->begin(entry);
+    for_each_chunk(entry.tensor, progress, [&](const Chunk& chunk, int worker) {
+      const EncodedChunk encoded = workers_[worker].encode(config(), entry.tensor, entry.base, chunk);
+      for (const BlockRun& run : encoded.runs) {
+        for (const auto& writer : writers) writer->write(run);
+      }
+      up += encoded.clamped_up;
+      down += encoded.clamped_down;
+    });
+    for (const auto& writer : writers) writer->end();
+    return {up, down};
+  }
+
+  const Input& input_;
+  const Selection& selection_;
+  const EncodeOptions& options_;
+  std::vector<ChunkEncoder> workers_;
+  std::uint64_t total_values_ = 0;
+  Encoded result_;
+};
+
+}  // namespace
+
+Encoded encode_input(const Input& input, const Selection& selection, const EncodeOptions& options) {
+  return Encoder(input, selection, options).run();
+}
+
+}  // namespace mxhw::io

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "checkpoint/input_file.hpp"
+
+namespace mxhw::io {
+
+enum class FileKind { npy, safetensors, json, text };
+
+// By the first bytes, and failing that by the name's ending. Throws Error, with the remedy, for a kind of
+// file that is often mistaken for these.
+FileKind kind_of(const InputFile& file);
+
+}  // namespace mxhw::io

@@ -1,0 +1,34 @@
+// JSON from users' files, within limits, with messages that name the place.
+#pragma once
+
+#include <cstdint>
+#include <mxhw/config.hpp>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <string_view>
+
+#include "checkpoint/tensor.hpp"
+
+namespace mxhw::io {
+
+using Json = nlohmann::json;
+
+// In each of these, `place` starts the message of the Error.
+void check_limits(std::string_view text, const std::string& place);
+Json parse_object(std::string_view text, const std::string& place);
+Json read_object(const InputFile& file);
+
+const Json& object_at(const Json& parent, const std::string& key, const std::string& place);
+std::string text_at(const Json& parent, const std::string& key, const std::string& place);
+std::uint64_t number_at(const Json& parent, const std::string& key, std::uint64_t greatest,
+                        const std::string& place);
+Shape numbers_at(const Json& parent, const std::string& key, const std::string& place);
+
+// The options that bear on encoding, as an object of their texts.
+Json config_json(const Config& config);
+Config config_from(const Json& options, const std::string& place);
+
+// A file's name need not be UTF-8; such bytes are replaced.
+std::string json_text(const Json& value, int indent = -1);
+
+}  // namespace mxhw::io

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "checkpoint/bit_string.hpp"
+#include "checkpoint/safetensors.hpp"
+#include "checkpoint/tensor_writer.hpp"
+
+namespace mxhw::io {
+
+class PackedWriter : public TensorWriter {
+ public:
+  // Copies the `unchanged` tensors at once.
+  PackedWriter(const std::filesystem::path& path, const Config& config,
+               const std::vector<PackedEntry>& entries, const std::vector<Tensor>& unchanged,
+               const std::map<std::string, std::string>& metadata);
+
+  void begin(const PackedEntry& entry) override;
+  void write(const BlockRun& run) override;
+  void end() override;
+  void commit() override { container_.file().commit(); }
+
+ private:
+  Config config_;
+  SafetensorsWriter container_;
+  std::optional<BitStringWriter> elements_;
+  std::optional<BitStringWriter> scales_;
+};
+
+}  // namespace mxhw::io

@@ -1,0 +1,36 @@
+// The safetensors container: a JSON header, then the tensors' bytes.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "checkpoint/input.hpp"
+#include "support/output_file.hpp"
+
+namespace mxhw::io {
+
+// Fills `tensors`, as they are stored, and `metadata`.
+Input read_safetensors(const std::shared_ptr<const InputFile>& file);
+
+// Writes the header at once, so that the tensors' bytes may follow in any order and from several threads.
+class SafetensorsWriter {
+ public:
+  // Of each tensor, only the name, dtype and shape count.
+  SafetensorsWriter(const std::filesystem::path& path, std::vector<Tensor> tensors,
+                    const std::map<std::string, std::string>& metadata);
+
+  support::OutputFile& file() { return file_; }
+  std::uint64_t offset_of(const std::string& name) const { return offsets_.at(name); }
+
+  // Copies some of the tensors from their own files.
+  void copy(const std::vector<Tensor>& tensors);
+
+ private:
+  support::OutputFile file_;
+  std::map<std::string, std::uint64_t> offsets_;
+};
+
+}  // namespace mxhw::io

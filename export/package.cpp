@@ -1,0 +1,135 @@
+#include "export/package.hpp"
+
+#include <mxhw/error.hpp>
+#include <mxhw/version.hpp>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "export/parts.hpp"
+#include "support/cache.hpp"
+#include "support/config_json.hpp"
+#include "support/output_file.hpp"
+
+namespace mxhw::package {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+Json port_list(const gen::Design& design) {
+  Json list = Json::array();
+  for (const Port& port : ports(design.unit, design.config)) {
+    list.push_back({{"name", port.name},
+                    {"direction", port.is_input ? "input" : "output"},
+                    {"width", port.width},
+                    {"items", port.items},
+                    {"signed", port.is_signed},
+                    {"description", port.description}});
+  }
+  return list;
+}
+
+Json axis_layout(const gen::Design& design, Side side) {
+  const std::vector<Field> fields = axis_fields(design, side);
+  Json offsets = Json::object();
+  for (const Field& field : fields) offsets[field.port.name] = field.offset;
+  return {{"width", axis_width(fields)}, {"offsets", offsets}};
+}
+
+std::string manifest(const gen::Design& design, const Extras& extras, const Files& files) {
+  Json json{{"generator", "mxhw"},
+            {"version", version()},
+            {"command", command_line(design)},
+            {"name", design.name},
+            {"unit", unit_name(design.unit)},
+            {"latency", design.config.stages},
+            {"configuration", support::config_to_json(design.unit, design.config)},
+            {"ports", port_list(design)},
+            {"sources", verilog_files(design)}};
+  if (extras.for_chip) {
+    json["axis"] = {{"s_axis_tdata", axis_layout(design, Side::input)},
+                    {"m_axis_tdata", axis_layout(design, Side::output)}};
+  }
+  for (const auto& file : files) json["files"].push_back(file.first);
+  return json.dump(2) + "\n";
+}
+
+// Whatever an edited manifest says, only names that we could have written count as ours.
+bool could_be_ours(const fs::path& file, const std::string& design_name) {
+  const fs::path parent = file.parent_path();
+  return (parent.empty() || parent == "tb" || parent == "systemc") &&
+         file.filename().string().starts_with(design_name);
+}
+
+// What the folder's manifest lists, and the manifest itself. Empty if there is none of ours.
+std::set<std::string> earlier_files(const fs::path& folder, const std::string& design_name) {
+  const std::string name = manifest_name(design_name);
+  if (!fs::is_regular_file(folder / name)) return {};
+  const Json json = Json::parse(support::read_text(folder / name), nullptr, false);
+  if (!json.contains("files") || !json.contains("generator") || json["generator"] != "mxhw") return {};
+  std::set<std::string> files{name};
+  for (const Json& file : json["files"]) {
+    if (file.is_string() && could_be_ours(file.get<std::string>(), design_name)) {
+      files.insert(file.get<std::string>());
+    }
+  }
+  return files;
+}
+
+// Without a manifest, a file is known by its header.
+bool has_our_header(const std::string& text, const std::string& design_name) {
+  if (text.find("// Made by mxhw as part of " + design_name + ";") != std::string::npos) return true;
+  const std::size_t command = text.find("mxhw gen ");
+  return command != std::string::npos &&
+         text.find("--name " + design_name + " -o DIR\n", command) < text.find('\n', command);
+}
+
+void check_replaceable(const fs::path& file, const std::string& contents, const std::string& design_name) {
+  if (!fs::exists(file)) return;
+  const std::string old = support::read_text(file);
+  if (old == contents || has_our_header(old, design_name)) return;
+  throw Error(file.string() + " exists and was not generated for --name " + design_name +
+              "; move it, or choose another name or folder");
+}
+
+void remove_stale(const fs::path& folder, const fs::path& name) {
+  if (fs::is_regular_file(folder / name)) fs::remove(folder / name);
+  const fs::path parent = folder / name.parent_path();
+  if (fs::is_directory(parent) && fs::is_empty(parent)) fs::remove(parent);
+}
+
+}  // namespace
+
+std::string manifest_name(const std::string& design_name) { return design_name + ".json"; }
+
+Files make_files(const gen::Design& design, const Extras& extras) {
+  const std::string& name = design.name;
+  Files files;
+  for (const gen::Source& source : design.sources) {
+    files[source.name + ".v"] = source.text;
+    files[name + ".f"] += source.name + ".v\n";
+  }
+  if (extras.for_chip) {
+    files[name + ".sdc"] = constraints(design, extras.clock_mhz);
+    files[name + ".core"] = fusesoc_core(design);
+    files[name + "_axis.v"] = axis_wrapper(design);
+    files[name + ".md"] = data_sheet(design);
+    files.merge(bench(design));
+  }
+  if (extras.systemc) files["systemc/" + name + "_model.hpp"] = systemc_model(design);
+  files.emplace(manifest_name(name), manifest(design, extras, files));
+  return files;
+}
+
+void write_folder(const fs::path& folder, const std::string& design_name, const Files& files) {
+  const std::set<std::string> earlier = earlier_files(folder, design_name);
+  for (const auto& [name, contents] : files) {
+    if (!earlier.contains(name)) check_replaceable(folder / name, contents, design_name);
+  }
+  support::write_files(folder, files);
+  for (const std::string& name : earlier) {
+    if (!files.contains(name)) remove_stale(folder, name);
+  }
+}
+
+}  // namespace mxhw::package

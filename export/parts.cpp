@@ -1,0 +1,76 @@
+#include "export/parts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/spec/options.hpp"
+
+namespace mxhw::package {
+
+std::vector<Port> data_ports(const gen::Design& design, Side side) {
+  std::vector<Port> chosen = ports(design.unit, design.config);
+  std::erase_if(chosen,
+                [&](const Port& port) { return port.is_control || port.is_input != (side == Side::input); });
+  return chosen;
+}
+
+std::vector<Field> axis_fields(const gen::Design& design, Side side) {
+  std::vector<Field> fields;
+  for (const Port& port : data_ports(design, side)) {
+    if (!port.name.ends_with("_last")) fields.push_back({port, axis_width(fields)});
+  }
+  return fields;
+}
+
+int axis_width(const std::vector<Field>& fields) {
+  return fields.empty() ? 0 : fields.back().offset + fields.back().padded_width();
+}
+
+bool is_clocked(const gen::Design& design) { return design.config.stages > 0; }
+
+bool has_port(const gen::Design& design, const std::string& name) {
+  return std::ranges::any_of(ports(design.unit, design.config),
+                             [&](const Port& port) { return port.name == name; });
+}
+
+std::vector<std::string> verilog_files(const gen::Design& design) {
+  std::vector<std::string> names;
+  names.reserve(design.sources.size());
+  for (const gen::Source& source : design.sources) names.push_back(source.name + ".v");
+  return names;
+}
+
+std::string command_line(const gen::Design& design) {
+  const std::string options = detail::option_string(design.unit, design.config);
+  return fmt::format("mxhw gen {}{}{} --name {}", unit_name(design.unit), options.empty() ? "" : " ", options,
+                     design.name);
+}
+
+std::string range(int width) { return width == 1 ? "" : fmt::format("[{}:0] ", width - 1); }
+
+std::string instance(const gen::Design& design, const std::map<std::string, std::string>& signals) {
+  std::string connections;
+  for (const Port& port : ports(design.unit, design.config)) {
+    connections += fmt::format("{}    .{}({})", connections.empty() ? "" : ",\n", port.name,
+                               signals.contains(port.name) ? signals.at(port.name) : port.name);
+  }
+  return fmt::format("  {} u_unit (\n{}\n  );", design.name, connections);
+}
+
+std::string fill(std::string_view text, const gen::Design& design,
+                 std::map<std::string, std::string> values) {
+  values["name"] = design.name;
+  values["origin"] = fmt::format("Made for: {} -o DIR", command_line(design));
+  std::string filled(text);
+  for (const auto& [key, value] : values) {
+    const std::string marker = fmt::format("@{}@", key);
+    for (auto at = filled.find(marker); at != std::string::npos;
+         at = filled.find(marker, at + value.size())) {
+      filled.replace(at, marker.size(), value);
+    }
+  }
+  return filled;
+}
+
+}  // namespace mxhw::package

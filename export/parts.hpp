@@ -1,0 +1,52 @@
+// The writers of a package's files, and what they share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "export/package.hpp"
+
+namespace mxhw::package {
+
+std::string constraints(const gen::Design& design, std::optional<double> clock_mhz);
+std::string fusesoc_core(const gen::Design& design);
+std::string axis_wrapper(const gen::Design& design);
+std::string data_sheet(const gen::Design& design);
+std::string systemc_model(const gen::Design& design);
+Files bench(const gen::Design& design);
+
+// A data port's place in the AXI4-Stream wrapper's tdata.
+struct Field {
+  Port port;
+  int offset = 0;
+
+  int padded_width() const { return (port.width + 7) / 8 * 8; }
+};
+
+enum class Side { input, output };
+
+// The ports that carry a beat, in order.
+std::vector<Port> data_ports(const gen::Design& design, Side side);
+// The same without in_last and out_last, which are tlast.
+std::vector<Field> axis_fields(const gen::Design& design, Side side);
+int axis_width(const std::vector<Field>& fields);
+// What the wrapper connects to each port of the unit.
+std::map<std::string, std::string> axis_signals(const gen::Design& design);
+
+bool is_clocked(const gen::Design& design);
+bool has_port(const gen::Design& design, const std::string& name);
+std::vector<std::string> verilog_files(const gen::Design& design);
+
+// The command that makes this design's Verilog.
+std::string command_line(const gen::Design& design);
+
+// "[7:0] ", or nothing for one bit.
+std::string range(int width);
+
+// An instance of the design. A port not in `signals` is connected to the signal of its own name.
+std::string instance(const gen::Design& design, const std::map<std::string, std::string>& signals = {});
+
+// The text with each @key@ replaced. @name@ and @origin@, a line for the header, come from the design.
+std::string fill(std::string_view text, const gen::Design& design, std::map<std::string, std::string> values);
+
+}  // namespace mxhw::package

@@ -1,0 +1,17 @@
+// Chooses a pipeline's depth from a clock frequency.
+#pragma once
+
+#include <functional>
+
+#include "synth/flow/flow.hpp"
+
+namespace mxhw::synth {
+
+// The fewest stages, 1 or more, whose longest path fits the period. Throws Error, naming that path, if none
+// does.
+int fewest_stages(double mhz, const std::function<LongestPath(int stages)>& path_at);
+
+// The same for a design, whose own stages are ignored, with every delay from OpenSTA.
+int fewest_stages(const Flow& flow, Point point, double mhz, bool by_module = false);
+
+}  // namespace mxhw::synth

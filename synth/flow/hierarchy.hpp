@@ -1,0 +1,27 @@
+// Cuts a design into blocks that are mapped one by one, each once however often it is instantiated.
+#pragma once
+
+#include <vector>
+
+#include "gen/generate.hpp"
+#include "synth/flow/mapping.hpp"
+
+namespace mxhw::synth {
+
+Block whole_design(const gen::Design& design);
+
+struct MappedBlock {
+  gen::Part part = gen::Part::control;
+  int copies = 0;
+  Mapped mapped;
+};
+
+enum class Cut {
+  below_top,  // the top module, and each module that it instantiates, flattened
+  every_module,
+};
+
+// The top's block comes first.
+std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut);
+
+}  // namespace mxhw::synth

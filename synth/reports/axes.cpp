@@ -1,0 +1,170 @@
+#include "synth/reports/axes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <mxhw/error.hpp>
+#include <sstream>
+
+#include "model/spec/options.hpp"
+#include "support/table.hpp"
+
+namespace mxhw::synth {
+namespace {
+
+constexpr const char* clock_option = "clock-mhz";
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (parsed.ec != std::errc{} || parsed.ptr != text.data() + text.size()) return std::nullopt;
+  return number;
+}
+
+void apply(Request& request, const std::string& option, const std::string& value) {
+  if (option != clock_option) return set_option(request.point.config, option, value);
+  request.clock_mhz = parse_number<double>(value);
+  if (!request.clock_mhz || !std::isfinite(*request.clock_mhz) || *request.clock_mhz <= 0) {
+    throw Error(fmt::format("--clock-mhz takes a positive number, not '{}'", value));
+  }
+}
+
+// "2..8", "2-8", "100..400:100" or "8..64:x2".
+void add_range(std::vector<std::string>& values, const std::string& option, std::string_view text) {
+  const std::string_view ends = text.substr(0, text.find(':'));
+  const std::size_t first_size = ends.find_first_of(".-");
+  const auto first = parse_number<int>(ends.substr(0, first_size));
+  const auto last = parse_number<int>(ends.substr(ends.find_last_of(".-") + 1));
+  const std::string_view stride = ends.size() < text.size() ? text.substr(ends.size() + 1) : "1";
+  const bool multiplies = stride.starts_with('x');
+  const auto step = parse_number<int>(stride.substr(multiplies ? 1 : 0));
+  const bool advances = first && step && (multiplies ? *step > 1 && *first > 0 : *step > 0);
+  const bool has_two_ends = first_size + (ends.find("..") == first_size ? 1 : 0) == ends.find_last_of(".-");
+  if (!advances || !last || !has_two_ends || *last < *first) {
+    throw Error(
+        fmt::format("--{}: '{}' is no rising range, such as 2..8, 100..400:100 or 8..64:x2", option, text));
+  }
+  for (std::int64_t value = *first; value <= *last && values.size() <= most_points;) {
+    values.push_back(std::to_string(value));
+    value = multiplies ? value * *step : value + *step;
+  }
+}
+
+bool is_range(const std::string& word) {
+  return std::isdigit(static_cast<unsigned char>(word[0])) != 0 &&
+         (word.find("..") != std::string::npos || word.find('-') != std::string::npos);
+}
+
+bool is_switch(const std::string& name) {
+  const auto& options = detail::options();
+  return std::any_of(options.begin(), options.end(), [&](const detail::OptionInfo& option) {
+    return option.name == name && option.is_switch;
+  });
+}
+
+void read_line(Axes& axes, std::string line) {
+  line = line.substr(0, line.find('#'));
+  const std::size_t start = line.find_first_not_of(" \t-");
+  if (start == std::string::npos) return;
+  const std::size_t end = std::min(line.find_first_of(" \t=:", start), line.size());
+  std::string option = line.substr(start, end - start);
+  std::replace(option.begin(), option.end(), '_', '-');
+  std::string values = line.substr(std::min(line.find_first_not_of(" \t=:", end), line.size()));
+  // So that a list reads the same in the manner of TOML or YAML.
+  std::erase_if(values, [](char c) { return c == '[' || c == ']' || c == '"' || c == '\''; });
+  if (values.empty() && is_switch(option)) values = "true";
+  if (axes.contains(option))
+    throw Error(fmt::format("{} was given before: put its values in one list", option));
+  axes[option] = parse_values(option, values);
+}
+
+}  // namespace
+
+std::vector<std::string> parse_values(const std::string& option, std::string_view text) {
+  if (option != clock_option) get_option({}, option);
+  std::string spaced(text);
+  std::replace_if(
+      spaced.begin(), spaced.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
+  std::istringstream words(spaced);
+  std::vector<std::string> values;
+  for (std::string word; words >> word;) {
+    if (is_range(word)) {
+      add_range(values, option, word);
+    } else {
+      values.push_back(word);
+    }
+  }
+  if (values.empty()) throw Error(fmt::format("--{} needs at least one value", option));
+  for (const std::string& value : values) {
+    Request alone;
+    apply(alone, option, value);
+    validate(alone.point.config);
+  }
+  if (values.size() > most_points) throw Error(fmt::format("--{} has over {} values", option, most_points));
+  return values;
+}
+
+Axes read_sweep_text(std::string_view text, const std::string& name) {
+  if (text.size() > most_sweep_file_bytes) {
+    throw Error(
+        fmt::format("{} is too large for a sweep file: the limit is {} bytes", name, most_sweep_file_bytes));
+  }
+  if (text.find('\0') != std::string_view::npos) {
+    throw Error(fmt::format("{} is not UTF-8 text: it is binary, or was saved as UTF-16", name));
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  Axes axes;
+  for (int number = 1; !text.empty(); ++number) {
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    try {
+      read_line(axes, std::string(text.substr(0, end)));
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}, line {}: {}", name, number, support::printable(error.what())));
+    }
+    text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+  }
+  if (axes.empty())
+    throw Error(fmt::format("{} sets no option: write lines such as 'scale-bits = 2..8'", name));
+  return axes;
+}
+
+Axes read_sweep_file(const std::filesystem::path& file) {
+  std::ifstream in(file, std::ios::binary);
+  std::string text(most_sweep_file_bytes + 1, '\0');
+  if (in) in.read(text.data(), static_cast<std::streamsize>(text.size()));
+  if (!in.is_open() || in.bad())
+    throw Error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+  text.resize(in.gcount());
+  return read_sweep_text(text, file.string());
+}
+
+std::vector<Request> expand(Unit unit, const Axes& axes) {
+  if (axes.contains(clock_option) && axes.contains("stages")) {
+    throw Error("--clock-mhz chooses the stages, so leave out --stages");
+  }
+  std::vector<std::string> order;
+  for (const detail::OptionInfo& option : detail::options()) order.emplace_back(option.name);
+  order.emplace_back(clock_option);
+
+  std::vector<Request> requests = {{{unit, {}}}};
+  for (const std::string& option : order) {
+    const auto axis = axes.find(option);
+    if (axis == axes.end()) continue;
+    if (requests.size() * axis->second.size() > most_points) {
+      throw Error(fmt::format("with --{} the sweep has over {} points: split it", option, most_points));
+    }
+    std::vector<Request> crossed;
+    for (const Request& request : requests) {
+      for (const std::string& value : axis->second) apply(crossed.emplace_back(request), option, value);
+    }
+    requests = std::move(crossed);
+  }
+  return requests;
+}
+
+}  // namespace mxhw::synth

@@ -1,0 +1,32 @@
+// The lists and ranges of a sweep, from the command line or a file, and the points that they span.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "synth/flow/evaluate.hpp"
+
+namespace mxhw::synth {
+
+inline constexpr std::size_t most_points = 10'000;
+inline constexpr std::size_t most_sweep_file_bytes = 1 << 16;
+
+// The values of each option, by its name without dashes: the generator's options and "clock-mhz".
+using Axes = std::map<std::string, std::vector<std::string>>;
+
+// Reads "3,4,5", "2..8", "100..400:100", "8..64:x2" or a mix. Throws Error for an unknown option or a bad
+// value.
+std::vector<std::string> parse_values(const std::string& option, std::string_view text);
+
+// Lines such as "scale-bits = 2..8". Errors give `name` and the line.
+Axes read_sweep_text(std::string_view text, const std::string& name);
+Axes read_sweep_file(const std::filesystem::path& file);
+
+// Every combination. Options count in the order of `mxhw gen --help`, then the clock; the last varies
+// fastest.
+std::vector<Request> expand(Unit unit, const Axes& axes);
+
+}  // namespace mxhw::synth

@@ -1,0 +1,145 @@
+#include "synth/reports/batch.hpp"
+
+#include <fmt/core.h>
+
+#include <mxhw/version.hpp>
+#include <nlohmann/json.hpp>
+
+#include "support/cache.hpp"
+#include "support/output_file.hpp"
+#include "support/process.hpp"
+#include "synth/reports/json.hpp"
+
+namespace mxhw::synth {
+namespace fs = std::filesystem;
+namespace {
+
+using support::shell_quote;
+
+constexpr int plan_version = 1;
+constexpr std::size_t most_array_tasks = 1000;  // Slurm's default MaxArraySize is 1001
+
+constexpr const char* point_script = R"(#!/bin/sh
+# Evaluates the point whose number is given.
+folder={folder}
+mkdir -p "$folder/logs"
+exec {program} sweep --run "$folder" --point "$1" >>"$folder/logs/$1.log" 2>&1
+)";
+
+// No path is in an #SBATCH line, which has its own quoting and patterns.
+constexpr const char* slurm_script = R"(#!/bin/sh
+#SBATCH --job-name=mxhw-sweep
+#SBATCH --array=1-{tasks}
+#SBATCH --output=/dev/null
+status=0
+for point in $(seq "$SLURM_ARRAY_TASK_ID" {tasks} {points}); do
+  sh {point_script} "$point" || status=1
+done
+exit "$status"
+)";
+
+Json make_plan(const Flow& flow, const std::vector<Request>& requests, const Study& study) {
+  return {{"version", plan_version},
+          {"mxhw", version()},
+          {"tools", Provenance::of(flow)},
+          {"library_hash", flow.tools().library().hash},
+          {"time_limit", flow.tools().time_limit().count()},
+          {"by_module", study.by_module},
+          {"parts", study.parts},
+          {"fpga", study.fpga},
+          {"noise", study.reorderings},
+          {"points", requests}};
+}
+
+}  // namespace
+
+std::string emit_batch(const fs::path& folder, const Flow& flow, const std::vector<Request>& requests,
+                       const Study& study) {
+  const fs::path absolute = fs::absolute(folder);
+  if (absolute.string().find('\n') != std::string::npos) {
+    throw Error("--emit: GNU parallel reads one job a line, so the folder's path cannot hold a line break");
+  }
+  const std::string script = shell_quote((absolute / "point.sh").string());
+  std::string jobs;
+  for (std::size_t number = 1; number <= requests.size(); ++number)
+    jobs += fmt::format("sh {} {}\n", script, number);
+  support::write_files(
+      folder,
+      {{"plan.json", json_text(make_plan(flow, requests, study))},
+       {"cells.lib", flow.tools().library().text},
+       {"jobs.txt", jobs},
+       {"point.sh",
+        fmt::format(point_script, fmt::arg("folder", shell_quote(absolute.string())),
+                    fmt::arg("program", shell_quote(fs::read_symlink("/proc/self/exe").string())))},
+       {"slurm.sh", fmt::format(slurm_script, fmt::arg("tasks", std::min(requests.size(), most_array_tasks)),
+                                fmt::arg("points", requests.size()), fmt::arg("point_script", script))}});
+  return fmt::format(
+      "# Run the {} points with either of\nparallel < {}\nsbatch {}\n# and then\nmxhw sweep --collect {}\n",
+      requests.size(), shell_quote((absolute / "jobs.txt").string()),
+      shell_quote((absolute / "slurm.sh").string()), shell_quote(absolute.string()));
+}
+
+Batch::Batch(fs::path folder) : folder_(std::move(folder)) {
+  const fs::path file = folder_ / "plan.json";
+  const std::string text = support::read_text(file);
+  plan_hash_ = support::content_hash({text});
+  try {
+    const Json plan = Json::parse(text);
+    if (plan.at("version") != plan_version) throw Error("it is of a newer version");
+    provenance_ = plan.at("tools");
+    time_limit_ = std::chrono::seconds(plan.at("time_limit").get<int>());
+    study_ = {plan.at("by_module"), plan.at("parts"), plan.at("fpga"), plan.at("noise")};
+    plan.at("points").get_to(requests_);
+  } catch (const std::exception& error) {
+    throw Error(fmt::format("{} is not a plan from this mxhw's --emit: {}", file.string(), error.what()));
+  }
+}
+
+// Under the plan's hash, so that a folder which is used again never gives another sweep's results.
+fs::path Batch::result_file(std::size_t number) const {
+  return folder_ / "results" / plan_hash_ / fmt::format("{}.json", number);
+}
+
+Result Batch::stored_result(std::size_t number) const {
+  try {
+    return Json::parse(support::read_text(result_file(number))).get<Result>();
+  } catch (const std::exception&) {
+    const Request& request = requests_.at(number - 1);
+    const fs::path log = folder_ / "logs" / fmt::format("{}.log", number);
+    if (!fs::exists(log)) return {request.point, request.clock_mhz, "its job has not started"};
+    return {request.point, request.clock_mhz,
+            fmt::format("its job is still running or was killed (log: {})", log.string()),
+            support::read_text(log)};
+  }
+}
+
+Result Batch::run(std::size_t number, const Study::Simulate& simulate) const {
+  Result result = stored_result(number);
+  if (!result.failed()) return result;
+
+  const Request& request = requests_.at(number - 1);
+  fmt::print(stderr, "Point {}: {}\n", number, request.point.arguments());
+  try {
+    const Flow flow(folder_ / "cells.lib", time_limit_);
+    if (const Provenance here = Provenance::of(flow); here != provenance_) {
+      throw Error(fmt::format("this node's tools are not the plan's: {}; {}", here.yosys, here.opensta));
+    }
+    Study study = study_;
+    study.simulate = simulate;
+    result = evaluate(flow, request, study);
+  } catch (const Error& error) {
+    result = {request.point, request.clock_mhz, error.what()};
+  }
+  std::error_code reported_by_the_write;
+  fs::create_directories(result_file(number).parent_path(), reported_by_the_write);
+  support::write_file(result_file(number), json_text(result));
+  return result;
+}
+
+Report Batch::collect() const {
+  Report report{provenance_, {}};
+  for (std::size_t number = 1; number <= size(); ++number) report.results.push_back(stored_result(number));
+  return report;
+}
+
+}  // namespace mxhw::synth

@@ -1,0 +1,11 @@
+// Fixed tables of single datapaths: against the best open RTL, and against their own pipelined forms.
+#pragma once
+
+#include "synth/reports/report.hpp"
+
+namespace mxhw::synth {
+
+Report peer_table(const Flow& flow, const Study& study, int jobs);
+Report pipeline_table(const Flow& flow, const Study& study, int jobs);
+
+}  // namespace mxhw::synth

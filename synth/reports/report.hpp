@@ -1,0 +1,54 @@
+// Results as one table with notes under it, in every output format.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/table.hpp"
+#include "synth/flow/evaluate.hpp"
+
+namespace mxhw::synth {
+
+// What the figures were measured with.
+struct Provenance {
+  std::string library;
+  std::string yosys;
+  std::string opensta;
+
+  static Provenance of(const Flow& flow);
+  std::string sentence() const;
+  bool operator==(const Provenance&) const = default;
+};
+
+// A table's row, as its cells under their headings. The table has every heading that any row uses.
+using Row = std::vector<std::pair<std::string, support::Cell>>;
+
+struct Report {
+  Provenance provenance;
+  std::vector<Result> results;
+  std::vector<Row> rows = {};  // one for each result
+  std::vector<std::string> notes = {};
+
+  bool any_failed() const;
+  support::Table table() const;
+
+  std::string terminal() const;
+  std::string markdown() const;
+  std::string csv() const;  // each row with its command, tools and library
+  std::string json() const;
+};
+
+// The cells of a result's area, gate equivalents, flip-flops and delay; or of its failure.
+void add_figures(Row& row, const Result& result);
+
+// The cells of its noise and FPGA counts, if it has any.
+void add_extras(Row& row, const Result& result);
+
+// One design in full, for the terminal.
+std::string describe(const Result& result, const Provenance& provenance);
+
+// The parts by name, in the order of the datapath.
+std::vector<std::pair<std::string, double>> named_parts(const Parts& parts);
+
+}  // namespace mxhw::synth

@@ -1,0 +1,112 @@
+#include "synth/reports/sweep_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/spec/options.hpp"
+
+namespace mxhw::synth {
+namespace {
+
+std::string value_of(const Result& result, const std::string& option) {
+  if (option != "clock-mhz") return get_option(result.point.config, option);
+  return result.clock_mhz ? fmt::format("{:g}", *result.clock_mhz) : "";
+}
+
+bool always(const std::vector<Result>& results, const std::function<bool(const Result&)>& holds) {
+  return std::all_of(results.begin(), results.end(), holds);
+}
+
+void add_equals(Row& row, Result& result, const std::vector<Result>& all) {
+  std::vector<int> numbers;
+  std::string text;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (&all[i] == &result || !within_noise(result, all[i])) continue;
+    numbers.push_back(static_cast<int>(i + 1));
+    text += fmt::format("{}{}", text.empty() ? "" : ", ", i + 1);
+  }
+  result.derived["no_difference_from"] = numbers;
+  row.emplace_back("No difference from", text);
+}
+
+}  // namespace
+
+std::vector<std::string> swept_options(const std::vector<Result>& results) {
+  std::vector<std::string> names;
+  for (const detail::OptionInfo& option : detail::options()) names.emplace_back(option.name);
+  names.emplace_back("clock-mhz");
+  std::erase_if(names, [&](const std::string& name) {
+    const auto is_as_first = [&](const Result& result) {
+      return value_of(result, name) == value_of(results[0], name);
+    };
+    const auto is_as_a = [&](const Result& result) {
+      return value_of(result, name) == value_of(result, name.substr(0, name.size() - 2));
+    };
+    return always(results, is_as_first) || (name.ends_with("-b") && always(results, is_as_a));
+  });
+  return names;
+}
+
+std::string label(const Result& result, const std::vector<std::string>& options) {
+  std::string text;
+  for (const std::string& option : options) {
+    const bool speaks_for_itself = option == "format" || option == "acc";
+    if (!text.empty()) text += ", ";
+    if (!speaks_for_itself) text += option + ' ';
+    text += value_of(result, option);
+  }
+  return text.empty() ? std::string(unit_name(result.point.unit)) : text;
+}
+
+std::vector<const Result*> pareto_front(const std::vector<Result>& results) {
+  std::vector<const Result*> by_area;
+  for (const Result& result : results) {
+    if (!result.failed()) by_area.push_back(&result);
+  }
+  const auto cost = [](const Result* result) {
+    return std::pair(result->figures.area, result->figures.path.delay_ns);
+  };
+  std::stable_sort(by_area.begin(), by_area.end(),
+                   [&](const Result* a, const Result* b) { return cost(a) < cost(b); });
+  std::vector<const Result*> front;
+  for (const Result* result : by_area) {
+    if (front.empty() || cost(result) == cost(front.back()) ||
+        cost(result).second < cost(front.back()).second) {
+      front.push_back(result);
+    }
+  }
+  return front;
+}
+
+void tabulate_sweep(Report& report) {
+  const std::vector<std::string> options = swept_options(report.results);
+  const std::vector<const Result*> front = pareto_front(report.results);
+  const Unit unit = report.results.at(0).point.unit;
+  for (const detail::OptionInfo& option : detail::options()) {
+    if (option.applies_to(unit) || std::ranges::count(options, option.name) == 0) continue;
+    report.notes.push_back(fmt::format("--{} does not change {}.", option.name, unit_name(unit)));
+  }
+  for (Result& result : report.results) {
+    const std::size_t number = report.rows.size() + 1;
+    Row& row = report.rows.emplace_back(Row{{"Point", number}});
+    for (const std::string& option : options) row.emplace_back(option, value_of(result, option));
+    if (result.clock_mhz && std::find(options.begin(), options.end(), "stages") == options.end()) {
+      row.emplace_back("stages", result.point.config.stages);
+    }
+    add_figures(row, result);
+    if (result.failed()) {
+      report.notes.push_back(
+          fmt::format("Point {} ({}) failed: {}", number, result.point.arguments(), result.error));
+      continue;
+    }
+    const bool on_front = std::find(front.begin(), front.end(), &result) != front.end();
+    result.derived["pareto"] = on_front;
+    row.emplace_back("Pareto", on_front ? "yes" : "");
+    row.emplace_back("Vectors", result.vectors);
+    add_extras(row, result);
+    if (result.noise) add_equals(row, result, report.results);
+  }
+}
+
+}  // namespace mxhw::synth

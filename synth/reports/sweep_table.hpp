@@ -1,0 +1,24 @@
+// The table of a sweep, and what its page and its advice share with it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "synth/reports/report.hpp"
+
+namespace mxhw::synth {
+
+// The options in which the points differ. A -b option that always equals A's is left out, and a swept clock
+// is "clock-mhz".
+std::vector<std::string> swept_options(const std::vector<Result>& results);
+
+// Those options' values, as in "scale-bits 4, exact".
+std::string label(const Result& result, const std::vector<std::string>& options);
+
+// The points that no other beats in both area and delay, by rising area.
+std::vector<const Result*> pareto_front(const std::vector<Result>& results);
+
+// Adds the rows and notes to a report that has only its results.
+void tabulate_sweep(Report& report);
+
+}  // namespace mxhw::synth

@@ -1,0 +1,99 @@
+#include "verify/aig.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <mxhw/error.hpp>
+#include <sstream>
+
+#include "tb/random.hpp"
+
+namespace mxhw::tb {
+namespace {
+
+std::vector<std::string> lines_of(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+// A symbol is "clk" or "out_data[3]".
+void name_bit(Aig& aig, const std::string& symbol, Literal literal) {
+  const std::size_t bracket = symbol.find('[');
+  const std::size_t bit = bracket == std::string::npos ? 0 : std::stoul(symbol.substr(bracket + 1));
+  std::vector<Literal>& port = aig.ports[symbol.substr(0, bracket)];
+  port.resize(std::max(port.size(), bit + 1));
+  port[bit] = literal;
+}
+
+// Yosys's ASCII AIGER, whose nodes are in order, with lines of symbols such as "o7 out_data[3]".
+Aig parse_aig(const std::string& text) {
+  std::istringstream stream(text);
+  const auto next_line = [&stream] {
+    std::string line;
+    std::getline(stream, line);
+    return std::istringstream(line);
+  };
+  Aig aig;
+  std::string word;
+  std::size_t nodes = 0, latches = 0, output_count = 0, gates = 0;
+  next_line() >> word >> nodes >> aig.inputs >> latches >> output_count >> gates;
+  aig.latches.resize(latches);
+  aig.gates.resize(gates);
+  std::vector<Literal> outputs(output_count);
+
+  Literal defined = 0;
+  for (std::size_t i = 0; i < aig.inputs; ++i) next_line();
+  for (Literal& latch : aig.latches) next_line() >> defined >> latch;
+  for (Literal& output : outputs) next_line() >> output;
+  for (Aig::Gate& gate : aig.gates) stream >> defined >> gate.a >> gate.b;
+  if (!stream || word != "aag" || aig.nodes() != nodes + 1)
+    throw Error("cannot read the AIGER file that Yosys wrote");
+
+  for (char kind = 0; stream >> kind && kind != 'c';) {
+    std::istringstream line = next_line();
+    std::size_t index = 0;
+    line >> index;
+    if (kind == 'l') continue;
+    const Literal literal = kind == 'i' ? static_cast<Literal>(2 * (index + 1)) : outputs.at(index);
+    for (std::string symbol; line >> symbol;) name_bit(aig, symbol, literal);
+  }
+  return aig;
+}
+
+}  // namespace
+
+// Yosys's own sampling is weighted by wire and source line, so it lists them all and the draw is made here.
+std::vector<std::string> draw_mutations(const synth::Flow& flow, const gen::Design& design, std::size_t count,
+                                        std::uint64_t seed) {
+  const synth::Job job{fmt::format("# {} drawn with seed {}\nread_liberty -lib {}\nread_verilog netlist.v\n"
+                                   "hierarchy -top {}\nmutate -list 1000000000 -o all\n",
+                                   count, seed, synth::library_file, design.name),
+                       {{"netlist.v", flow.netlist(design)}},
+                       {"all"}};
+  return lines_of(flow.tools().yosys(job, [&](const synth::Files& outputs) {
+    std::vector<std::string> all = lines_of(outputs.at("all"));
+    Random(seed).shuffle(all);
+    all.resize(std::min(all.size(), count));
+    std::string drawn;
+    for (const std::string& line : all) drawn += line.substr(0, line.find(" -src")) + "\n";
+    return drawn;
+  }));
+}
+
+Aig netlist_aig(const synth::Flow& flow, const gen::Design& design,
+                const std::vector<std::string>& mutations) {
+  std::string script =
+      fmt::format("read_liberty -ignore_miss_func {}\nread_verilog netlist.v\nhierarchy -top {}\n",
+                  synth::library_file, design.name);
+  for (std::size_t i = 0; i < mutations.size(); ++i) {
+    script += fmt::format("{} -ctrl {} {} {}\n", mutations[i], mutant_port, std::bit_width(mutations.size()),
+                          i + 1);
+  }
+  script += "clk2fflogic\ntechmap\naigmap\nflatten\nwrite_aiger -ascii -symbols graph\n";
+  const synth::Job job{script, {{"netlist.v", flow.netlist(design)}}, {"graph"}};
+  return parse_aig(flow.tools().yosys(job, [](const synth::Files& outputs) { return outputs.at("graph"); }));
+}
+
+}  // namespace mxhw::tb

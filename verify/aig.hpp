@@ -1,0 +1,44 @@
+// A netlist as an and-inverter graph. Clock and reset are inputs like any other, and a latch is a delay of
+// one step, as Yosys's clk2fflogic leaves them.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "synth/flow/flow.hpp"
+
+namespace mxhw::tb {
+
+// Twice a node's number, plus 1 if inverted. Node 0 is false; then come the inputs, the latches and the
+// gates.
+using Literal = std::uint32_t;
+
+struct Aig {
+  struct Gate {
+    Literal a, b;
+  };
+
+  std::size_t inputs = 0;
+  std::vector<Literal> latches;                       // the next value of each
+  std::vector<Gate> gates;                            // each after those it reads
+  std::map<std::string, std::vector<Literal>> ports;  // by bit
+
+  std::size_t first_latch() const { return 1 + inputs; }
+  std::size_t first_gate() const { return first_latch() + latches.size(); }
+  std::size_t nodes() const { return first_gate() + gates.size(); }
+};
+
+// The input that chooses a mutant, counted from 1. With 0 the netlist is unchanged.
+inline const std::string mutant_port = "mutant";
+
+// `count` of Yosys's `mutate` commands for the design's netlist, each possible one as likely as the next; all
+// of them, if there are fewer.
+std::vector<std::string> draw_mutations(const synth::Flow& flow, const gen::Design& design, std::size_t count,
+                                        std::uint64_t seed);
+
+// The design's netlist with its library cells expanded, and with every mutation built in.
+Aig netlist_aig(const synth::Flow& flow, const gen::Design& design,
+                const std::vector<std::string>& mutations = {});
+
+}  // namespace mxhw::tb
