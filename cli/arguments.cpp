@@ -58,10 +58,6 @@ std::vector<std::pair<std::string, std::string>> Arguments::config_text() const 
   return typed;
 }
 
-Config Arguments::config(Config start) const {
-  for (const auto& [name, value] : config_text()) set_option(start, name, value);
-  validate(start);
-  return start;
-}
+Config Arguments::config(Config start) const { return detail::configure(config_text(), start); }
 
 }  // namespace mxhw::cli

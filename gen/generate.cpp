@@ -34,7 +34,9 @@ constexpr std::array<Recipe, 8> recipes{{
 std::vector<std::string> top_header(Unit unit, const Config& config, const std::string& name) {
   std::vector<std::string> lines{""};
   for (const detail::OptionInfo& option : detail::options()) {
-    if (option.applies_to(unit))
+    const bool is_unused_mantissa =
+        option.name.starts_with("scale-mantissa") && get_option(config, option.name) == "0";
+    if (option.applies_to(unit) && !is_unused_mantissa)
       lines.push_back(fmt::format("  {:<14} {}", option.name, get_option(config, option.name)));
   }
   const std::string options = detail::option_string(unit, config);

@@ -14,8 +14,12 @@ namespace {
 namespace fast = detail::fast;
 namespace reference = detail::reference;
 
+const fast::Kernels* kernels_for(const Config& config) {
+  return detail::scale_of(config).is_power_of_two() ? fast::kernels() : nullptr;
+}
+
 const fast::Kernels* kernels_for_reading(const Config& config) {
-  return config.scale_adapter == ScaleAdapter::none ? fast::kernels() : nullptr;
+  return config.scale_adapter == ScaleAdapter::none ? kernels_for(config) : nullptr;
 }
 
 // The refusals stand apart so that the checks inline: a short call spends much of its time on them.
@@ -23,7 +27,8 @@ const fast::Kernels* kernels_for_reading(const Config& config) {
 
 [[noreturn]] void refuse_base(const Config& config, int base, int greatest) {
   throw Error("the base must be 0 to " + std::to_string(greatest) + " with " +
-              std::to_string(config.scale_bits) + " scale bits, not " + std::to_string(base));
+              std::to_string(config.scale_bits - config.scale_mantissa) +
+              (config.scale_mantissa > 0 ? " exponent" : " scale") + " bits, not " + std::to_string(base));
 }
 
 void check_buffer(const void* buffer, Shape shape, const char* name) {
@@ -34,10 +39,18 @@ void check_base(const Config& config, int base, int greatest) {
   if (config.is_narrow() && (base < 0 || base > greatest)) refuse_base(config, base, greatest);
 }
 
+void check_global_scale(const Config& config, float global_scale) {
+  if (!config.format.has_e4m3_scale) return;
+  const std::uint32_t bits = reference::bits_at(&global_scale);
+  if (bits == 0 || bits > reference::fp32.largest_code())
+    throw Error("the global scale must be positive and finite");
+}
+
 void check_tensor(const Config& config, const TensorView& tensor) {
   check_buffer(tensor.elements, tensor.shape, "the buffer of elements");
   check_buffer(tensor.scales, tensor.shape, "the buffer of scales");
   check_base(config, tensor.base, e8m0_nan);
+  check_global_scale(config, tensor.global_scale);
 }
 
 template <typename Value>
@@ -53,7 +66,7 @@ void checked_decode(const Config& config, const TensorView& tensor, Value* value
 
 void multiply(const Config& config, const Config& config_b, const detail::Product& product) {
   const fast::Kernels* kernels = kernels_for_reading(config);
-  if (kernels == nullptr) return reference::multiply(config, product);
+  if (kernels == nullptr || kernels_for(config_b) == nullptr) return reference::multiply(config, product);
   const fast::DefaultFloatEnvironment environment;
   fast::multiply(*kernels, config, config_b, product);
 }
@@ -68,7 +81,7 @@ NonFiniteBlock::NonFiniteBlock(std::size_t block)
 Span scan(const Config& config, const float* values, Shape shape, BlockInfo* blocks) {
   validate(config);
   check_buffer(values, shape, "the buffer of values");
-  const fast::Kernels* kernels = fast::kernels();
+  const fast::Kernels* kernels = kernels_for(config);
   if (kernels == nullptr) return reference::scan(config, values, shape, blocks);
   const fast::DefaultFloatEnvironment environment;
   return fast::scan(*kernels, config, values, shape, blocks);
@@ -76,16 +89,29 @@ Span scan(const Config& config, const float* values, Shape shape, BlockInfo* blo
 
 EncodeResult encode(const Config& config, const float* values, Shape shape, std::uint8_t* elements,
                     std::uint8_t* scales, std::optional<int> base) {
+  return encode(config, values, shape, elements, scales, base, std::nullopt);
+}
+
+float finite_amax(const float* values, Shape shape) {
+  check_buffer(values, shape, "the buffer of values");
+  return reference::finite_amax(values, shape);
+}
+
+EncodeResult encode(const Config& config, const float* values, Shape shape, std::uint8_t* elements,
+                    std::uint8_t* scales, std::optional<int> base, std::optional<float> global_scale) {
   validate(config);
-  check_tensor(config, {elements, scales, shape, 0});
+  check_tensor(config, {elements, scales, shape, 0, global_scale.value_or(1)});
   check_buffer(values, shape, "the buffer of values");
   if (config.is_narrow() && config.scale_adapter == ScaleAdapter::narrow) {
     throw Error(
         "--scale-adapter narrow reads E8M0 codes: encode with --scale-bits 8, and take the base from scan");
   }
   check_base(config, base.value_or(0), reference::greatest_base(config));
-  const fast::Kernels* kernels = fast::kernels();
-  if (kernels == nullptr) return reference::encode(config, values, shape, elements, scales, base);
+  if (!config.format.has_e4m3_scale) global_scale = 1;
+  if (!global_scale) global_scale = global_scale_for(finite_amax(values, shape));
+  const fast::Kernels* kernels = kernels_for(config);
+  if (kernels == nullptr)
+    return reference::encode(config, values, shape, elements, scales, base, *global_scale);
   const fast::DefaultFloatEnvironment environment;
   return fast::encode(*kernels, config, values, shape, elements, scales, base);
 }

@@ -203,7 +203,7 @@ class Edge {
 class Tile : public Binding {
  public:
   Tile(const Layout& layout, const Config& tile)
-      : Binding(layout, tile, tile.interleave * tile.rows * tile.cols / tile.ports),
+      : Binding(layout, tile, result_beats(Unit::array, tile)),
         a_(layout, "a", tile.rows, tile.block_size),
         b_(layout, "b", tile.cols, tile.block_size),
         out_data_(layout.field("out_data")),
@@ -255,11 +255,6 @@ class Tile : public Binding {
 };
 
 }  // namespace
-
-Config tile_config(Unit unit, Config config) {
-  if (unit != Unit::array) config.rows = config.cols = config.ports = config.interleave = 1;
-  return config;
-}
 
 std::unique_ptr<BeatModel> make_beat_model(Unit unit, const Config& config) {
   const Layout layout(unit, config);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/cycle/layout.hpp"
+#include "model/spec/unit_info.hpp"
 
 namespace mxhw::detail {
 
@@ -35,8 +36,5 @@ class BeatModel {
 };
 
 std::unique_ptr<BeatModel> make_beat_model(Unit unit, const Config& config);
-
-// The configuration of a mac or an array as a tile: a mac is one cell.
-Config tile_config(Unit unit, Config config);
 
 }  // namespace mxhw::detail

@@ -19,7 +19,7 @@ class RoundingAccumulator {
 
 class TruncatingAccumulator {
  public:
-  // `sum_bits` is the width of the dot unit's out_sum.
+  // `sum_bits` is the width of a term: the dot unit's out_sum, times the scales' significands.
   explicit TruncatingAccumulator(int sum_bits) : sum_bits_(sum_bits) {}
   void add(Int128 sum, int exponent);
   Number value() const;

@@ -1,4 +1,4 @@
-#include <mxhw/block.hpp>
+#include "model/reference/block.hpp"
 
 #include "model/reference/scale.hpp"
 
@@ -20,8 +20,9 @@ std::uint8_t quantise(const Config& config, const Number& scaled) {
 }
 
 template <typename Store>
-void decode_to(const Format& target, const Config& config, const BlockView& block, Store store) {
-  const Number scale = block_scale(config, block).value;
+void decode_to(const Format& target, const Config& config, const BlockView& block, const Number& factor,
+               Store store) {
+  const Number scale = multiply(block_scale(detail::operand_a(config), block).value, factor);
   for (int i = 0; i < config.block_size; ++i) {
     store(i, pack_ieee(target, multiply(scale, unpack(config.format, block.elements[i]))));
   }
@@ -29,29 +30,47 @@ void decode_to(const Format& target, const Config& config, const BlockView& bloc
 
 }  // namespace
 
-ScaleResult encode_block(const Config& config, const float* values, std::uint8_t* elements, int base) {
+namespace detail::reference {
+
+ScaleResult encode_block(const Config& config, const float* values, std::uint8_t* elements, int base,
+                         const Number& factor) {
   const BlockInfo block = scan_block(config, values);
-  const ScaleResult field = pack_scale(config, block.code, block.is_zero(), base);
+  const ScaleResult field = choose_field(config, block, base, factor);
   if (!block.is_finite()) {
     std::fill_n(elements, config.block_size, 0);
-    return {field.scale, flag_nan};
+    return field;
   }
-  const int scale_exponent = limited_base(config, base) + field.scale - e8m0_bias;
+  // NVFP4's zero block has the scale 0, and its zeros keep their signs like any other.
+  const Number scale =
+      multiply(field_value(scale_of(config), field.scale, limited_base(config, base)), factor);
   for (int i = 0; i < config.block_size; ++i) {
-    Number value = unpack(fp32, bits_at(values + i));
-    value.exponent -= scale_exponent;
-    elements[i] = quantise(config, value);
+    elements[i] = quantise(config, divide(unpack(fp32, bits_at(values + i)), scale));
   }
   return field;
 }
 
+void decode_block(const Config& config, const BlockView& block, const Number& factor, float* values) {
+  decode_to(fp32, config, block, factor, [=](int i, std::uint32_t bits) { store_bits(bits, values + i); });
+}
+
+void decode_block(const Config& config, const BlockView& block, const Number& factor,
+                  std::uint16_t* bf16_bits) {
+  decode_to(bf16, config, block, factor,
+            [=](int i, std::uint32_t bits) { bf16_bits[i] = static_cast<std::uint16_t>(bits); });
+}
+
+}  // namespace detail::reference
+
+ScaleResult encode_block(const Config& config, const float* values, std::uint8_t* elements, int base) {
+  return encode_block(config, values, elements, base, unity);
+}
+
 void decode_block(const Config& config, const BlockView& block, float* values) {
-  decode_to(fp32, config, block, [=](int i, std::uint32_t bits) { store_bits(bits, values + i); });
+  decode_block(config, block, unity, values);
 }
 
 void decode_block(const Config& config, const BlockView& block, std::uint16_t* bf16_bits) {
-  decode_to(bf16, config, block,
-            [=](int i, std::uint32_t bits) { bf16_bits[i] = static_cast<std::uint16_t>(bits); });
+  decode_block(config, block, unity, bf16_bits);
 }
 
 float element_value(const Format& format, std::uint8_t code) {

@@ -9,11 +9,8 @@
 
 namespace mxhw::detail::reference {
 
-__extension__ using Int128 = __int128;
-__extension__ using Uint128 = unsigned __int128;
-
-// Two's complement, from 2^-320 to 2^703. The smallest product is 2^-286. The largest block product, under
-// two narrow scales with base 255, is below 2^551, which leaves room for any number of them.
+// Two's complement, from 2^-320 to 2^703. The smallest step of a product is 2^-300. The largest block
+// product, under two narrow scales with base 255, is below 2^553, which leaves room for any number of them.
 class FixedPoint {
  public:
   // Adds term * 2^exponent.

@@ -38,7 +38,8 @@ const Elements& elements_of(const Format& format) {
   static const std::vector<Format>& known = formats();
   // Never destroyed, so that a host's own static objects can use the model to the end.
   static const auto& tables = *new std::vector<Elements>(known.begin(), known.end());
-  return tables.at(static_cast<std::size_t>(std::find(known.begin(), known.end(), format) - known.begin()));
+  const auto found = std::find(known.begin(), known.end(), format == nvfp4 ? mxfp4 : format);
+  return tables.at(static_cast<std::size_t>(found - known.begin()));
 }
 
 BlockSum block_sum(const Config& config, const std::uint8_t* a, const std::uint8_t* b) {
@@ -60,19 +61,21 @@ BlockSum block_sum(const Config& config, const std::uint8_t* a, const std::uint8
 // One run of a MAC. Only the configured accumulator is used.
 class Run {
  public:
-  explicit Run(int sum_bits) : truncating_(sum_bits) {}
+  explicit Run(int term_bits) : truncating_(term_bits) {}
 
   void add(const Config& config, const BlockSum& block, const BlockScale& a, const BlockScale& b) {
     const Number scale = multiply(a.value, b.value);
     flags_ |= block.flags | a.flags | b.flags | flag_of(scale);
+    if (scale.is_zero() && block.flags != 0) flags_ |= flag_nan;  // NVFP4's scale of zero, times an infinity
     if (config.acc == Accumulator::exact && ++blocks_ > config.max_blocks) flags_ |= flag_too_long | flag_nan;
     // After a NaN or an infinity no finite term matters, and none may overflow the accumulator.
     if ((flags_ & (flag_nan | flag_positive_infinity | flag_negative_infinity)) != 0) return;
 
+    const Int128 term = block.sum * scale.significand;
     const int exponent = block.exponent + scale.exponent;
-    if (config.acc == Accumulator::fp32) rounding_.add(block.sum, exponent);
-    if (config.acc == Accumulator::exact) exact_.add(block.sum, exponent);
-    if (config.acc == Accumulator::truncate) truncating_.add(block.sum, exponent);
+    if (config.acc == Accumulator::fp32) rounding_.add(term, exponent);
+    if (config.acc == Accumulator::exact) exact_.add(term, exponent);
+    if (config.acc == Accumulator::truncate) truncating_.add(term, exponent);
   }
 
   MacResult result(const Config& config) const {
@@ -96,10 +99,11 @@ DotResult dot(const Config& config, const std::uint8_t* a_elements, const std::u
 }
 
 struct Mac::State {
-  Config a;
-  Config b = a.operand_b();
-  int sum_bits = dot_sum_bits(a);
-  Run run{sum_bits};
+  Config config;
+  detail::OperandSpec a = detail::operand_a(config);
+  detail::OperandSpec b = detail::operand_b(config);
+  int term_bits = detail::term_bits(config);
+  Run run{term_bits};
 };
 
 Mac::Mac(const Config& config) {
@@ -118,14 +122,14 @@ Mac& Mac::operator=(const Mac& other) {
 Mac::~Mac() = default;
 
 void Mac::add(const BlockView& a, const BlockView& b) {
-  const Config& config = state_->a;
-  state_->run.add(config, block_sum(config, a.elements, b.elements), block_scale(config, a),
+  const Config& config = state_->config;
+  state_->run.add(config, block_sum(config, a.elements, b.elements), block_scale(state_->a, a),
                   block_scale(state_->b, b));
 }
 
 MacResult Mac::finish() {
-  const MacResult result = state_->run.result(state_->a);
-  state_->run = Run(state_->sum_bits);
+  const MacResult result = state_->run.result(state_->config);
+  state_->run = Run(state_->term_bits);
   return result;
 }
 

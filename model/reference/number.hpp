@@ -9,6 +9,9 @@
 
 namespace mxhw::detail::reference {
 
+__extension__ using Int128 = __int128;
+__extension__ using Uint128 = unsigned __int128;
+
 enum class Kind { finite, infinity, nan };
 
 // A finite number is significand * 2^exponent, with its sign.
@@ -22,6 +25,7 @@ struct Number {
 };
 
 inline constexpr Number not_a_number{Kind::nan};
+inline constexpr Number unity{Kind::finite, false, 1, 0};
 
 inline constexpr Format fp32{"fp32", 32, 8, 23, 127, Specials::ieee};
 inline constexpr Format bf16{"bf16", 16, 8, 7, 127, Specials::ieee};
@@ -97,6 +101,18 @@ inline Number multiply(const Number& a, const Number& b) {
   }
   if (a.kind == Kind::nan || b.kind == Kind::nan || a.is_zero() || b.is_zero()) return not_a_number;
   return {Kind::infinity, negative};
+}
+
+// The quotient of two finite numbers, with all that follows its first 60 bits ORed into the last: enough to
+// round correctly. The divisor is positive, unless the dividend is zero.
+inline Number divide(const Number& a, const Number& b) {
+  if (a.significand == 0) return a;
+  if (b.significand == 1) return {Kind::finite, a.negative, a.significand, a.exponent - b.exponent};
+  const int shift = 60 + bit_length(b.significand) - bit_length(a.significand);
+  const Uint128 dividend = Uint128{a.significand} << shift;
+  const auto quotient = static_cast<std::uint64_t>(dividend / b.significand);
+  const bool is_exact = Uint128{quotient} * b.significand == dividend;
+  return {Kind::finite, a.negative, quotient | (is_exact ? 0 : 1), a.exponent - b.exponent - shift};
 }
 
 // The flag that reports a NaN or an infinity, or 0.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "model/reference/block.hpp"
+#include "model/reference/scale.hpp"
+
 namespace mxhw::detail::reference {
 namespace {
 
@@ -41,8 +44,9 @@ template <typename Value>
 void decode_to(const Config& config, const TensorView& tensor, Value* values) {
   Block<std::uint8_t> codes;
   Block<Value> padded;
+  const Number factor = tensor_factor(config, tensor.global_scale);
   for_each_block(config, tensor.shape, [&](std::size_t index, std::size_t first, std::size_t count) {
-    decode_block(config, read_block(config, tensor, index, codes), padded.data());
+    decode_block(config, read_block(config, tensor, index, codes), factor, padded.data());
     std::memcpy(values + first, padded.data(), count * sizeof(Value));
   });
 }
@@ -59,14 +63,27 @@ Span scan(const Config& config, const float* values, Shape shape, BlockInfo* blo
   return span;
 }
 
+float finite_amax(const float* values, Shape shape) {
+  std::uint32_t greatest = 0;
+  for (std::size_t i = 0; i < shape.rows * shape.cols; ++i) {
+    const std::uint32_t magnitude = bits_at(values + i) & fp32_magnitude_mask;
+    greatest = std::max(greatest, magnitude <= fp32.largest_code() ? magnitude : 0);
+  }
+  float amax = 0;
+  store_bits(greatest, &amax);
+  return amax;
+}
+
 EncodeResult encode(const Config& config, const float* values, Shape shape, std::uint8_t* elements,
-                    std::uint8_t* scales, std::optional<int> base) {
+                    std::uint8_t* scales, std::optional<int> base, float global_scale) {
   EncodeResult result;
+  result.global_scale = global_scale;
+  const Number factor = tensor_factor(config, global_scale);
   if (config.is_narrow())
     result.base = base ? *base : reference::scan(config, values, shape, nullptr).base(config);
   Block<std::uint8_t> codes;
   for_each_padded_block(config, values, shape, [&](std::size_t index, const float* block) {
-    const ScaleResult field = encode_block(config, block, codes.data(), result.base);
+    const ScaleResult field = encode_block(config, block, codes.data(), result.base, factor);
     if (field.flags == flag_nan && config.is_narrow() && !config.scale_nan) throw NonFiniteBlock(index);
     if (field.flags == flag_clamped_up) ++result.clamped_up;
     if (field.flags == flag_clamped_down) ++result.clamped_down;
@@ -94,7 +111,7 @@ MacResult product_at(const Config& config, const Product& product, std::size_t i
   for (std::size_t i = 0; i < blocks; ++i) {
     mac.add(read_block(config, product.a, first_a + i, a), read_block(config_b, product.b, first_b + i, b));
   }
-  return mac.finish();
+  return times_global_scales(config, product, mac.finish());
 }
 
 void multiply(const Config& config, const Product& product) {
@@ -102,6 +119,15 @@ void multiply(const Config& config, const Product& product) {
   for (std::size_t index = product.begin; index < product.end; ++index) {
     product.store(index, product_at(config, product, index, mac));
   }
+}
+
+MacResult times_global_scales(const Config& config, const Product& product, const MacResult& result) {
+  const Number exact = multiply(tensor_factor(config, product.a.global_scale),
+                                tensor_factor(config.operand_b(), product.b.global_scale));
+  const std::uint32_t bits =
+      pack_ieee(fp32, multiply(unpack(fp32, result.bits), unpack(fp32, pack_ieee(fp32, exact))));
+  const int others = result.flags & ~(flag_nan | flag_positive_infinity | flag_negative_infinity);
+  return {bits, static_cast<std::uint8_t>(others | flag_of(unpack(fp32, bits)))};
 }
 
 }  // namespace mxhw::detail::reference

@@ -25,9 +25,13 @@ namespace reference {
 
 Span scan(const Config& config, const float* values, Shape shape, BlockInfo* blocks);
 EncodeResult encode(const Config& config, const float* values, Shape shape, std::uint8_t* elements,
-                    std::uint8_t* scales, std::optional<int> base);
+                    std::uint8_t* scales, std::optional<int> base, float global_scale = 1);
+float finite_amax(const float* values, Shape shape);
 void decode(const Config& config, const TensorView& tensor, float* values);
 void decode(const Config& config, const TensorView& tensor, std::uint16_t* bf16_bits);
+
+// A MAC's result, as the tensors' product has it: times NVFP4's global scales, if any.
+MacResult times_global_scales(const Config& config, const Product& product, const MacResult& result);
 
 // One result of the product, on a MAC that is between runs.
 MacResult product_at(const Config& config, const Product& product, std::size_t index, Mac& mac);

@@ -21,7 +21,27 @@ void check_range(const char* option, int value, int least, int greatest) {
 
 void check_format(const char* option, const Format& format) {
   const std::vector<Format>& known = formats();
-  if (std::find(known.begin(), known.end(), format) == known.end()) refuse_format(option);
+  if (std::find(known.begin(), known.end(), format) == known.end() && format != nvfp4) refuse_format(option);
+}
+
+// `suffix` is "-b" for operand B's options.
+void check_scale(const Config& operand, const std::string& suffix) {
+  const auto bits = [&] { return "--scale-bits" + suffix + " " + std::to_string(operand.scale_bits); };
+  const auto mantissa = [&] {
+    return "--scale-mantissa" + suffix + " " + std::to_string(operand.scale_mantissa);
+  };
+  const bool is_nvfp4 = operand.format.has_e4m3_scale;
+  if (is_nvfp4 && (operand.scale_bits != 8 || operand.scale_mantissa != 0)) {
+    throw Error((operand.scale_bits != 8 ? bits() : mantissa()) + " does not go with --format" + suffix +
+                " nvfp4, whose scale is always an E4M3 byte");
+  }
+  if (operand.scale_mantissa >= operand.scale_bits) {
+    throw Error(mantissa() + " leaves no exponent in " + bits() + ": it must be less");
+  }
+  if (operand.scale_adapter != ScaleAdapter::none && (is_nvfp4 || operand.scale_mantissa > 0)) {
+    throw Error("--scale-adapter converts to and from E8M0, which cannot hold the scales of " +
+                (is_nvfp4 ? "--format" + suffix + " nvfp4" : mantissa()));
+  }
 }
 
 }  // namespace
@@ -32,6 +52,11 @@ void validate(const Config& config) {
   check_range("--block-size", config.block_size, 1, max_block_size);
   check_range("--scale-bits", config.scale_bits, 1, 8);
   if (config.scale_bits_b) check_range("--scale-bits-b", *config.scale_bits_b, 1, 8);
+  check_range("--scale-mantissa", config.scale_mantissa, 0, 7);
+  if (config.scale_mantissa_b) check_range("--scale-mantissa-b", *config.scale_mantissa_b, 0, 7);
+  check_scale(config, "");
+  if (config.format_b || config.scale_bits_b || config.scale_mantissa_b)
+    check_scale(config.operand_b(), "-b");
   check_range("--max-blocks", config.max_blocks, 1, 1 << 30);
   check_range("--stages", config.stages, 0, 64);
   check_range("--rows", config.rows, 1, 32);

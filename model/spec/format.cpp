@@ -13,12 +13,13 @@ const std::vector<Format>& formats() {
 
 Format parse_format(std::string_view name) {
   if (name == "mxfp8") return mxfp8_e4m3;
+  if (name == nvfp4.name) return nvfp4;
   std::string known;
   for (const Format& format : formats()) {
     if (format.name == name) return format;
     known += std::string(format.name) + ", ";
   }
-  throw Error("unknown format '" + std::string(name) + "'; choose from " + known + "mxfp8");
+  throw Error("unknown format '" + std::string(name) + "'; choose from " + known + "mxfp8, nvfp4");
 }
 
 }  // namespace mxhw

@@ -6,6 +6,8 @@
 #include <mxhw/error.hpp>
 #include <sstream>
 
+#include "unit_info.hpp"
+
 namespace mxhw {
 namespace {
 
@@ -22,10 +24,11 @@ Error bad_value(std::string_view name, std::string_view text, const std::string&
   return Error{"--" + std::string(name) + " takes " + expected + ", not '" + std::string(text) + "'"};
 }
 
-// An empty -b option reads as operand A's value.
+// An empty -b option reads as the value that operand B has.
 int value_of(const Config& config, int Config::*field) { return config.*field; }
 int value_of(const Config& config, std::optional<int> Config::*field) {
-  return (config.*field).value_or(config.scale_bits);
+  const Config b = config.operand_b();
+  return field == &Config::scale_bits_b ? b.scale_bits : b.scale_mantissa;
 }
 Format value_of(const Config& config, Format Config::*field) { return config.*field; }
 Format value_of(const Config& config, std::optional<Format> Config::*field) {
@@ -86,21 +89,37 @@ Option choice(std::string_view name, Field Config::*field, const Names& names, c
 }
 
 std::vector<Option> make_table() {
-  const Units accumulating{Unit::mac, Unit::array};
-  const Units multiplying{Unit::dot, Unit::mac, Unit::array};
-  const Units with_elements{Unit::quant, Unit::dequant, Unit::dot, Unit::mac, Unit::array};
-  const Units with_scales{Unit::scale_pack, Unit::scale_unpack, Unit::scale_span, Unit::quant,
-                          Unit::dequant,    Unit::mac,          Unit::array};
+  const auto those = [](auto has) {
+    Units found;
+    std::copy_if(units().begin(), units().end(), std::back_inserter(found),
+                 [&](Unit unit) { return has(detail::unit_info(unit)); });
+    return found;
+  };
+  using detail::UnitInfo;
+  using detail::UnitKind;
+  const Units accumulating = those([](const UnitInfo& unit) { return unit.accumulates(); });
+  const Units multiplying = those([](const UnitInfo& unit) { return unit.kind == UnitKind::product; });
+  const Units with_elements = those([](const UnitInfo& unit) { return unit.has_elements(); });
+  const Units with_scales =
+      those([](const UnitInfo& unit) { return unit.kind != UnitKind::product || unit.accumulates(); });
+  const Units with_scaled_elements =
+      those([](const UnitInfo& unit) { return unit.kind == UnitKind::conversion || unit.accumulates(); });
   Names format_names;
   for (const Format& known : formats()) format_names.push_back(known.name);
+  format_names.push_back(nvfp4.name);
 
   return {
       format("format", &Config::format, "Element format (mxfp8 is mxfp8_e4m3): " + either(format_names),
              with_elements),
       format("format-b", &Config::format_b, "Element format of operand B, if not A's", multiplying),
-      number("block-size", &Config::block_size, "Elements in a block, 1 to 256", with_elements),
+      number("block-size", &Config::block_size, "Elements in a block, 1 to 256; 16 if not given with nvfp4",
+             with_elements),
       number("scale-bits", &Config::scale_bits, "Scale bits in a block, 1 to 8; 8 is E8M0", with_scales),
       number("scale-bits-b", &Config::scale_bits_b, "Scale bits of operand B, if not A's", accumulating),
+      number("scale-mantissa", &Config::scale_mantissa, "How many of the scale bits are a fraction",
+             with_scaled_elements),
+      number("scale-mantissa-b", &Config::scale_mantissa_b, "The same for operand B, if not A's",
+             accumulating),
       choice("scale-nan", &Config::scale_nan, {"false", "true"}, "Reserve a narrow scale's all-ones for NaN",
              with_scales),
       choice("scale-rule", &Config::scale_rule, {"floor", "ceil", "even", "rceil"},
@@ -137,6 +156,11 @@ const Option& find_option(std::string_view name) {
   throw Error("unknown option --" + std::string(name));
 }
 
+int usual_block_size(const Config& config) {
+  const bool has_nvfp4 = config.format.has_e4m3_scale || config.operand_b().format.has_e4m3_scale;
+  return has_nvfp4 ? 16 : Config{}.block_size;
+}
+
 }  // namespace
 
 void set_option(Config& config, std::string_view name, std::string_view value) {
@@ -145,9 +169,13 @@ void set_option(Config& config, std::string_view name, std::string_view value) {
 
 std::string get_option(const Config& config, std::string_view name) { return find_option(name).get(config); }
 
-Config parse_config(std::string_view options) {
-  Config config;
-  std::istringstream words{std::string(options)};
+Config parse_config(std::string_view options) { return detail::configure(detail::split_options(options)); }
+
+namespace detail {
+
+TypedOptions split_options(std::string_view text) {
+  TypedOptions typed;
+  std::istringstream words{std::string(text)};
   for (std::string word; words >> word;) {
     if (word.rfind("--", 0) != 0) throw Error("expected an option such as --format, not '" + word + "'");
     const std::size_t equals = word.find('=');
@@ -158,13 +186,31 @@ Config parse_config(std::string_view options) {
     } else if (!option.info.is_switch && !(words >> value)) {
       throw Error(word + " needs a value");
     }
-    option.set(config, value);
+    typed.emplace_back(option.info.name, value);
   }
-  validate(config);
-  return config;
+  return typed;
 }
 
-namespace detail {
+Config with_options(const TypedOptions& typed, Config start) {
+  bool has_own_size = start.block_size != usual_block_size(start);
+  for (const auto& [name, value] : typed) {
+    set_option(start, name, value);
+    has_own_size = has_own_size || name == "block-size";
+  }
+  if (!has_own_size) start.block_size = usual_block_size(start);
+  return start;
+}
+
+Config configure(const TypedOptions& typed, const Config& start) {
+  const Config config = with_options(typed, start);
+  validate(config);
+  if (config.format.has_e4m3_scale && config.operand_b().format.has_e4m3_scale &&
+      config.scale_rule != Config{}.scale_rule) {
+    throw Error("--scale-rule " + get_option(config, "scale-rule") +
+                " does not go with --format nvfp4, whose scale always rounds to nearest");
+  }
+  return config;
+}
 
 bool OptionInfo::applies_to(Unit unit) const {
   return std::find(units.begin(), units.end(), unit) != units.end();
@@ -180,12 +226,12 @@ const std::vector<OptionInfo>& options() {
 }
 
 std::string option_string(Unit unit, const Config& config) {
-  Config so_far;  // follows the options written, as the -b defaults depend on them
+  TypedOptions written;  // the -b options' defaults and the block size's depend on those before them
   std::string text;
   for (const Option& option : table()) {
     const std::string value = option.get(config);
-    if (!option.info.applies_to(unit) || value == option.get(so_far)) continue;
-    option.set(so_far, value);
+    if (!option.info.applies_to(unit) || value == option.get(with_options(written))) continue;
+    written.emplace_back(option.info.name, value);
     text += (text.empty() ? "--" : " --") + std::string(option.info.name);
     if (!option.info.is_switch) text += " " + value;
   }

@@ -4,6 +4,7 @@
 #include <mxhw/unit.hpp>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace mxhw::detail {
@@ -19,6 +20,18 @@ struct OptionInfo {
 };
 
 const std::vector<OptionInfo>& options();
+
+// Options by name, without the dashes, and their values as text. A switch reads "true" or "false".
+using TypedOptions = std::vector<std::pair<std::string, std::string>>;
+
+// Splits text such as "--format mxfp8 --scale-nan". Throws Error for an unknown name or a missing value.
+TypedOptions split_options(std::string_view text);
+
+// `start` with these options set. A block size that nobody chose follows the formats: 16 if either is NVFP4.
+Config with_options(const TypedOptions& typed, Config start = {});
+
+// The same, but throws Error for a value out of range or a combination that means nothing.
+Config configure(const TypedOptions& typed, const Config& start = {});
 
 // The options that apply to the unit and differ from their defaults, as parse_config reads them.
 std::string option_string(Unit unit, const Config& config);

@@ -1,7 +1,13 @@
 #include <mxhw/unit.hpp>
 
+#include "operand.hpp"
+
 namespace mxhw {
 namespace {
+
+using detail::OperandSpec;
+using detail::ScaleKind;
+using detail::ScaleSpec;
 
 int float_bits(FloatType type) { return type == FloatType::fp32 ? 32 : 16; }
 std::string float_name(FloatType type) { return type == FloatType::fp32 ? "FP32" : "BF16"; }
@@ -17,10 +23,10 @@ class PortList {
   void control(const std::string& name, bool is_input, const std::string& description) {
     ports.push_back({name, 1, is_input, true, false, 1, description});
   }
-  void base(const std::string& name, const Config& operand) {
-    if (operand.is_narrow()) input(name, 8, "the E8M0 code of field 0");
+  void base(const std::string& name, const OperandSpec& operand) {
+    if (operand.scale.has_base()) input(name, 8, "the E8M0 code of field 0");
   }
-  void elements(const std::string& name, const Config& operand, int blocks = 1) {
+  void elements(const std::string& name, const OperandSpec& operand, int blocks = 1) {
     input(name, operand.format.bits, std::string(operand.format.name) + " elements",
           operand.block_size * blocks);
   }
@@ -35,36 +41,49 @@ class PortList {
   std::vector<Port> ports;
 };
 
-std::string scale_description(int bits) { return bits == 8 ? "E8M0 scale code" : "scale code less the base"; }
+std::string scale_description(const ScaleSpec& scale) {
+  switch (scale.kind) {
+    case ScaleKind::e8m0:
+      return "E8M0 scale code";
+    case ScaleKind::narrow:
+      return "scale code less the base";
+    case ScaleKind::mantissa:
+      return scale.name() + " scale: {code less the base, fraction}";
+    case ScaleKind::e4m3:
+      break;
+  }
+  return "E4M3 scale; bit 7 is not used";
+}
 
-void add_operand(PortList& list, const std::string& prefix, const Config& operand, int blocks) {
-  const int scale_bits = operand.scale_adapter == ScaleAdapter::narrow ? 8 : operand.scale_bits;
+void add_operand(PortList& list, const std::string& prefix, const OperandSpec& operand, int blocks) {
+  const ScaleSpec on_port = operand.adapter == ScaleAdapter::narrow ? ScaleSpec{} : operand.scale;
   list.elements(prefix + "_elems", operand, blocks);
-  list.input(prefix + "_scale", scale_bits, scale_description(scale_bits), blocks);
+  list.input(prefix + "_scale", on_port.bits(), scale_description(on_port), blocks);
   list.base(prefix + "_base", operand);
 }
 
 void add_tile(PortList& list, const Config& config, int rows, int cols, int results) {
-  add_operand(list, "a", config, rows);
-  add_operand(list, "b", config.operand_b(), cols);
+  add_operand(list, "a", detail::operand_a(config), rows);
+  add_operand(list, "b", detail::operand_b(config), cols);
   list.input("in_last", 1, "the last beat of a run");
   list.output("out_data", 32, "a run's sum, in FP32", results);
   list.flags(results);
 }
 
 void add_data_ports(PortList& list, Unit unit, const Config& config) {
-  const int scale_bits = config.scale_bits;
+  const OperandSpec a = detail::operand_a(config);
+  const int scale_bits = a.scale.bits();
   switch (unit) {
     case Unit::scale_pack:
       list.code();
-      list.base("base", config);
-      list.output("out_scale", scale_bits, scale_description(scale_bits));
+      list.base("base", a);
+      list.output("out_scale", scale_bits, scale_description(a.scale));
       list.flags();
       break;
     case Unit::scale_unpack:
-      list.input("in_scale", scale_bits, scale_description(scale_bits));
-      list.base("base", config);
-      list.output("out_code", 8, scale_description(8));
+      list.input("in_scale", scale_bits, scale_description(a.scale));
+      list.base("base", a);
+      list.output("out_code", 8, scale_description({}));
       list.flags();
       break;
     case Unit::scale_span:
@@ -78,22 +97,22 @@ void add_data_ports(PortList& list, Unit unit, const Config& config) {
     case Unit::quant:
       list.input("in_data", float_bits(config.in_type), float_name(config.in_type) + " values",
                  config.block_size);
-      list.base("base", config);
+      list.base("base", a);
       list.output("out_elems", config.format.bits, std::string(config.format.name) + " elements",
                   config.block_size);
-      list.output("out_scale", scale_bits, scale_description(scale_bits));
+      list.output("out_scale", scale_bits, scale_description(a.scale));
       list.flags();
       break;
     case Unit::dequant:
-      list.elements("in_elems", config);
-      list.input("in_scale", scale_bits, scale_description(scale_bits));
-      list.base("base", config);
+      list.elements("in_elems", a);
+      list.input("in_scale", scale_bits, scale_description(a.scale));
+      list.base("base", a);
       list.output("out_data", float_bits(config.out_type), float_name(config.out_type) + " values",
                   config.block_size);
       break;
     case Unit::dot:
-      list.elements("a_elems", config);
-      list.elements("b_elems", config.operand_b());
+      list.elements("a_elems", a);
+      list.elements("b_elems", detail::operand_b(config));
       list.output(
           "out_sum", dot_sum_bits(config),
           "the sum of products, in units of 2^" +

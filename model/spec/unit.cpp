@@ -1,12 +1,18 @@
-#include <array>
 #include <mxhw/error.hpp>
 #include <mxhw/unit.hpp>
+
+#include "operand.hpp"
+#include "unit_info.hpp"
 
 namespace mxhw {
 namespace {
 
-constexpr std::array<std::string_view, 8> unit_names{"scale-pack", "scale-unpack", "scale-span", "quant",
-                                                     "dequant",    "dot",          "mac",        "array"};
+void validate_scale_unit(Unit unit, const Config& config) {
+  if (detail::scale_of(config).is_power_of_two()) return;
+  throw Error(std::string(unit_name(unit)) + " deals in E8M0 codes, which cannot hold the scales of " +
+              (config.format.has_e4m3_scale ? "--format nvfp4"
+                                            : "--scale-mantissa " + std::to_string(config.scale_mantissa)));
+}
 
 void validate_array(const Config& config) {
   if (config.rows * config.cols % config.ports != 0) {
@@ -26,7 +32,7 @@ const std::vector<Unit>& units() {
   return all;
 }
 
-std::string_view unit_name(Unit unit) { return unit_names.at(static_cast<std::size_t>(unit)); }
+std::string_view unit_name(Unit unit) { return detail::unit_info(unit).name; }
 
 Unit parse_unit(std::string_view name) {
   std::string known;
@@ -39,8 +45,9 @@ Unit parse_unit(std::string_view name) {
 
 void validate(Unit unit, const Config& config) {
   validate(config);
-  const bool has_state = unit == Unit::scale_span || unit == Unit::mac || unit == Unit::array;
-  if (has_state && config.stages == 0) {
+  const detail::UnitInfo info = detail::unit_info(unit);
+  if (!info.has_elements()) validate_scale_unit(unit, config);
+  if (info.has_state && config.stages == 0) {
     throw Error(std::string(unit_name(unit)) + " holds state, so it needs --stages 1 or more");
   }
   if (unit == Unit::dequant && config.scale_adapter == ScaleAdapter::narrow) {
@@ -62,5 +69,46 @@ int dot_sum_bits(const Config& config) {
   for (Wide greatest = a_below * b_below * config.block_size; greatest != 0; greatest >>= 1) ++bits;
   return bits;
 }
+
+namespace detail {
+
+UnitInfo unit_info(Unit unit) {
+  switch (unit) {
+    case Unit::scale_pack:
+      return {"scale-pack", "turns an E8M0 scale code into a narrow field", UnitKind::scale, false};
+    case Unit::scale_unpack:
+      return {"scale-unpack", "turns a narrow scale field into an E8M0 code", UnitKind::scale, false};
+    case Unit::scale_span:
+      return {"scale-span", "finds a tensor's span, base and least scale width", UnitKind::scale, true};
+    case Unit::quant:
+      return {"quant", "quantises a block of floats to MX", UnitKind::conversion, false};
+    case Unit::dequant:
+      return {"dequant", "decodes an MX block to floats", UnitKind::conversion, false};
+    case Unit::dot:
+      return {"dot", "the exact dot product of two blocks' elements", UnitKind::product, false};
+    case Unit::mac:
+      return {"mac", "multiplies and accumulates a run of MX block pairs", UnitKind::product, true};
+    case Unit::array:
+      return {"array", "an output-stationary tile of MX multiply-accumulate cells", UnitKind::product, true};
+  }
+  throw Error("unknown unit number " + std::to_string(static_cast<int>(unit)));
+}
+
+Config tile_config(Unit unit, Config config) {
+  if (unit != Unit::array) config.rows = config.cols = config.ports = config.interleave = 1;
+  return config;
+}
+
+int result_beats(Unit unit, const Config& config) {
+  const Config tile = tile_config(unit, config);
+  return tile.interleave * tile.rows * tile.cols / tile.ports;
+}
+
+int term_bits(const Config& config) {
+  return dot_sum_bits(config) + operand_a(config).scale.significand_bits() +
+         operand_b(config).scale.significand_bits();
+}
+
+}  // namespace detail
 
 }  // namespace mxhw

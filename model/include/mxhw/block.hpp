@@ -1,6 +1,6 @@
 // One block at a time, as the hardware units see it. Each element's code is in the low bits of its own byte.
-// These functions expect a configuration that passes validate(). A base is 0..255, and ignored at 8 scale
-// bits.
+// These functions expect a configuration that passes validate(). A base is 0..255, and ignored where the
+// scale has none. Like the units, they take NVFP4's global scale as 1.
 #pragma once
 
 #include <cstddef>
@@ -17,8 +17,8 @@ struct BlockView {
   int base = 0;
 };
 
-/// Quantises `block_size` values: the model of `quant`. The scale is what pack_scale gives, and a block with
-/// a NaN or an infinity gets zero elements.
+/// Quantises `block_size` values: the model of `quant`. The scale is clamped as pack_scale does it, and a
+/// block with a NaN or an infinity gets zero elements.
 ScaleResult encode_block(const Config& config, const float* values, std::uint8_t* elements, int base = 0);
 
 /// Gives `block_size` values as FP32, or as BF16 bit patterns: the model of `dequant`.

@@ -10,12 +10,15 @@ namespace mxhw {
 struct BlockInfo {
   std::uint32_t amax_bits = 0;  ///< The largest magnitude, as FP32 bits.
   std::uint8_t code = 0;        ///< The E8M0 code: 0 for a zero block, 255 with a NaN or an infinity.
+  std::uint8_t fraction = 0;    ///< The `scale_mantissa` bits that go with the code.
 
   bool is_zero() const { return amax_bits == 0; }
   bool is_finite() const { return code != e8m0_nan; }
 };
 
 /// The E8M0 code of a block whose largest magnitude has these FP32 bits, by the format and the scale rule.
+/// For a scale with a mantissa it is that scale's exponent + 127. NVFP4's scale depends on the whole tensor,
+/// so its blocks have MXFP4's codes.
 std::uint8_t scale_code(const Config& config, std::uint32_t amax_bits);
 
 /// Looks at one block of `block_size` values.
@@ -43,10 +46,10 @@ class Span {
   /// S, the number of codes from lo to hi; 1 if empty.
   int size() const { return hi() - lo() + 1; }
 
-  /// The fewest scale bits that truncate no block. Only `scale_nan` is read.
+  /// The fewest scale bits that truncate no block. Only `scale_nan` and `scale_mantissa` are read.
   int b_min(const Config& config) const;
 
-  /// The base for `scale_bits`, `scale_nan` and `anchor`; 0 at 8 bits.
+  /// The base for the scale's options and `anchor`; 0 where the scale has none.
   int base(const Config& config) const;
 
  private:
@@ -60,7 +63,8 @@ struct ScaleResult {
   std::uint8_t flags = 0;
 };
 
-/// From an E8M0 code to a field: the model of `scale-pack`. Too great a base counts as the greatest.
+/// From an E8M0 code to a field: the model of `scale-pack`. Too great a base counts as the greatest. This and
+/// unpack_scale throw Error for a scale with a mantissa, or NVFP4's.
 ScaleResult pack_scale(const Config& config, std::uint8_t code, bool is_zero, int base);
 
 /// From a field to an E8M0 code: the model of `scale-unpack`.

@@ -4,7 +4,8 @@
 // tensor is two buffers, in the order of the blocks: `block_bytes` of packed elements a block (see
 // pack_elements), and one byte a block for the scale field.
 //
-// To stream a tensor, pass it in pieces of whole rows (or of whole blocks of one row), with one base for all.
+// To stream a tensor, pass it in pieces of whole rows (or of whole blocks of one row), with one base, or
+// one global scale, for all.
 #pragma once
 
 #include <cstddef>
@@ -37,12 +38,14 @@ struct TensorView {
   const std::uint8_t* scales = nullptr;
   Shape shape;
   int base = 0;
+  float global_scale = 1;  ///< NVFP4's g. Other formats ignore it.
 };
 
 struct EncodeResult {
   int base = 0;
   std::size_t clamped_up = 0;    ///< Blocks below the fields' range, which lost precision.
   std::size_t clamped_down = 0;  ///< Blocks above it, which were clipped.
+  float global_scale = 1;        ///< NVFP4's g, and 1 for other formats.
 
   std::size_t truncated() const { return clamped_up + clamped_down; }
 };
@@ -63,9 +66,21 @@ class NonFiniteBlock : public Error {
 Span scan(const Config& config, const float* values, Shape shape, BlockInfo* blocks = nullptr);
 
 /// Fills `elements` and `scales`. Without a base it takes the one that the values' span gives. A base is
-/// ignored at 8 scale bits, and otherwise refused above 255 - scale_codes(). May throw NonFiniteBlock.
+/// ignored where the scale has none, and otherwise refused above 255 - scale_codes(). May throw
+/// NonFiniteBlock.
 EncodeResult encode(const Config& config, const float* values, Shape shape, std::uint8_t* elements,
                     std::uint8_t* scales, std::optional<int> base = std::nullopt);
+
+/// The same with NVFP4's g as given, which must be positive and finite. Without one it takes
+/// global_scale_for(finite_amax(values, shape)). Other formats ignore it.
+EncodeResult encode(const Config& config, const float* values, Shape shape, std::uint8_t* elements,
+                    std::uint8_t* scales, std::optional<int> base, std::optional<float> global_scale);
+
+/// The greatest finite magnitude among the values, or 0.
+float finite_amax(const float* values, Shape shape);
+
+/// NVFP4's g for a tensor whose greatest finite magnitude is `amax`.
+float global_scale_for(float amax);
 
 /// Gives rows * cols values, without the padding, as FP32 or as BF16 bit patterns.
 void decode(const Config& config, const TensorView& tensor, float* values);
@@ -73,7 +88,8 @@ void decode(const Config& config, const TensorView& tensor, std::uint16_t* bf16_
 
 /// A times the transpose of B: out[i * b.shape.rows + j] is the MAC of A's row i and B's row j, bit for bit.
 /// B is encoded with config.operand_b(). `flags`, unless null, receives each result's flags. The results do
-/// not depend on the number of threads.
+/// not depend on the number of threads. With an NVFP4 operand each is then multiplied, in FP32, by the FP32
+/// product of the global scales.
 void matmul(const Config& config, const TensorView& a, const TensorView& b, float* out,
             std::uint8_t* flags = nullptr, int threads = 1);
 

@@ -39,7 +39,7 @@ inline constexpr int e8m0_nan = 255;
 struct Config {
   Format format = mxfp4;           ///< Operand A, the weights.
   std::optional<Format> format_b;  ///< Operand B, the activations; A's if empty.
-  int block_size = 32;
+  int block_size = 32;             ///< NVFP4's usual size is 16, which only parse_config takes by default.
   int scale_bits = 8;
   std::optional<int> scale_bits_b;
   bool scale_nan = false;
@@ -61,19 +61,25 @@ struct Config {
   int ports = 1;
   int interleave = 1;
 
+  int scale_mantissa = 0;  ///< How many of the scale bits are a fraction.
+  std::optional<int> scale_mantissa_b;
+
   /// This configuration with B's format and scale width in the place of A's, as needed to encode B.
   Config operand_b() const {
     Config b = *this;
     b.format = format_b.value_or(format);
-    b.scale_bits = scale_bits_b.value_or(scale_bits);
+    b.scale_bits = scale_bits_b.value_or(b.format.has_e4m3_scale ? 8 : scale_bits);
+    b.scale_mantissa = scale_mantissa_b.value_or(b.format.has_e4m3_scale ? 0 : scale_mantissa);
     return b;
   }
 
-  /// Whether scales are fields over a base, rather than plain E8M0.
-  bool is_narrow() const { return scale_bits < 8; }
+  /// Whether scales are fields over a base, rather than plain E8M0 or NVFP4's bytes.
+  bool is_narrow() const { return scale_bits < 8 || scale_mantissa > 0; }
 
-  /// How many field values mean a finite scale. The greatest base is 255 less this.
-  int scale_codes() const { return (1 << scale_bits) - (scale_nan || !is_narrow() ? 1 : 0); }
+  /// How many values of the exponent field mean a finite scale. The greatest base is 255 less this.
+  int scale_codes() const {
+    return (1 << (scale_bits - scale_mantissa)) - (scale_nan || !is_narrow() ? 1 : 0);
+  }
 };
 
 /// Throws Error, naming the option, if a field is out of range.

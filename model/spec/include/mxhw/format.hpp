@@ -1,4 +1,4 @@
-// Element formats of OCP Microscaling v1.0.
+// Element formats of OCP Microscaling v1.0, and NVFP4.
 #pragma once
 
 #include <cstdint>
@@ -21,6 +21,7 @@ struct Format {
   int mantissa_bits = 0;  ///< Bits after the binary point.
   int bias = 0;
   Specials specials = Specials::none;
+  bool has_e4m3_scale = false;  ///< NVFP4: a block's scale is an E4M3 byte, under one FP32 for the tensor.
 
   constexpr bool is_integer() const { return exponent_bits == 0; }
 
@@ -49,7 +50,7 @@ struct Format {
 
 constexpr bool operator==(const Format& a, const Format& b) {
   return a.bits == b.bits && a.exponent_bits == b.exponent_bits && a.mantissa_bits == b.mantissa_bits &&
-         a.bias == b.bias && a.specials == b.specials;
+         a.bias == b.bias && a.specials == b.specials && a.has_e4m3_scale == b.has_e4m3_scale;
 }
 constexpr bool operator!=(const Format& a, const Format& b) { return !(a == b); }
 
@@ -59,11 +60,12 @@ inline constexpr Format mxfp6_e3m2{"mxfp6_e3m2", 6, 3, 2, 3, Specials::none};
 inline constexpr Format mxfp8_e4m3{"mxfp8_e4m3", 8, 4, 3, 7, Specials::nan_only};
 inline constexpr Format mxfp8_e5m2{"mxfp8_e5m2", 8, 5, 2, 15, Specials::ieee};
 inline constexpr Format mxint8{"mxint8", 8, 0, 6, 0, Specials::none};
+inline constexpr Format nvfp4{"nvfp4", 4, 2, 1, 1, Specials::none, true};
 
-/// Every supported format.
+/// The six MX formats. NVFP4 takes no scale options, so it stands apart.
 const std::vector<Format>& formats();
 
-/// The format of that name; "mxfp8" means mxfp8_e4m3. Throws Error for any other name.
+/// The format of that name, "nvfp4" included; "mxfp8" means mxfp8_e4m3. Throws Error for any other name.
 Format parse_format(std::string_view name);
 
 }  // namespace mxhw

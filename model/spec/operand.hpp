@@ -1,0 +1,77 @@
+// An operand and its scale, as a configuration implies them. Switch on ScaleKind with no default, so that the
+// compiler points to every place that a new kind concerns.
+#pragma once
+
+#include <mxhw/config.hpp>
+#include <string>
+
+namespace mxhw::detail {
+
+enum class ScaleKind {
+  e8m0,      // OCP's byte
+  narrow,    // a power of two, as a field over a base
+  mantissa,  // an exponent field over a base, and a fraction
+  e4m3,      // NVFP4's byte, with a zero and subnormals, under one FP32 for the tensor
+};
+
+struct ScaleSpec {
+  ScaleKind kind = ScaleKind::e8m0;
+  int exponent_bits = 8;
+  int mantissa_bits = 0;
+  bool has_nan = true;
+
+  // As stored, and on a port. NVFP4's byte has a sign bit that nothing reads.
+  int bits() const { return kind == ScaleKind::e4m3 ? 8 : exponent_bits + mantissa_bits; }
+  bool has_base() const { return kind == ScaleKind::narrow || kind == ScaleKind::mantissa; }
+  bool is_power_of_two() const { return mantissa_bits == 0; }
+
+  // How many values of the exponent field hold finite scales.
+  int exponent_fields() const { return (1 << exponent_bits) - (has_nan && kind != ScaleKind::e4m3 ? 1 : 0); }
+  int greatest_base() const { return has_base() ? e8m0_nan - exponent_fields() : 0; }
+
+  // What an encoder writes for NaN, where the scale has one, and for the greatest finite scale.
+  int nan_field() const { return (1 << (exponent_bits + mantissa_bits)) - 1; }
+  int greatest_field() const {
+    return kind == ScaleKind::e4m3 ? nan_field() - 1 : (exponent_fields() << mantissa_bits) - 1;
+  }
+
+  // The bits by which a product with the scale's significand widens a number.
+  int significand_bits() const { return is_power_of_two() ? 0 : mantissa_bits + 1; }
+
+  // "E8M0", "E4M0", "E4M4", or NVFP4's "E4M3".
+  std::string name() const {
+    return "E" + std::to_string(exponent_bits) + "M" + std::to_string(mantissa_bits);
+  }
+};
+
+struct OperandSpec {
+  Format format;
+  int block_size = 0;
+  ScaleSpec scale;
+  ScaleAdapter adapter = ScaleAdapter::none;  // none unless it converts this operand's scale
+
+  int scale_port_bits() const { return adapter == ScaleAdapter::narrow ? 8 : scale.bits(); }
+
+  // Of storage, the tensor's base or g aside.
+  double bits_per_value() const { return format.bits + static_cast<double>(scale.bits()) / block_size; }
+};
+
+inline ScaleSpec scale_of(const Config& config) {
+  if (config.format.has_e4m3_scale) return {ScaleKind::e4m3, 4, 3, true};
+  if (!config.is_narrow()) return {};
+  return {config.scale_mantissa > 0 ? ScaleKind::mantissa : ScaleKind::narrow,
+          config.scale_bits - config.scale_mantissa, config.scale_mantissa, config.scale_nan};
+}
+
+inline OperandSpec operand_a(const Config& config) {
+  const ScaleSpec scale = scale_of(config);
+  return {config.format, config.block_size, scale,
+          scale.kind == ScaleKind::narrow ? config.scale_adapter : ScaleAdapter::none};
+}
+
+inline OperandSpec operand_b(const Config& config) { return operand_a(config.operand_b()); }
+
+// The signed width of a block's sum times both scales' significands.
+int term_bits(const Config& config);
+
+}  // namespace mxhw::detail

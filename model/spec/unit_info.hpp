@@ -1,0 +1,33 @@
+// What the rest of the program needs to know of each unit, so that it need not name them.
+#pragma once
+
+#include <mxhw/unit.hpp>
+#include <string_view>
+
+namespace mxhw::detail {
+
+enum class UnitKind {
+  scale,       // E8M0 codes and narrow fields, with no elements
+  conversion,  // between floats and one operand's blocks
+  product,     // of two operands' blocks
+};
+
+struct UnitInfo {
+  std::string_view name;
+  std::string_view purpose;
+  UnitKind kind = UnitKind::scale;
+  bool has_state = false;  // it answers once a run, which `in_last` ends
+
+  bool has_elements() const { return kind != UnitKind::scale; }
+  bool accumulates() const { return kind == UnitKind::product && has_state; }
+};
+
+UnitInfo unit_info(Unit unit);
+
+// The configuration with the array's shape as the unit has it: every other unit is one cell.
+Config tile_config(Unit unit, Config config);
+
+// How many output beats answer a run, or a stateless unit's one beat. All but the first are the drain.
+int result_beats(Unit unit, const Config& config);
+
+}  // namespace mxhw::detail
