@@ -5,6 +5,7 @@ project(mxhw VERSION 0.1.0 LANGUAGES C CXX
 # A project that embeds mxhw gets the model alone.
 option(MXHW_TOOLS "Build the mxhw program" ${PROJECT_IS_TOP_LEVEL})
 option(MXHW_TESTS "Build the tests" OFF)
+option(MXHW_INTEGRATION_TESTS "With the tests, build those that need SystemC" ON)
 option(MXHW_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

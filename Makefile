@@ -11,6 +11,7 @@ PYTHON := $(VENV)/bin/python
 # Each step uses every core by itself.
 .NOTPARALLEL:
 .PHONY: all build build-tests test test-cpp test-python clean help
+.PHONY: build-integration-tests test-integration test-integration-cpp test-integration-python
 
 all: need-build need-run build sim synth ## Install what is missing, build, then run sim and synth
 
@@ -38,22 +39,37 @@ build: ## Build the program, build/mxhw, and the libraries
 	@cmake --build $(BUILD) -j $(JOBS) >&2
 
 build-tests: need-build need-run need-test
-	$(CONFIGURE) -DMXHW_TESTS=ON
+	$(CONFIGURE) -DMXHW_TESTS=ON -DMXHW_INTEGRATION_TESTS=OFF
 	cmake --build $(BUILD) -j $(JOBS)
 
-# A fragment adds its own checks with `test: its-target`.
-test: test-cpp test-python ## Install what is missing, build, and run every test
+build-integration-tests: need-build need-run need-test need-verify need-integration
+	$(CONFIGURE) -DMXHW_TESTS=ON -DMXHW_INTEGRATION_TESTS=ON
+	cmake --build $(BUILD) -j $(JOBS)
+
+# A fragment adds its own checks with `test: its-target` or `test-integration: its-target`.
+test: test-cpp test-python ## Build, and run the tests that need only make's tools and the test frameworks
+
+test-integration: test-integration-cpp test-integration-python ## Run the slow tests, and those that need other tools
+
+CTEST = ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+PYTEST = PATH="$(abspath $(VENV))/bin:$$PATH" MXHW=$(MXHW) $(PYTHON) -m pytest
 
 test-cpp: build-tests
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+	$(CTEST) --label-exclude integration
 
 test-python: build-tests venv-test
-	PATH="$(abspath $(VENV))/bin:$$PATH" MXHW=$(MXHW) $(PYTHON) -m pytest -n $(JOBS) tests
+	$(PYTEST) -n $(JOBS) -m 'not integration and not slow and not torch' tests
+
+test-integration-cpp: build-integration-tests
+	$(CTEST) --label-regex integration
+
+test-integration-python: build-integration-tests venv-test venv-hub venv-integration
+	$(PYTEST) -n $(JOBS) -m 'integration and not slow and not torch' tests
 
 clean: ## Remove the build folder
 	rm -rf $(BUILD)
 
 help: ## List these targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 16
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 20
 
 include $(wildcard mk/*.mk)

@@ -13,12 +13,12 @@ LINT_BUILD = $(BUILD)/lint
 TIDY_FLAGS = -quiet -extra-arg=-fno-caret-diagnostics
 
 # Whatever the main build does, this one joins each library into one file: most of clang-tidy's time goes on headers.
-lint-tidy: need-build need-test need-lint
+lint-tidy: need-build need-test need-integration need-lint
 	cmake -S . -B $(LINT_BUILD) --log-level=WARNING $(UNITY_FLAGS) -DMXHW_TESTS=ON
 	run-clang-tidy -p $(LINT_BUILD) -j $(JOBS) $(TIDY_FLAGS) -config="$$(cat .clang-tidy)"
 
 # The programs that are built outside the main project. One includes a generated unit.
-lint-examples: need-build need-run need-test need-lint build
+lint-examples: need-build need-run need-integration need-lint build
 	$(MXHW) gen mac --scale-bits 4 --acc exact --name mac4 --systemc -o $(LINT_BUILD)/mac4
 	verilator --sc --top-module mac4 --Mdir $(LINT_BUILD)/mac4/systemc $(LINT_BUILD)/mac4/*.v
 	clang-tidy $(TIDY_FLAGS) examples/c/*.c -- -Imodel/include
@@ -30,7 +30,7 @@ lint-verilog: need-run
 	@set -e; for preset in rtl/*/; do verilator --lint-only -Wall "$$preset"*.v; done
 	verilator --lint-only -Wall --top-module mxhw_pkg model/adapters/dpi/mxhw_pkg.sv
 
-lint-python: venv-test
+lint-python: venv-lint
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy $(call tracked,'*.py' ':!tests')
@@ -38,6 +38,6 @@ lint-python: venv-test
 lint-shell: need-lint
 	shellcheck $(shell grep -lE '^\#!.*[/ ](ba)?sh$$' $(call tracked,.ci scripts examples tests '*.sh'))
 
-format: need-lint venv-test ## Format the C++ and Python sources
+format: need-lint venv-lint ## Format the C++ and Python sources
 	@clang-format -i $(C_FILES)
 	$(PYTHON) -m ruff format

@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <catch2/catch.hpp>
 #include <csignal>
 #include <mxhw/error.hpp>
 #include <thread>
@@ -11,6 +10,7 @@
 #include "support/output_file.hpp"
 #include "support/parallel.hpp"
 #include "support/process.hpp"
+#include "tests/catch.hpp"
 
 namespace fs = std::filesystem;
 using namespace mxhw::support;
