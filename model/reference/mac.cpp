@@ -1,8 +1,11 @@
 #include <array>
+#include <mxhw/error.hpp>
 #include <mxhw/mac.hpp>
+#include <type_traits>
 #include <vector>
 
 #include "model/reference/accumulator.hpp"
+#include "model/reference/mac_bytes.hpp"
 #include "model/reference/scale.hpp"
 
 namespace mxhw {
@@ -131,6 +134,17 @@ MacResult Mac::finish() {
   const MacResult result = state_->run.result(state_->config);
   state_->run = Run(state_->term_bits);
   return result;
+}
+
+static_assert(std::is_trivially_copyable_v<Run>);
+
+std::string detail::MacBytes::save(const Mac& mac) {
+  return {reinterpret_cast<const char*>(&mac.state_->run), sizeof(Run)};
+}
+
+void detail::MacBytes::restore(Mac& mac, std::string_view saved) {
+  if (saved.size() != sizeof(Run)) throw Error("these bytes are not the saved state of a MAC");
+  std::memcpy(&mac.state_->run, saved.data(), sizeof(Run));
 }
 
 }  // namespace mxhw

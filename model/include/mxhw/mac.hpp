@@ -9,6 +9,10 @@
 
 namespace mxhw {
 
+namespace detail {
+struct MacBytes;
+}
+
 /// The sum is high * 2^64 + low, in units of the product of the two formats' smallest values. It leaves out
 /// the products that are not finite, which the flags report.
 struct DotResult {
@@ -47,6 +51,7 @@ class Mac {
   MacResult finish();
 
  private:
+  friend struct detail::MacBytes;
   struct State;
   std::unique_ptr<State> state_;
 };
