@@ -146,6 +146,8 @@ Expr BitHeap::prefix_sum() {
 }
 
 Expr multiply(Module& module, const std::string& name, const Expr& a, const Expr& b) {
+  if (a.is_ones() && a.width() == 1) return b;
+  if (b.is_ones() && b.width() == 1) return a;
   const Range range{0, a.range().hi * b.range().hi};
   BitHeap heap(module, name, width_of(range));
   for (int j = 0; j < b.width(); ++j) {

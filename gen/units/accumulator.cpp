@@ -1,9 +1,14 @@
 #include "gen/units/accumulator.hpp"
 
+#include "gen/units/scale.hpp"
+
 namespace mxhw::gen {
 
 int unit_exponent_at_code_zero(const Config& config) {
-  return config.format.unit_exponent() + config.operand_b().format.unit_exponent() - e8m0_bias;
+  const auto share = [](const OperandSpec& operand) {
+    return operand.format.unit_exponent() + exponent_offset(operand.scale);
+  };
+  return share(detail::operand_a(config)) + share(detail::operand_b(config)) - e8m0_bias;
 }
 
 RunRegister::RunRegister(Module& module, const std::string& name, int width, const Expr& is_first)

@@ -5,13 +5,14 @@
 
 #include "gen/arith/rounder.hpp"
 #include "gen/units/status.hpp"
+#include "model/spec/operand.hpp"
 
 namespace mxhw::gen {
 
 // One block product, sum * 2^scale, on its way into an accumulator.
 struct Addend {
-  Expr sum;
-  Expr scale;  // the two scales and the scale offset
+  Expr sum;    // of the block's products, times the scales' significands
+  Expr scale;  // the two scales' exponents and the scale offset
   Status status;
   Expr is_first;
 };
@@ -37,7 +38,7 @@ std::unique_ptr<AccumulatorDesign> fp32_accumulator(const Config& config);
 std::unique_ptr<AccumulatorDesign> exact_accumulator(const Config& config);
 std::unique_ptr<AccumulatorDesign> truncating_accumulator(const Config& config);
 
-// The biased FP32 exponent of one unit of a block sum whose scale codes are both 0.
+// The biased FP32 exponent of one unit of an addend whose scales' bases and exponents are all 0.
 int unit_exponent_at_code_zero(const Config& config);
 
 // A register of the loop, which reads as zero on a run's first beat.

@@ -74,7 +74,7 @@ class Fp32Accumulator : public AccumulatorDesign {
   std::string description() const override { return "adds a block product to an FP32 sum, rounding once"; }
 
   Expr scale_offset(const Expr& bases) const override {
-    return bases + (unit_exponent_at_code_zero(config_) + dot_sum_bits(config_) - 2);
+    return bases + (unit_exponent_at_code_zero(config_) + detail::term_bits(config_) - 2);
   }
 
   Bundle step(Module& module, const Addend& addend) const override {

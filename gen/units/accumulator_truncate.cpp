@@ -27,7 +27,7 @@ class TruncatingAccumulator : public AccumulatorDesign {
         "When the term leads, the distance comes out one short, so the sum starts one place down.");
     const Expr gap = module.wire("gap", with_range(exponent.so_far(), exponents) - term_exponent);
     const Expr term_leads = gap.is_negative();
-    const Expr distance = module.wire("distance", gap.low(gap.width() - 1) ^ term_leads);
+    const Expr distance = module.wire("distance", gap.low(width_of(exponents)) ^ term_leads);
     const Expr halved = concat({mantissa.so_far().top(1), mantissa.so_far().from(1)});
     const Expr leader = module.wire("leader", mux(term_leads, term, mantissa.so_far()));
     const Expr trailer = module.wire("trailer", mux(term_leads, halved, term));
@@ -50,7 +50,8 @@ class TruncatingAccumulator : public AccumulatorDesign {
   Result read_out(Module& module, const Bundle& state, const Expr& bases) const override {
     const Expr mantissa = state.at("mantissa");
     const Expr exponent = module.wire("based_exponent", state.at("exponent") + bases);
-    const Expr top_exponent = exponent + (unit_exponent_at_code_zero(config_) + dot_sum_bits(config_) - 2);
+    const Expr top_exponent =
+        exponent + (unit_exponent_at_code_zero(config_) + detail::term_bits(config_) - 2);
     const Fp32Magnitude magnitude = round_to_fp32(module, mantissa, 0, top_exponent, Underflow::flush);
     const Expr is_kept = any(magnitude.bits.top(8)) | magnitude.overflow;
     return {module.wire("sign", mantissa.is_negative() & is_kept), magnitude};

@@ -1,4 +1,5 @@
 // dequant: each element times the block's scale, as FP32 or BF16.
+#include "gen/arith/bit_heap.hpp"
 #include "gen/arith/rounder.hpp"
 #include "gen/arith/shifter.hpp"
 #include "gen/units/element.hpp"
@@ -8,24 +9,33 @@
 namespace mxhw::gen {
 namespace {
 
-Scale block_scale(Module& top, const Config& config) {
+// With the base applied, and a significand whose top bit is set unless the scale is zero.
+ScaleValue block_scale(Module& top, const OperandSpec& operand) {
   const Expr stored = top.top_input("in_scale");
-  const Expr base = base_port(top, "base", config);
-  if (config.is_narrow() && config.scale_adapter == ScaleAdapter::widen)
-    return unpack_scale(top, config, stored, base);
-  return {base + stored, {.nan = top.wire("scale_is_nan", is_nan_scale(stored, config))}};
+  const Expr base = base_port(top, "base", operand.scale);
+  if (operand.adapter == ScaleAdapter::widen) {
+    const Scale code = unpack_scale(top, operand.scale, stored, base);
+    return {code.value, code.status};
+  }
+  ScaleValue scale = read_scale(top, operand.scale, stored);
+  scale.status.nan = top.wire("scale_is_nan", scale.status.nan);
+  scale.exponent = base + scale.exponent;
+  return normalised(top, scale);
 }
 
 }  // namespace
 
 void build_dequant(Module& top, const Config& config) {
   const Format& format = config.format;
-  const Scale scale = block_scale(top, config);
+  const OperandSpec operand = detail::operand_a(config);
+  const ScaleValue scale = block_scale(top, operand);
   // E8M0 and the results have the same bias, so a code is already a biased exponent.
   const int significand_bits = format.is_integer() ? format.bits : format.mantissa_bits + 1;
+  const int product_bits = significand_bits + operand.scale.significand_bits();
   top.comment("The part of the results' exponents that the lanes share.");
   const Expr shared =
-      top.wire("shared_exponent", scale.value + (format.unit_exponent() + significand_bits - 2));
+      top.wire("shared_exponent",
+               scale.exponent + (exponent_offset(operand.scale) + format.unit_exponent() + product_bits - 2));
 
   Module lane = top.instantiate("lane", "decodes one element", Part::conversion, config.block_size);
   const Element element = unpack_element(lane, format, lane.input_item("code", top.top_input("in_elems")));
@@ -33,8 +43,14 @@ void build_dequant(Module& top, const Config& config) {
   const Expr block_is_nan = lane.input("block_is_nan", scale.status.nan);
 
   const Expr significand = lane.wire("significand", element.significand);
-  const Normalised normal = normalise(lane, "normal", significand, significand_bits, 255);
-  const Expr own = lane.wire("own_exponent", element.exponent - normal.shift);
+  Normalised normal = normalise(lane, "normal", significand, significand_bits, 255);
+  Expr own = lane.wire("own_exponent", element.exponent - normal.shift);
+  if (!operand.scale.is_power_of_two()) {
+    const Expr factor =
+        concat({lane.input("scale_leading", scale.leading), lane.input("scale_fraction", scale.fraction)});
+    normal = normalise(lane, "scaled", multiply(lane, "product", factor, normal.value), product_bits, 1);
+    own = lane.wire("scaled_exponent", own - normal.shift);
+  }
   const Expr exponent = lane.wire("exponent", block_exponent + own);
   const int mantissa_bits = config.out_type == FloatType::fp32 ? 23 : 7;
   const Expr rounded = round_magnitude(lane, {normal.value, 0, exponent}, mantissa_bits, Rounding::ties_even);

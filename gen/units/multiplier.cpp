@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "gen/arith/bit_heap.hpp"
+#include "gen/arith/booth.hpp"
 #include "gen/arith/shifter.hpp"
 #include "gen/units/element.hpp"
 
@@ -27,32 +28,18 @@ int product_bits(Config config) {
   return dot_sum_bits(config) - 1;
 }
 
-// Radix-4 Booth digits, from -2 to 2, halve the rows of an integer product.
-Bundle booth_digits(const Expr& code) {
-  const Expr padded = concat({resize(as_signed(code), code.width() + code.width() % 2), 0});
-  const auto every_other = [&](int first) {
-    std::vector<Expr> top_down;
-    for (int bit = padded.width() - 3 + first; bit >= 0; bit -= 2) top_down.push_back(padded[bit]);
-    return concat(top_down).top(padded.width() / 2);
-  };
-  const Expr low = every_other(0);
-  const Expr middle = every_other(1);
-  const Expr high = every_other(2);
-  return {{"once", low ^ middle}, {"twice", (high ^ middle) & ~(low ^ middle)}, {"minus", high}, {"nan", 0}};
+Bundle recode_integer(const Expr& code) {
+  const BoothDigits digits = booth_digits(code);
+  return {{"once", digits.once}, {"twice", digits.twice}, {"minus", digits.minus}, {"nan", 0}};
 }
 
 Product multiply_integers(Module& lane, const Bundle& a, const Bundle& b) {
-  const Expr value = a.at("value");
+  const BoothDigits digits{b.at("once"), b.at("twice"), b.at("minus")};
   Product product;
-  for (int digit = 0; digit < b.at("once").width(); ++digit) {
-    const Expr once = b.at("once")[digit];
-    const Expr twice = b.at("twice")[digit];
-    const Expr minus = b.at("minus")[digit];
-    const Expr flipped = lane.wire(fmt::format("flipped{}", digit), value ^ minus);
-    const Expr row = (concat({flipped.top(1), flipped}) & once) | (concat({flipped, minus}) & twice);
-    const Expr carry = minus & (once | twice);
-    product.terms.push_back({fmt::format("row{}", digit), as_signed(row), 2 * digit});
-    product.terms.push_back({fmt::format("carry{}", digit), carry, 2 * digit});
+  for (int digit = 0; digit < digits.once.width(); ++digit) {
+    const BoothRow row = booth_row(lane, a.at("value"), digits, digit);
+    product.terms.push_back({fmt::format("row{}", digit), row.word, 2 * digit});
+    product.terms.push_back({fmt::format("carry{}", digit), row.carry, 2 * digit});
   }
   return product;
 }
@@ -105,7 +92,8 @@ Product multiply_floats(Module& lane, const Config& config, const Bundle& a, con
 }  // namespace
 
 Bundle decode_element(Module& module, const Config& config, Side side, const Expr& code) {
-  if (both_integer(config)) return side == Side::a ? Bundle{{"value", code}, {"nan", 0}} : booth_digits(code);
+  if (both_integer(config))
+    return side == Side::a ? Bundle{{"value", code}, {"nan", 0}} : recode_integer(code);
   const Format format = side == Side::a ? config.format : config.operand_b().format;
   const Element element = unpack_element(module, format, code);
   const Expr& binade = element.exponent;

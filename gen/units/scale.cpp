@@ -1,57 +1,110 @@
 #include "gen/units/scale.hpp"
 
+#include "gen/arith/shifter.hpp"
+#include "gen/units/element.hpp"
 #include "gen/units/units.hpp"
 
 namespace mxhw::gen {
+namespace {
 
-Expr base_port(const Module& top, const std::string& name, const Config& operand) {
-  return operand.is_narrow() ? top.top_input(name) : Expr(0);
+Expr is_nan_field(const Expr& exponent_field, const ScaleSpec& scale) {
+  return scale.has_nan ? all(exponent_field) : Expr(0);
 }
 
-Expr limited_base(Module& module, const std::string& name, const Expr& base, const Config& operand) {
-  return module.wire(name, minimum(base, e8m0_nan - operand.scale_codes()));
+}  // namespace
+
+ScaleValue ScaleValue::from(const Bundle& bundle) {
+  return {bundle.at("scale"), Status::from(bundle), bundle.at("leading"), bundle.at("fraction")};
 }
 
-Expr is_nan_scale(const Expr& scale, const Config& operand) {
-  return operand.scale_nan || !operand.is_narrow() ? all(scale) : Expr(0);
+Bundle ScaleValue::bundle() const {
+  Bundle named = status.bundle();
+  named.insert({{"scale", exponent}, {"leading", leading}, {"fraction", fraction}});
+  return named;
 }
 
-Scale pack_scale(Module& module, const Config& operand, const Expr& code, const Expr& is_nan,
+int exponent_offset(const ScaleSpec& scale) {
+  switch (scale.kind) {
+    case ScaleKind::e8m0:
+    case ScaleKind::narrow:
+    case ScaleKind::mantissa:
+      return -scale.mantissa_bits;
+    case ScaleKind::e4m3:
+      break;
+  }
+  return e8m0_bias + mxfp8_e4m3.unit_exponent();
+}
+
+ScaleValue read_scale(Module& module, const ScaleSpec& scale, const Expr& stored) {
+  const Expr fraction = stored.low(scale.mantissa_bits);
+  switch (scale.kind) {
+    case ScaleKind::e8m0:
+    case ScaleKind::narrow:
+    case ScaleKind::mantissa: {
+      const Expr field = stored.from(scale.mantissa_bits);
+      return {field, {.nan = is_nan_field(field, scale)}, 1, fraction};
+    }
+    case ScaleKind::e4m3:
+      break;
+  }
+  const Element byte = unpack_element(module, mxfp8_e4m3, stored);
+  return {byte.exponent - 1, {.nan = byte.is_nan}, byte.significand.top(1), fraction};
+}
+
+ScaleValue normalised(Module& module, const ScaleValue& scale) {
+  if (scale.leading.is_ones()) return scale;
+  const int fraction_bits = scale.fraction.width();
+  const Normalised normal = normalise(module, "scale", scale.significand(), fraction_bits + 1, fraction_bits);
+  return {module.wire("scale_exponent", scale.exponent - normal.shift), scale.status, normal.value.top(1),
+          normal.value.low(fraction_bits)};
+}
+
+Expr base_port(const Module& top, const std::string& name, const ScaleSpec& scale) {
+  return scale.has_base() ? top.top_input(name) : Expr(0);
+}
+
+Expr limited_base(Module& module, const std::string& name, const Expr& base, const ScaleSpec& scale) {
+  return module.wire(name, minimum(base, scale.greatest_base()));
+}
+
+Scale pack_scale(Module& module, const ScaleSpec& scale, const Expr& code, const Expr& is_nan,
                  const Expr& is_zero, const Expr& base) {
-  const int bits = operand.scale_bits;
+  const int bits = scale.exponent_bits;
   const Expr offset = module.wire("offset", code - base);
   const Expr counts = module.wire("counts", ~is_nan & ~is_zero);
   const Expr is_below = offset.is_negative();
-  const Expr is_above = any(offset.slice(bits, 8 - bits)) | is_nan_scale(offset.low(bits), operand);
-  const Expr clamped = mux(is_above, operand.scale_codes() - 1, offset.low(bits)) & (counts & ~is_below);
-  return {module.wire("field", operand.scale_nan ? clamped | is_nan : clamped),
+  const Expr is_above = any(offset.slice(bits, 8 - bits)) | is_nan_field(offset.low(bits), scale);
+  const Expr clamped = mux(is_above, scale.exponent_fields() - 1, offset.low(bits)) & (counts & ~is_below);
+  return {module.wire("field", scale.has_nan ? clamped | is_nan : clamped),
           {.nan = is_nan,
            .clamped_up = module.wire("too_small", counts & is_below),
            .clamped_down = module.wire("too_large", counts & ~is_below & is_above)}};
 }
 
-Scale unpack_scale(Module& module, const Config& operand, const Expr& field, const Expr& base) {
+Scale unpack_scale(Module& module, const ScaleSpec& scale, const Expr& field, const Expr& base) {
   const Expr sum = module.wire("sum", base + field);
-  const Expr is_reserved = module.wire("is_reserved", is_nan_scale(field, operand));
+  const Expr is_reserved = module.wire("is_reserved", is_nan_field(field, scale));
   const Expr too_large = module.wire("too_large", (sum[8] | all(sum.low(8))) & ~is_reserved);
   return {module.wire("code", sum.low(8) | (sum[8] | is_reserved)),
           {.nan = module.wire("is_nan", too_large | is_reserved), .clamped_down = too_large}};
 }
 
 void build_scale_pack(Module& top, const Config& config) {
+  const ScaleSpec spec = detail::scale_of(config);
   Scale scale{top.top_input("in_code"), {}};
-  if (config.is_narrow()) {
-    const Expr base = limited_base(top, "limited_base", top.top_input("base"), config);
+  if (spec.has_base()) {
+    const Expr base = limited_base(top, "limited_base", top.top_input("base"), spec);
     const Expr is_nan = top.wire("is_nan", all(scale.value));
-    scale = pack_scale(top, config, scale.value, is_nan, top.top_input("in_zero"), base);
+    scale = pack_scale(top, spec, scale.value, is_nan, top.top_input("in_zero"), base);
   }
   top.top_output("out_scale", scale.value);
   top.top_output("out_flags", scale.status.flags());
 }
 
 void build_scale_unpack(Module& top, const Config& config) {
+  const ScaleSpec spec = detail::scale_of(config);
   Scale scale{top.top_input("in_scale"), {}};
-  if (config.is_narrow()) scale = unpack_scale(top, config, scale.value, top.top_input("base"));
+  if (spec.has_base()) scale = unpack_scale(top, spec, scale.value, top.top_input("base"));
   top.top_output("out_code", scale.value);
   top.top_output("out_flags", scale.status.flags());
 }

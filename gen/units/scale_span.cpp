@@ -16,6 +16,7 @@ Expr bit_length(const Expr& x) {
 }  // namespace
 
 void build_scale_span(Module& top, const Config& config) {
+  const ScaleSpec scale = detail::scale_of(config);
   const Sequence sequence = sequence_runs(top, {});
   const Expr code = top.top_input("in_code");
   const Expr counts = top.wire("counts", ~top.top_input("in_zero") & ~all(code));
@@ -33,10 +34,11 @@ void build_scale_span(Module& top, const Config& config) {
   const Expr lo = top.wire("least", lo_or_none & ~all(lo_or_none));
   const Expr top_field = top.wire("top_field", within(hi - lo + (config.scale_nan ? 1 : 0), {0, 255}));
   Expr base = 0;
-  if (config.is_narrow()) {
-    base = config.anchor == Anchor::top ? maximum(lo, top.wire("from_top", hi - (config.scale_codes() - 1)))
-                                        : lo;
-    base = limited_base(top, "limited_base", top.wire("anchored", base), config);
+  if (scale.has_base()) {
+    base = config.anchor == Anchor::top
+               ? maximum(lo, top.wire("from_top", hi - (scale.exponent_fields() - 1)))
+               : lo;
+    base = limited_base(top, "limited_base", top.wire("anchored", base), scale);
   }
   top.top_output("out_base", base);
   top.top_output("out_b_min", top.wire("b_min", bit_length(top_field)));

@@ -1,12 +1,17 @@
 // array, and mac as its one-cell case: shared decoders, a cell for each pair of blocks, and shared read-outs.
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "gen/arith/bit_heap.hpp"
+#include "gen/arith/booth.hpp"
 #include "gen/arith/shifter.hpp"
 #include "gen/units/accumulator.hpp"
 #include "gen/units/dot.hpp"
 #include "gen/units/scale.hpp"
 #include "gen/units/sequencer.hpp"
 #include "gen/units/units.hpp"
+#include "model/spec/unit_info.hpp"
 
 namespace mxhw::gen {
 namespace {
@@ -21,56 +26,60 @@ class Operand {
  public:
   Operand(Module& top, const Config& config, Side side)
       : top_(top),
-        config_(side == Side::a ? config : config.operand_b()),
+        spec_(side == Side::a ? detail::operand_a(config) : detail::operand_b(config)),
         prefix_(side == Side::a ? "a_" : "b_"),
         blocks_(side == Side::a ? config.rows : config.cols),
-        adapter_(config_.is_narrow() ? config.scale_adapter : ScaleAdapter::none),
-        base_(base_port(top, prefix_ + "base", config_)) {
-    if (adapter_ == ScaleAdapter::narrow) base_ = limited_base(top, prefix_ + "limited_base", base_, config_);
+        base_(base_port(top, prefix_ + "base", spec_.scale)) {
+    if (spec_.adapter == ScaleAdapter::narrow)
+      base_ = limited_base(top, prefix_ + "limited_base", base_, spec_.scale);
   }
 
   // What the scales leave to be added.
-  Expr base() const { return adapter_ == ScaleAdapter::widen ? Expr(0) : base_; }
+  Expr base() const { return spec_.adapter == ScaleAdapter::widen ? Expr(0) : base_; }
   Expr elements() const { return top_.top_input(prefix_ + "elems"); }
 
-  // Each block's "scale", with the offset added, and its Status.
+  // Each block's ScaleValue, with the offset added to its exponent.
   Bundle scales(const Expr& offset) {
     Module module =
         top_.instantiate(prefix_ + "scaler", "reads one block's scale", Part::scale_path, blocks_);
-    const Expr stored = module.input_item("stored", top_.top_input(prefix_ + "scale"));
-    const Scale scale = adapt(module, stored);
-    const int codes = adapter_ == ScaleAdapter::widen ? e8m0_nan : config_.scale_codes();
-    const Expr finite = with_range(scale.value, {0, codes - 1});
-    Bundle bundle = scale.status.bundle();
-    bundle["scale"] = (codes == 1 ? Expr(0) : finite) + module.input("scale_offset", offset);
-    return outputs(module, bundle);
+    ScaleValue scale = adapt(module, module.input_item("stored", top_.top_input(prefix_ + "scale")));
+    const int fields = spec_.adapter == ScaleAdapter::widen ? e8m0_nan : spec_.scale.exponent_fields();
+    const Range finite{0, std::min<std::int64_t>(fields - 1, scale.exponent.range().hi)};
+    scale.exponent =
+        (fields == 1 ? Expr(0) : with_range(scale.exponent, finite)) + module.input("scale_offset", offset);
+    return outputs(module, scale.bundle());
   }
 
  private:
-  Scale adapt(Module& module, const Expr& stored) const {
-    if (adapter_ == ScaleAdapter::none) return {stored, {.nan = is_nan_scale(stored, config_)}};
+  ScaleValue adapt(Module& module, const Expr& stored) const {
+    if (spec_.adapter == ScaleAdapter::none) return read_scale(module, spec_.scale, stored);
     const Expr base = module.input("base", base_);
-    if (adapter_ == ScaleAdapter::widen) return unpack_scale(module, config_, stored, base);
+    const Scale adapted = spec_.adapter == ScaleAdapter::widen
+                              ? unpack_scale(module, spec_.scale, stored, base)
+                              : narrow(module, stored, base);
+    return {adapted.value, adapted.status};
+  }
+
+  Scale narrow(Module& module, const Expr& code, const Expr& base) const {
     const Expr is_zero = is_zero_block(module);
-    return pack_scale(module, config_, stored, module.wire("is_nan", all(stored)), is_zero, base);
+    return pack_scale(module, spec_.scale, code, module.wire("is_nan", all(code)), is_zero, base);
   }
 
   Expr is_zero_block(Module& module) const {
     const Expr codes = module.input_item("codes", elements());
-    const int magnitude_bits = config_.format.bits - (config_.format.is_integer() ? 0 : 1);
+    const int magnitude_bits = spec_.format.bits - (spec_.format.is_integer() ? 0 : 1);
     std::vector<Expr> columns;
     columns.reserve(magnitude_bits);
     for (int bit = 0; bit < magnitude_bits; ++bit) {
-      columns.push_back(module.column(fmt::format("code_bit{}", bit), codes, config_.block_size, bit));
+      columns.push_back(module.column(fmt::format("code_bit{}", bit), codes, spec_.block_size, bit));
     }
     return module.wire("is_zero", ~any(concat(columns)));
   }
 
   Module top_;
-  Config config_;
+  OperandSpec spec_;
   std::string prefix_;
   int blocks_;
-  ScaleAdapter adapter_;
   Expr base_;
 };
 
@@ -80,16 +89,37 @@ struct Feed {
   Bundle scale;
 };
 
+// The block's sum times both scales' significands, which leaves only a power of two to apply.
+BlockSum times_significands(Module& cell, const Config& config, BlockSum block, const ScaleValue& a,
+                            const ScaleValue& b) {
+  if (a.fraction.width() + b.fraction.width() == 0) return block;
+  Module module = cell.instantiate("weigh", "multiplies a block's sum by the significands of its two scales",
+                                   Part::scale_path);
+  const Expr of_a = concat({module.input("a_leading", a.leading), module.input("a_fraction", a.fraction)});
+  const Expr of_b = concat({module.input("b_leading", b.leading), module.input("b_fraction", b.fraction)});
+  const Expr factor = multiply(module, "factor", of_a, of_b);
+  const Expr sum = module.input("sum", block.sum);
+  block.sum =
+      module.output("weighed", multiply_signed(module, "product", sum, factor, detail::term_bits(config)));
+  const Expr is_infinite = block.status.positive_infinity | block.status.negative_infinity;
+  const auto is_zero = [](const ScaleValue& scale) { return ~scale.leading & ~any(scale.fraction); };
+  block.status.nan = block.status.nan | (is_infinite & (is_zero(a) | is_zero(b)));
+  return block;
+}
+
 Bundle multiply_accumulate(Module& cell, const Config& config, const AccumulatorDesign& accumulator,
                            const Feed& a, const Feed& b, const Expr& is_first) {
-  const BlockSum block = sum_products(cell, config, a.elements, b.elements);
+  const ScaleValue a_scale = ScaleValue::from(a.scale);
+  const ScaleValue b_scale = ScaleValue::from(b.scale);
+  const BlockSum block =
+      times_significands(cell, config, sum_products(cell, config, a.elements, b.elements), a_scale, b_scale);
   Module step = cell.instantiate("step", accumulator.description(), Part::accumulator);
   Addend addend;
   addend.sum = step.input("sum", block.sum);
-  const Expr a_scale = step.input("a_scale", a.scale.at("scale"));
-  addend.scale = step.wire("scale", a_scale + step.input("b_scale", b.scale.at("scale")));
-  addend.status = Status::from(
-      inputs(step, "in_", (block.status | Status::from(a.scale) | Status::from(b.scale)).bundle()));
+  const Expr a_exponent = step.input("a_scale", a_scale.exponent);
+  addend.scale = step.wire("scale", a_exponent + step.input("b_scale", b_scale.exponent));
+  addend.status =
+      Status::from(inputs(step, "in_", (block.status | a_scale.status | b_scale.status).bundle()));
   addend.is_first = step.input("first", is_first);
   return outputs(step, accumulator.step(step, addend));
 }
@@ -177,11 +207,7 @@ Sequence build_tile(Module& top, const Config& config) {
 
 }  // namespace
 
-void build_mac(Module& top, const Config& config) {
-  Config one_cell = config;
-  one_cell.rows = one_cell.cols = one_cell.ports = one_cell.interleave = 1;
-  build_tile(top, one_cell);
-}
+void build_mac(Module& top, const Config& config) { build_tile(top, detail::tile_config(Unit::mac, config)); }
 
 void build_array(Module& top, const Config& config) {
   top.top_output("out_last", build_tile(top, config).is_final);

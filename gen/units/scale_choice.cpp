@@ -1,0 +1,204 @@
+#include "gen/units/scale_choice.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "gen/arith/divider.hpp"
+
+namespace mxhw::gen {
+namespace {
+
+struct Greatest {
+  Expr value;
+  Expr holders;  // the items that have it
+};
+
+// Of bits [lsb +: width] of each item. One bit at a time from the top, over all items at once: a few gates a
+// bit, where a tree needs a comparator and a mux.
+Greatest find_greatest(Module& module, const std::string& name, const Expr& vector, int items, int lsb,
+                       int width) {
+  std::vector<Expr> columns;
+  columns.reserve(width);
+  for (int bit = 0; bit < width; ++bit) {
+    columns.push_back(module.column(fmt::format("{}_bit{}", name, bit), vector, items, lsb + bit));
+  }
+  module.comment(
+      "From the top bit down, a value drops out of the race when another has a one that it lacks.");
+  Expr racing = ones(items);
+  std::vector<Expr> top_down;
+  for (int bit = width - 1; bit >= 0; --bit) {
+    const Expr has_one = module.wire(fmt::format("greatest{}", bit), any(racing & columns[bit]));
+    racing = module.wire(fmt::format("racing{}", bit), racing & (columns[bit] | ~has_one));
+    top_down.push_back(has_one);
+  }
+  return {module.wire("greatest", concat(top_down)), racing};
+}
+
+// Whether a largest magnitude with this fraction takes the next scale up from the floor rule's.
+Expr takes_next_scale(const Config& config, const Expr& fraction) {
+  const int mantissa_bits = config.format.mantissa_bits;
+  const Expr largest = bits(config.format.largest_code(), mantissa_bits);
+  switch (config.scale_rule) {
+    case ScaleRule::ceil:
+      return any(fraction);
+    case ScaleRule::even:
+      return all(fraction.top(mantissa_bits + 1));
+    case ScaleRule::rceil:
+      return less(concat({largest, zeros(fraction.width() - mantissa_bits)}), fraction);
+    case ScaleRule::floor:
+      break;
+  }
+  return 0;
+}
+
+struct BlockCode {
+  Expr code;
+  Expr is_nan;
+  Expr is_zero;
+  Expr fraction = zeros(0);
+};
+
+BlockCode find_code(Module& top, const Config& config) {
+  Module module = top.instantiate("code", "the E8M0 code of a block", Part::scale_path);
+  const Expr values = module.input("values", top.top_input("in_data"));
+  const Greatest greatest =
+      find_greatest(module, "exponent", values, config.block_size, fraction_bits(config), 8);
+
+  Module probe = module.instantiate("probe", "what one value's fraction says about the scale",
+                                    Part::scale_path, config.block_size);
+  const Expr value = probe.input_item("value", values);
+  const Expr fraction = value.low(fraction_bits(config));
+  Expr raises = takes_next_scale(config, fraction);
+  if (config.format.emax() == 0) {
+    // Only here can a subnormal, of the top binade, raise the code above 0.
+    const Expr doubled = concat({fraction.low(fraction.width() - 1), zeros(1)});
+    raises = mux(any(value.slice(fraction.width(), 8)), raises,
+                 fraction.top(1) & takes_next_scale(config, doubled));
+  }
+  const Expr raisers = probe.output("raises", raises);
+  const Expr has_fraction = probe.output("has_fraction", any(fraction));
+
+  const Expr raised = module.wire("raised", any(raisers & greatest.holders));
+  const Expr unclamped = module.wire("unclamped", greatest.value - config.format.emax() + raised);
+  const Expr floored =
+      module.wire("floored", within(mux(unclamped.is_negative(), 0, unclamped), {0, unclamped.range().hi}));
+  BlockCode block;
+  block.code = module.output("code", minimum(floored, e8m0_nan - 1));
+  block.is_nan = module.output("is_nan", all(greatest.value));
+  block.is_zero = module.output("is_zero", ~any(greatest.value) & ~any(has_fraction));
+  return block;
+}
+
+struct Ratio {
+  Unrounded value;  // its exponent is an E8M0 code
+  Expr is_nan;
+  Expr is_zero;
+};
+
+// The block's largest magnitude over the largest element, in `bits` bits and a sticky one.
+Ratio find_ratio(Module& module, const Config& config, const Expr& values, int bits) {
+  const std::uint64_t largest = config.format.largest_units();
+  const Expr divisor = static_cast<std::int64_t>(largest >> std::countr_zero(largest));
+  // The bits that cannot change the quotient race as one sticky bit.
+  const int kept = std::min(dividend_bits(divisor.width(), bits), fraction_bits(config));
+  const int dropped = fraction_bits(config) - kept;
+  Greatest greatest;
+  if (dropped > 1) {
+    Module probe = module.instantiate("probe", "the bits of one value that bear on the scale",
+                                      Part::scale_path, config.block_size);
+    const Expr value = probe.input_item("value", values);
+    const Expr keys = probe.output("key", concat({value.slice(dropped, 8 + kept), any(value.low(dropped))}));
+    greatest = find_greatest(module, "key", keys, config.block_size, 0, 8 + kept + 1);
+  } else {
+    greatest = find_greatest(module, "magnitude", values, config.block_size, 0, 8 + fraction_bits(config));
+  }
+
+  const Expr field = greatest.value.top(8);
+  const Expr fraction = greatest.value.low(greatest.value.width() - 8);
+  module.comment("A subnormal is taken as exponent 0.");
+  const Expr significand =
+      module.wire("significand", mux(any(field), concat({1, fraction}), concat({fraction, 0})));
+  return {divide(module, {significand, 0, field - config.format.emax()}, divisor, bits), all(field),
+          ~any(greatest.value)};
+}
+
+BlockCode find_code_and_fraction(Module& top, const Config& config) {
+  const int mantissa_bits = config.scale_mantissa;
+  Module module =
+      top.instantiate("code", "a block's scale, as an E8M0 code and a fraction", Part::scale_path);
+  const Ratio ratio =
+      find_ratio(module, config, module.input("values", top.top_input("in_data")), mantissa_bits + 2);
+  const auto& [significand, sticky, exponent] = ratio.value;
+  const bool is_upward = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
+  const Expr up = module.wire(
+      "round_up", is_upward ? significand[0] | sticky : significand[0] & (sticky | significand[1]));
+  module.comment("A scale below 2^-127 becomes 2^-127.");
+  const Expr rounded = module.wire(
+      "rounded", wrapping_add(concat({exponent.low(8), significand.slice(1, mantissa_bits)}), up));
+  const Expr scale = module.wire("floored", rounded & ~exponent.is_negative());
+  BlockCode block;
+  block.code = module.output("code", scale.top(8));
+  block.fraction = module.output("fraction", scale.low(mantissa_bits));
+  block.is_nan = module.output("is_nan", ratio.is_nan);
+  block.is_zero = module.output("is_zero", ratio.is_zero);
+  return block;
+}
+
+ChosenScale clamp_to_base(Module& top, const ScaleSpec& scale, const BlockCode& block) {
+  const Expr base = limited_base(top, "limited_base", top.top_input("base"), scale);
+  const auto [field, status] = pack_scale(top, scale, block.code, block.is_nan, block.is_zero, base);
+  const Expr top_code = top.wire("top_code", base + (scale.exponent_fields() - 1));
+  const Expr code =
+      top.wire("clamped_code", mux(status.clamped_up, base, mux(status.clamped_down, top_code, block.code)));
+  if (scale.is_power_of_two()) return {{field, status}, code, block.fraction};
+  const Expr fraction =
+      top.wire("clamped_fraction", (block.fraction & ~status.clamped_up) | status.clamped_down);
+  const Expr stored_fraction = scale.has_nan ? fraction | block.is_nan : fraction & ~block.is_nan;
+  return {{concat({field, stored_fraction}), status}, code, fraction};
+}
+
+// The units know no global scale, so this is NVFP4's with g = 1.
+ChosenScale choose_e4m3(Module& top, const Config& config, const ScaleSpec& scale) {
+  Module module = top.instantiate("code", "a block's E4M3 scale", Part::scale_path);
+  Ratio ratio =
+      find_ratio(module, config, module.input("values", top.top_input("in_data")), scale.mantissa_bits + 2);
+  ratio.value.exponent = module.wire("exponent", ratio.value.exponent + (mxfp8_e4m3.bias - e8m0_bias));
+  const Expr rounded = round_magnitude(module, ratio.value, scale.mantissa_bits, Rounding::ties_even);
+  const Expr is_below = module.wire("is_below", ~any(rounded));
+  const Expr is_above = module.wire("is_above", less(scale.greatest_field(), rounded));
+  const Expr limited = mux(is_above, scale.greatest_field(), rounded.low(7) | resize(is_below, 7));
+  const Expr byte = module.output("clamped", limited);
+  const Expr is_nan = module.output("is_nan", ratio.is_nan);
+  const Expr is_zero = module.output("is_zero", ratio.is_zero);
+  const Status status{.nan = is_nan,
+                      .clamped_up = module.output("too_small", is_below) & ~is_zero,
+                      .clamped_down = module.output("too_large", is_above) & ~is_nan};
+
+  const ScaleValue divisor = normalised(top, read_scale(top, scale, concat({0, byte})));
+  return {{(byte & ~is_zero) | is_nan, status},
+          divisor.exponent + (exponent_offset(scale) + scale.mantissa_bits),
+          divisor.fraction};
+}
+
+}  // namespace
+
+ChosenScale choose_scale(Module& top, const Config& config) {
+  const ScaleSpec scale = detail::scale_of(config);
+  switch (scale.kind) {
+    case ScaleKind::e8m0: {
+      const BlockCode block = find_code(top, config);
+      return {{block.code | block.is_nan, {.nan = block.is_nan}}, block.code, block.fraction};
+    }
+    case ScaleKind::narrow:
+      return clamp_to_base(top, scale, find_code(top, config));
+    case ScaleKind::mantissa:
+      return clamp_to_base(top, scale, find_code_and_fraction(top, config));
+    case ScaleKind::e4m3:
+      break;
+  }
+  return choose_e4m3(top, config, scale);
+}
+
+}  // namespace mxhw::gen

@@ -1,0 +1,21 @@
+// The quantiser's choice of a block's scale, for each kind of scale.
+#pragma once
+
+#include "gen/units/scale.hpp"
+
+namespace mxhw::gen {
+
+struct ChosenScale {
+  Scale stored;
+  // What the values are divided by: {1, fraction} * 2^(code - 127), with the point after the 1.
+  Expr code;
+  Expr fraction;
+};
+
+// From the ports `in_data` and `base`.
+ChosenScale choose_scale(Module& top, const Config& config);
+
+// Of the quantiser's input.
+inline int fraction_bits(const Config& config) { return config.in_type == FloatType::fp32 ? 23 : 7; }
+
+}  // namespace mxhw::gen
