@@ -1,6 +1,6 @@
 #include "tb/checker.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tb/describe.hpp"
 

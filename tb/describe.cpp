@@ -1,6 +1,6 @@
 #include "tb/describe.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

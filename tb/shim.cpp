@@ -1,6 +1,6 @@
 #include "tb/shim.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace mxhw::tb {
 namespace {

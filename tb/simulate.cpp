@@ -1,6 +1,6 @@
 #include "tb/simulate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <optional>

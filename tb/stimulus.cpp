@@ -1,9 +1,10 @@
 #include "tb/stimulus.hpp"
 
+#include <mxhw/error.hpp>
 #include <utility>
 
 #include "model/cycle/beat_model.hpp"
-#include "tb/scenarios.hpp"
+#include "tb/stimulus/scenarios.hpp"
 
 namespace mxhw::tb {
 namespace {
@@ -31,6 +32,11 @@ Stimulus every_input(const Layout& layout) {
 
 std::unique_ptr<Scenarios> make_scenarios(Unit unit, const Config& config, std::uint64_t seed) {
   switch (unit) {
+    case Unit::scale_pack:
+    case Unit::scale_unpack:
+      return field_scenarios(unit, config, seed);
+    case Unit::scale_span:
+      return span_scenarios(config, seed);
     case Unit::quant:
       return quant_scenarios(config, seed);
     case Unit::dequant:
@@ -39,9 +45,8 @@ std::unique_ptr<Scenarios> make_scenarios(Unit unit, const Config& config, std::
     case Unit::mac:
     case Unit::array:
       return product_scenarios(unit, config, seed);
-    default:
-      return scale_scenarios(unit, config, seed);
   }
+  throw Error("the bench has no stimulus for this unit");
 }
 
 bool is_exhaustive(Unit unit, const Config& config, std::uint64_t vectors) {

@@ -1,6 +1,6 @@
 #include "verify/aig.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <mxhw/error.hpp>

@@ -1,5 +1,5 @@
 // Lint and co-simulation, of random configurations and of the presets.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

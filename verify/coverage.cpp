@@ -1,5 +1,5 @@
 // Verilator's line and toggle coverage of the standard stimulus.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "verify/equivalence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <sstream>

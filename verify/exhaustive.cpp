@@ -1,5 +1,5 @@
 // Every input, where the inputs can be counted.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/table.hpp"
 #include "verify/parts.hpp"

@@ -1,10 +1,10 @@
 #include "verify/icarus.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/output_file.hpp"
 #include "tb/bench.hpp"
-#include "tb/scenarios.hpp"
+#include "tb/stimulus/scenarios.hpp"
 #include "tb/verilator.hpp"
 
 namespace mxhw::tb {

@@ -1,6 +1,6 @@
 #include "verify/lint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tb/verilator.hpp"
 

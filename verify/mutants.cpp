@@ -1,5 +1,5 @@
 // The strength of the bench: how many single faults in a netlist does `mxhw sim`'s default stimulus find?
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/table.hpp"
 #include "tb/describe.hpp"

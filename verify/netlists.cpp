@@ -1,5 +1,5 @@
 // The netlists whose areas are quoted, against the model; and X checks of them and of their RTL.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/table.hpp"
 #include "verify/gate_device.hpp"

@@ -1,6 +1,6 @@
 #include "verify/parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "synth/flow/presets.hpp"
 

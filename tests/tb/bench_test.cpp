@@ -1,11 +1,10 @@
 // The bench, on the cycle-level model with one fault added at a time.
 #include "tb/bench.hpp"
 
-#include <array>
-#include <catch2/catch.hpp>
-#include <set>
+#include <utility>
 
 #include "tb/suite.hpp"
+#include "tests/catch.hpp"
 
 using namespace mxhw;
 using namespace mxhw::tb;
@@ -161,6 +160,13 @@ TEST_CASE("The stimulus tells neighbouring designs apart") {
       {"quant --in-type fp32", "--rounding ties-zero", "--rounding ties-even"},
       {"quant --format mxint8", "--scale-rule even", "--scale-rule floor"},
       {"quant --format mxfp8_e5m2", "--overflow special", "--overflow saturate"},
+      {"quant --scale-mantissa 4 --in-type fp32", "--rounding ties-away", "--rounding ties-even"},
+      {"quant --scale-mantissa 4 --format mxfp8", "--rounding ties-zero", "--rounding ties-even"},
+      {"quant --scale-mantissa 7", "--scale-rule ceil", "--scale-rule floor"},
+      {"quant --format nvfp4 --in-type fp32", "--rounding ties-zero", "--rounding ties-even"},
+      {"dequant --scale-mantissa 2", "--scale-nan", ""},
+      {"mac --scale-mantissa 4", "--acc exact", "--acc fp32"},
+      {"mac --format nvfp4", "--acc exact", "--acc fp32"},
       {"dequant --scale-bits 7", "--scale-nan", ""},
       {"dequant --scale-bits 2", "--scale-adapter widen", ""},
       {"mac --scale-bits 4", "--acc exact", "--acc fp32"},
@@ -170,41 +176,6 @@ TEST_CASE("The stimulus tells neighbouring designs apart") {
   }));
   CAPTURE(unit, built);
   CHECK_THAT(mistaken(unit, built, claimed), Contains("differs from the model"));
-}
-
-TEST_CASE("A stimulus that is called exhaustive holds every input") {
-  const Case tested = parse_case("dot --block-size 1 --format mxfp6_e2m3 --format-b mxfp4");
-  REQUIRE(is_exhaustive(tested.unit, tested.config, 64));
-  CHECK_FALSE(is_exhaustive(tested.unit, tested.config, 63));
-  const Beats beats = make_vectors(tested.unit, tested.config, 1, 64).inputs;
-  std::set<std::pair<Word, Word>> seen;
-  for (std::size_t i = 0; i < beats.size(); ++i) seen.emplace(beats[i][0], beats[i][1]);
-  CHECK(seen.size() == 64 * 16);
-}
-
-TEST_CASE("Each lane of a dequant gets every code at every scale") {
-  const Case tested = parse_case("dequant --block-size 3");
-  const Layout layout(tested.unit, tested.config);
-  const Beats beats = make_vectors(tested.unit, tested.config, 1, 2100).inputs;
-  std::set<std::array<std::uint64_t, 3>> seen;
-  for (std::size_t i = 0; i < beats.size(); ++i) {
-    for (const int lane : {0, 1, 2}) {
-      seen.insert({static_cast<std::uint64_t>(lane), layout.field("in_elems").get(beats[i], lane),
-                   layout.field("in_scale").get(beats[i])});
-    }
-  }
-  CHECK(seen.size() == 3 * 16 * 256);
-}
-
-TEST_CASE("A long stimulus comes in small batches") {
-  const Case tested =
-      parse_case(GENERATE("mac --max-blocks 8", "mac --acc exact --max-blocks 8", "dequant --format mxfp8"));
-  const Stimulus stimulus = standard_stimulus(tested.unit, tested.config, 1, 1'000'000'000);
-  Beats beats(Layout(tested.unit, tested.config).input_beat_words);
-  for (int batch = 0; batch < 20; ++batch, beats.clear()) {
-    REQUIRE(stimulus(beats));
-    CHECK(beats.size() < 1000);
-  }
 }
 
 TEST_CASE("The standard suite has every unit, format, accumulator and kind of scale") {

@@ -1,6 +1,6 @@
 // Each check of `make verify`, on a sound design and on one with the fault that it is there to find.
-#include <catch2/catch.hpp>
 
+#include "tests/catch.hpp"
 #include "verify/equivalence.hpp"
 #include "verify/gate_device.hpp"
 #include "verify/icarus.hpp"
@@ -30,14 +30,14 @@ Result play_standard(GateDevice& device, const Case& claimed) {
 
 }  // namespace
 
-TEST_CASE("Icarus finds an X that two-state simulation cannot") {
+TEST_CASE("Icarus finds an X that two-state simulation cannot", "[integration]") {
   CHECK_THAT(simulate_in_icarus(named_design(span_case()), 1, 50).mismatch, Catch::Equals(""));
   const gen::Design reads_idle_data = span_with("out_hi = ", "out_hi = (in_code - in_code) | ");
   CHECK_THAT(simulate_in_icarus(reads_idle_data, 1, 50).mismatch,
              Catch::Matches("[^]*outputs are [0-9a-f]*[xX][^]*"));
 }
 
-TEST_CASE("A lint warning is a failure") {
+TEST_CASE("A lint warning is a failure", "[integration]") {
   CHECK_THAT(lint(named_design(span_case()), "proc"), Catch::Equals(""));
   const std::string complaints = lint(span_with("out_hi = ", "out_hi = {8{undeclared}} | "), "proc");
   for (const std::string tool : {"verilator", "iverilog", "yosys"})

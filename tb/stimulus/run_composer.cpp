@@ -1,4 +1,4 @@
-#include "tb/run_composer.hpp"
+#include "tb/stimulus/run_composer.hpp"
 
 #include <mxhw/unit.hpp>
 

@@ -1,11 +1,11 @@
 // dot, mac and array: a mac is a tile of one cell, and a dot takes a mac's beats without their scales.
 #include <limits>
 
-#include "model/cycle/beat_model.hpp"
-#include "tb/directed_composer.hpp"
-#include "tb/run_composer.hpp"
-#include "tb/scenarios.hpp"
+#include "model/spec/unit_info.hpp"
 #include "tb/stimulus.hpp"
+#include "tb/stimulus/directed_composer.hpp"
+#include "tb/stimulus/run_composer.hpp"
+#include "tb/stimulus/scenarios.hpp"
 
 namespace mxhw::tb {
 namespace {
@@ -19,7 +19,7 @@ class ProductScenarios : public Scenarios {
  public:
   ProductScenarios(Unit unit, const Config& unit_config, std::uint64_t seed)
       : Scenarios(unit, detail::tile_config(unit, unit_config), seed),
-        is_dot_(unit == Unit::dot),
+        is_dot_(!detail::unit_info(unit).accumulates()),
         composer_(config, random),
         directed_(config, random),
         a_(composer_.pairs.a),
@@ -28,6 +28,7 @@ class ProductScenarios : public Scenarios {
   void add_directed(Beats& beats, std::uint64_t vectors) override {
     add_corners(beats);
     add_specials(beats);
+    if (!is_dot_) add_scales(beats);
     if (visits_lanes(vectors)) add_lane_specials(beats);
     if (!is_dot_ && reaches_max_blocks(config, vectors)) add_long_runs(beats);
   }
@@ -55,23 +56,29 @@ class ProductScenarios : public Scenarios {
     return {{a_.filled(a_code), a_field}, {b_.filled(b_code), b_field}};
   }
 
+  // Under the greatest scales.
+  Pair top_pair(std::uint8_t a_code, std::uint8_t b_code) const {
+    return {{a_.filled(a_code), a_.top_field(), a_.top_fraction()},
+            {b_.filled(b_code), b_.top_field(), b_.top_fraction()}};
+  }
+
   // Zeros, the smallest and the largest elements, at both ends of the scale range.
   void add_corners(Beats& beats) {
     for (const std::uint8_t a :
          {a_.negated(std::uint8_t{0}), std::uint8_t{1}, a_.largest(), a_.most_negative()}) {
       for (const std::uint8_t b : {std::uint8_t{0}, b_.negated(std::uint8_t{1}), b_.most_negative()}) {
         const Pair bottom = uniform_pair(a, b, 0, 0);
-        const Pair top = uniform_pair(a, b, a_.top_field(), b_.top_field());
+        const Pair top = top_pair(a, b);
         add(beats, everywhere({bottom}), {0, 0});
         if (is_dot_) continue;
         add(beats, everywhere({top}), {255, 255});
-        add(beats, everywhere({top, bottom, {{a_.negated(top.a.codes), top.a.field}, top.b}}), {110, 110});
+        add(beats, everywhere({top, bottom, top_pair(a_.negated(a), b)}), {110, 110});
       }
     }
   }
 
-  // Each special against zero, a number and each other special; then after an overflow and after its
-  // opposite.
+  // Each special against zero, a number and each other special; then after an overflow, after its
+  // opposite, and under a scale of zero.
   void add_specials(Beats& beats) {
     const auto with_numbers = [](const Operand& operand) {
       Codes codes = operand.special_codes();
@@ -79,17 +86,43 @@ class ProductScenarios : public Scenarios {
       codes.insert(codes.end(), {0, operand.largest()});
       return codes;
     };
-    const Pair overflow = uniform_pair(a_.largest(), b_.largest(), a_.top_field(), b_.top_field());
+    const Pair overflow = top_pair(a_.largest(), b_.largest());
     for (const std::uint8_t a : with_numbers(a_)) {
       for (const std::uint8_t b : with_numbers(b_)) {
         const Pair pair = uniform_pair(a, b, 0, 0);
         add(beats, everywhere({pair}), {});
         add(beats, everywhere({overflow, pair}), {a_.top_base(), b_.top_base()});
         add(beats, everywhere({pair, uniform_pair(a_.negated(a), b, 0, 0)}), {});
+        if (!a_.zero_field() && !b_.zero_field()) continue;
+        for (const Pair& scaled_by_zero : {uniform_pair(a, b, a_.zero_field().value_or(0), 0),
+                                           uniform_pair(a, b, 0, b_.zero_field().value_or(0))}) {
+          add(beats, everywhere({scaled_by_zero}), {});
+          add(beats, everywhere({overflow, scaled_by_zero}), {a_.top_base(), b_.top_base()});
+        }
       }
     }
     add(beats, everywhere({uniform_pair(0, 0, a_.nan_field().value_or(0), 0), overflow}), {});
     add(beats, everywhere({overflow, uniform_pair(0, 0, 0, b_.nan_field().value_or(0))}), {});
+  }
+
+  // Each scale that has a fraction, with the zero and every NaN, under an ordinary block.
+  void add_scales(Beats& beats) {
+    for (const auto& [operand, side] : {std::pair{&a_, &Pair::a}, std::pair{&b_, &Pair::b}}) {
+      if (operand->scale.is_power_of_two()) continue;
+      const int last = operand->nan_field().value_or(operand->top_field());
+      for (int field = operand->zero_field().value_or(0); field <= last; ++field) {
+        for (int fraction = 0; fraction <= operand->top_fraction(); ++fraction) {
+          if (operand->held_fraction(field, fraction) != fraction) continue;
+          Pair pair = composer_.pairs.dense_pair(random.between(0, composer_.pairs.top_field_sum()));
+          (pair.*side).field = field;
+          (pair.*side).fraction = fraction;
+          add(beats, everywhere({pair}), {std::max(0, 120 - pair.a.field), std::max(0, 120 - pair.b.field)});
+        }
+      }
+    }
+    if (!a_.zero_field() && !b_.zero_field()) return;
+    add(beats, everywhere({uniform_pair(1, 1, a_.zero_field().value_or(0), b_.nan_field().value_or(0))}), {});
+    add(beats, everywhere({uniform_pair(1, 1, a_.nan_field().value_or(0), b_.zero_field().value_or(0))}), {});
   }
 
   // A special alone in each lane, against each single bit of the other operand.
@@ -115,7 +148,7 @@ class ProductScenarios : public Scenarios {
   void add_ties(Beats& beats, std::uint64_t vectors) {
     // A product wider than FP32's significand has many more places for a sticky bit.
     const std::uint64_t wanted =
-        dot_sum_bits(config) > std::numeric_limits<float>::digits ? vectors : vectors / 4;
+        detail::term_bits(config) > std::numeric_limits<float>::digits ? vectors : vectors / 4;
     for (; ties_ < wanted && beats.size() < batch_beats; ties_ += config.interleave) {
       const Bases bases = directed_.aim();
       add(beats, interleaved_runs([this] { return directed_.tie_in_last_block(); }), bases);
@@ -124,10 +157,10 @@ class ProductScenarios : public Scenarios {
 
   // An exact sum has up to 600 bits, each with its own logic.
   void add_position_visits(Beats& beats, std::uint64_t vectors) {
-    const std::uint64_t positions = directed_.reach() + 1;
+    const std::uint64_t positions = directed_.reach() + 1 - directed_.lowest_position();
     for (; visits_ < std::min(vectors / 6, 16 * positions + 1500) && beats.size() < batch_beats; ++visits_) {
-      for (const auto& [run, bases] : directed_.visit(static_cast<int>(visits_ % positions)))
-        add(beats, spread_over_tile(run), bases);
+      const int position = directed_.lowest_position() + static_cast<int>(visits_ % positions);
+      for (const auto& [run, bases] : directed_.visit(position)) add(beats, spread_over_tile(run), bases);
     }
   }
 
@@ -148,8 +181,8 @@ class ProductScenarios : public Scenarios {
 
   // The greatest sums of both signs at --max-blocks, one block more, and enough to wrap a counter.
   void add_long_runs(Beats& beats) {
-    const Pair up = uniform_pair(a_.most_negative(), b_.most_negative(), a_.top_field(), b_.top_field());
-    const Pair down = uniform_pair(a_.most_negative(), b_.largest(), a_.top_field(), b_.top_field());
+    const Pair up = top_pair(a_.most_negative(), b_.most_negative());
+    const Pair down = top_pair(a_.most_negative(), b_.largest());
     const std::size_t longest = config.max_blocks;
     add(beats, everywhere(Run(longest, up)), {60, 60});
     add(beats, everywhere(Run(longest + 1, down)), {60, 60});
@@ -201,12 +234,14 @@ class ProductScenarios : public Scenarios {
       const bool is_alone = config.rows * config.cols == 1;
       const bool is_unrelated = !is_alone && random.one_in(6);
       const bool is_negated = !is_alone && random.one_in(2);
+      const bool is_rescaled = !is_alone && !operand.scale.is_power_of_two() && random.one_in(4);
       const int shift = is_alone ? 0 : random.pick({0, 0, 0, 1, -1});
       for (std::size_t i = 0; i < run.size(); ++i) {
         Block block = run[i].*side;
         if (is_unrelated) block.codes = operand.random_codes(random);
         if (is_negated) block.codes = operand.negated(block.codes);
         block.field = std::clamp(block.field + shift, 0, operand.top_field());
+        if (is_rescaled) block.fraction = operand.random_fraction(block.field, random);
         (tiled[i].*edge).push_back(block);
       }
     };
@@ -230,8 +265,11 @@ class ProductScenarios : public Scenarios {
       block.field =
           random.one_in(2) ? -random.any_magnitude(255) : operand.top_field() + random.any_magnitude(255);
       if (random.one_in(2)) nearly_zero(block, operand);
+    } else if (operand.zero_field() && random.percent(60)) {
+      block.field = operand.zero_field().value_or(0);
     } else {
       block.field = operand.nan_field().value_or(block.field);
+      block.fraction = operand.random_fraction(block.field, random);
     }
   }
 
@@ -241,7 +279,7 @@ class ProductScenarios : public Scenarios {
       block.codes[random.below(block.codes.size())] = 1U << random.below(operand.format.bits);
   }
 
-  void add(Beats& beats, const TileRun& run, const Bases& bases) const {
+  void add(Beats& beats, const TileRun& run, const Bases& bases) {
     for (const TileBeat& tile : run) {
       Word* beat = beats.add();
       put_edge(beat, "a", a_, tile.rows, bases.a);
@@ -251,12 +289,13 @@ class ProductScenarios : public Scenarios {
   }
 
   void put_edge(Word* beat, const std::string& prefix, const Operand& operand,
-                const std::vector<Block>& blocks, int base) const {
+                const std::vector<Block>& blocks, int base) {
     const Field elems = layout.field(prefix + "_elems");
     const Field scale = layout.field(prefix + "_scale");
     for (int i = 0; i < static_cast<int>(blocks.size()); ++i) {
       elems.set_items(beat, i * config.block_size, config.block_size, blocks[i].codes.data());
-      scale.set(beat, operand.port_scale(blocks[i].field, base), i);
+      const bool sets_unused_bit = operand.scale.kind == detail::ScaleKind::e4m3 && random.one_in(2);
+      scale.set(beat, operand.port_scale(blocks[i], base) | (sets_unused_bit ? 0x80 : 0), i);
     }
     layout.field(prefix + "_base").set(beat, base);
   }

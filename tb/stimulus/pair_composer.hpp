@@ -1,7 +1,7 @@
 // Composes one pair of blocks: full of random products, or empty but for a few powers of two.
 #pragma once
 
-#include "tb/operand.hpp"
+#include "tb/stimulus/operand.hpp"
 
 namespace mxhw::tb {
 
@@ -19,6 +19,9 @@ class PairComposer {
   int top_lane_power() const { return a.top_power() + b.top_power(); }
   int top_block_power() const;
 
+  bool has_fractions() const { return fraction_bits() > 0; }
+  int fraction_bits() const { return a.scale.mantissa_bits + b.scale.mantissa_bits; }
+
   // In each, the two fields add up to `field_sum`, or as near as they can.
   Pair zero_pair(int field_sum);
   Pair dense_pair(int field_sum);
@@ -28,8 +31,14 @@ class PairComposer {
   // top_bit_of_filled(lanes).
   Pair filled_pair(int field_sum, int lanes, bool is_negative);
   int top_bit_of_filled(int lanes) const;
+  // A few products, under scales with fractions.
+  Pair sparse_pair(int field_sum);
   // The same product with the other sign.
   Pair opposite(const Pair& pair);
+
+  void draw_fractions(Pair& pair);
+  // Where the ones of the exact product's magnitude are, lowest first, counted as the sum of the fields is.
+  std::vector<int> set_bits(const Pair& pair) const;
 
   // Adds 2^power to the block's sum, in lanes that are still zero. Fails if they cannot give it.
   bool add_power(Pair& pair, int power, bool is_negative);

@@ -1,4 +1,4 @@
-#include "tb/scenarios.hpp"
+#include "tb/stimulus/scenarios.hpp"
 
 namespace mxhw::tb {
 namespace {
@@ -29,7 +29,7 @@ class FieldScenarios : public Scenarios {
     Word* beat = beats.add();
     layout.field("base").set(beat, base);
     layout.field("in_scale").set(beat, field);
-    layout.field("in_code").set(beat, std::clamp(field + (config.is_narrow() ? base : 0), 0, 255));
+    layout.field("in_code").set(beat, std::clamp(field + (layout.field("base").exists() ? base : 0), 0, 255));
     layout.field("in_zero").set(beat, is_zero);
   }
 };
@@ -81,9 +81,12 @@ class SpanScenarios : public Scenarios {
 
 }  // namespace
 
-std::unique_ptr<Scenarios> scale_scenarios(Unit unit, const Config& config, std::uint64_t seed) {
-  if (unit == Unit::scale_span) return std::make_unique<SpanScenarios>(unit, config, seed);
+std::unique_ptr<Scenarios> field_scenarios(Unit unit, const Config& config, std::uint64_t seed) {
   return std::make_unique<FieldScenarios>(unit, config, seed);
+}
+
+std::unique_ptr<Scenarios> span_scenarios(const Config& config, std::uint64_t seed) {
+  return std::make_unique<SpanScenarios>(Unit::scale_span, config, seed);
 }
 
 }  // namespace mxhw::tb

@@ -1,4 +1,4 @@
-#include "tb/directed_composer.hpp"
+#include "tb/stimulus/directed_composer.hpp"
 
 namespace mxhw::tb {
 
@@ -80,6 +80,7 @@ BasedRun DirectedComposer::long_run(int length) {
 
 // A floating sum rounds at each block, so here the tie and its sticky bit meet only in the last.
 Run DirectedComposer::tie_in_last_block() {
+  if (pairs.has_fractions() && random_.one_in(3)) return tie_in_scaled_block();
   if (random_.one_in(5)) return tie_in_filled_block();
   const int half = half_place(target_);
   const bool is_negative = random_.one_in(2);
@@ -116,11 +117,28 @@ Run DirectedComposer::tie_in_filled_block() {
   const int top_bit = pairs.top_bit_of_filled(lanes);
   const bool is_negative = random_.one_in(2);
   Pair last = pairs.filled_pair(target_ - top_bit, lanes, is_negative);
-  const int half = half_place(last.a.field + last.b.field + top_bit);
+  pairs.draw_fractions(last);
+  const int half = half_place(pairs.set_bits(last).back());
   std::vector<Term> early{{half, is_negative}};
   if (random_.percent(80)) early.push_back({sticky_below(half), is_negative});
   std::erase_if(early, [&](const Term& term) { return random_.percent(80) && add_term(last, term); });
   Run run = term_run(early);
+  run.push_back(last);
+  return run;
+}
+
+// The last block's product with the scales has its lowest one on the half, or alone below it.
+Run DirectedComposer::tie_in_scaled_block() {
+  const int field_sum = half_place(target_) + random_.between(-4, pairs.fraction_bits());
+  const Pair last = random_.one_in(3) ? pairs.dense_pair(field_sum) : pairs.sparse_pair(field_sum);
+  const std::vector<int> ones = pairs.set_bits(last);
+  if (ones.empty()) return {last};
+  const int half = ones[std::min<std::size_t>(random_.pick({0, 1, 1}), ones.size() - 1)];
+  const bool is_negative = random_.one_in(2);
+  // With a second bit, the sum stays in one binade whatever the last block's sign.
+  const int top = half + fp32_precision;
+  Run run =
+      term_run({{top, is_negative}, {top - 1, is_negative}, {half + random_.between(1, 2), is_negative}});
   run.push_back(last);
   return run;
 }

@@ -39,7 +39,8 @@ class Scenarios {
 std::unique_ptr<Scenarios> make_scenarios(Unit unit, const Config& config, std::uint64_t seed);
 
 // Its cases.
-std::unique_ptr<Scenarios> scale_scenarios(Unit unit, const Config& config, std::uint64_t seed);
+std::unique_ptr<Scenarios> field_scenarios(Unit unit, const Config& config, std::uint64_t seed);
+std::unique_ptr<Scenarios> span_scenarios(const Config& config, std::uint64_t seed);
 std::unique_ptr<Scenarios> quant_scenarios(const Config& config, std::uint64_t seed);
 std::unique_ptr<Scenarios> dequant_scenarios(const Config& config, std::uint64_t seed);
 std::unique_ptr<Scenarios> product_scenarios(Unit unit, const Config& config, std::uint64_t seed);

@@ -1,7 +1,7 @@
 // Random runs whose sums land where an accumulator and its rounding are most easily wrong.
 #pragma once
 
-#include "tb/term_composer.hpp"
+#include "tb/stimulus/term_composer.hpp"
 
 namespace mxhw::tb {
 

@@ -1,4 +1,4 @@
-#include "tb/term_composer.hpp"
+#include "tb/stimulus/term_composer.hpp"
 
 namespace mxhw::tb {
 namespace {
@@ -8,11 +8,16 @@ constexpr int tall_term_doublings = 3;  // a term takes at most 8 blocks
 }  // namespace
 
 int TermComposer::exponent_of_position_0(const Bases& bases) const {
-  return std::min(bases.a, pairs.a.top_base()) + std::min(bases.b, pairs.b.top_base()) - 2 * e8m0_bias +
+  return pairs.a.code_of_field_0(bases.a) + pairs.b.code_of_field_0(bases.b) - 2 * e8m0_bias +
          pairs.a.format.unit_exponent() + pairs.b.format.unit_exponent();
 }
 
 int TermComposer::reach() const { return top_position() + tall_term_doublings; }
+
+// Such a term is a difference of blocks, which only an exact sum keeps.
+int TermComposer::lowest_position() const {
+  return config_.acc == Accumulator::exact ? -pairs.a.bits_below_field_0() - pairs.b.bits_below_field_0() : 0;
+}
 
 int TermComposer::highest_finite_position() const {
   return std::min(reach(), 127 - exponent_of_position_0({}));
@@ -48,24 +53,68 @@ int TermComposer::half_place(int top) const {
 }
 
 int TermComposer::far_below(int position) {
-  const int room = std::max(position, 1);
+  const int room = std::max(position - lowest_position(), 1);
   return position - random_.pick({random_.any_magnitude(room), random_.between(1, room),
                                   random_.between(1, std::min(room, pairs.top_lane_power()))});
 }
 
-Run TermComposer::opposites(Run run) {
-  for (Pair& pair : run) pair = pairs.opposite(pair);
+Run TermComposer::opposites(const Run& run) {
+  Run others;
+  for (const Pair& pair : run) {
+    const Pair other = pairs.opposite(pair);
+    append(others, pairs.has_fractions() && random_.one_in(2) ? in_parts(other) : Run{other});
+  }
+  return others;
+}
+
+// 1 + f + g is (1 + f) + (1 + g) - 1. A fault in the scales' multiplier does not cancel against these.
+Run TermComposer::in_parts(const Pair& pair) {
+  const bool splits_a = pair.b.fraction == 0 || (pair.a.fraction != 0 && random_.one_in(2));
+  Block Pair::*const side = splits_a ? &Pair::a : &Pair::b;
+  const auto mask = static_cast<int>(random_.next() & 0xFF);
+  Run parts(3, pair);
+  (parts[0].*side).fraction &= mask;
+  (parts[1].*side).fraction &= ~mask;
+  (parts[2].*side).fraction = 0;
+  parts[2] = pairs.opposite(parts[2]);
+  return parts;
+}
+
+// u * v is (1 + u)(1 + v) - (1 + u) - (1 + v) + 1, where each of u and v is one bit of a fraction, or 1.
+Run TermComposer::below_position_0(const Term& term) {
+  const int depth = -term.position;
+  const int a_depth = random_.between(std::max(0, depth - pairs.b.bits_below_field_0()),
+                                      std::min(depth, pairs.a.bits_below_field_0()));
+  const auto fractions = [](const Operand& operand, int bits_down) {
+    return bits_down == 0 ? std::vector{0} : std::vector{(operand.top_fraction() + 1) >> bits_down, 0};
+  };
+  const std::vector<int> of_a = fractions(pairs.a, a_depth);
+  const std::vector<int> of_b = fractions(pairs.b, depth - a_depth);
+  Run run;
+  for (std::size_t i = 0; i < of_a.size(); ++i) {
+    for (std::size_t j = 0; j < of_b.size(); ++j) {
+      Pair& pair = run.emplace_back(pair_of({0, term.is_negative != (i != j)}, 0));
+      pair.a.fraction = of_a[i];
+      pair.b.fraction = of_b[j];
+    }
+  }
   return run;
 }
 
 // Neighbouring terms often share a block, whose product is then exact and wide.
 Run TermComposer::term_run(std::vector<Term> terms) {
-  std::erase_if(terms, [this](const Term& term) { return term.position < 0 || term.position > reach(); });
+  std::erase_if(terms, [this](const Term& term) {
+    return term.position < lowest_position() || term.position > reach();
+  });
   if (random_.one_in(3)) random_.shuffle(terms);
   if (random_.one_in(3)) std::reverse(terms.begin(), terms.end());
 
   Run run;
   for (std::size_t i = 0; i < terms.size(); ++i) {
+    if (terms[i].position < 0) {
+      append(run, below_position_0(terms[i]));
+      continue;
+    }
     if (!run.empty() && random_.percent(75) && add_term(run.back(), terms[i])) continue;
     const auto [position, is_negative] = terms[i];
     const int within_block = std::min(position, top_position());

@@ -1,7 +1,7 @@
 // Runs that each expose one bit of an accumulator or its rounding, which random runs meet too seldom.
 #pragma once
 
-#include "tb/term_composer.hpp"
+#include "tb/stimulus/term_composer.hpp"
 
 namespace mxhw::tb {
 
@@ -27,6 +27,7 @@ class DirectedComposer : public TermComposer {
   Run carrying_run(int top);
   Run undone(Run run);
   Run tie_in_filled_block();
+  Run tie_in_scaled_block();
   std::vector<Term> tie(int top, bool is_negative) const;
   int sticky_below(int half);
 };

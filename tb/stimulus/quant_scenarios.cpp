@@ -1,6 +1,10 @@
-#include "tb/operand.hpp"
-#include "tb/scenarios.hpp"
+#include <cmath>
+#include <limits>
+#include <mxhw/block.hpp>
+
 #include "tb/stimulus.hpp"
+#include "tb/stimulus/operand.hpp"
+#include "tb/stimulus/scenarios.hpp"
 
 namespace mxhw::tb {
 namespace {
@@ -14,6 +18,7 @@ class QuantScenarios : public Scenarios {
  public:
   QuantScenarios(const Config& unit_config, std::uint64_t seed)
       : Scenarios(Unit::quant, unit_config, seed),
+        operand_(unit_config),
         in_data_(layout.field("in_data")),
         spare_bits_(32 - in_data_.item_width),
         ulp_(Word{1} << spare_bits_) {}
@@ -38,11 +43,32 @@ class QuantScenarios : public Scenarios {
     }
   }
 
+  // Every point at which a scale with a fraction is exact or ties, and the values on either side: at each end
+  // of the range, and just outside it.
+  void add_next_series(Beats& beats, std::uint64_t vectors) override {
+    if (operand_.scale.is_power_of_two()) return;
+    const std::vector<End> ends = range_ends();
+    if (ends_visited_ == ends.size()) return;
+    const auto [base, code] = ends[ends_visited_++];
+    const bool has_room = ends.size() * half_steps() <= vectors;
+    for (int step = 0; step < half_steps(); ++step) {
+      if (!has_room && step > 1 && step < half_steps() - 2) continue;
+      for (const Word nudge : {-ulp_, Word{0}, ulp_})
+        add(beats, block_on_thresholds(nudged(amax_for(code, step), nudge), base), base);
+    }
+  }
+
   void add_random_run(Beats& beats) override {
     const int emax = config.format.emax();
-    const int base = config.is_narrow() ? random.favouring_ends(0, 255) : 0;
-    const int least_code = std::min(base, 255 - config.scale_codes());
-    const int greatest_code = least_code + config.scale_codes() - 1;
+    const int base = operand_.scale.has_base() ? random.favouring_ends(0, 255) : 0;
+    const int least_code = least_code_over(base);
+    const int greatest_code = least_code + operand_.top_field();
+    if (!operand_.scale.is_power_of_two() && random.percent(70)) {
+      const int code = random.favouring_ends(least_code - 2, greatest_code + 2);
+      const double amax = amax_for(code, random.favouring_ends(0, half_steps() - 1));
+      add(beats, block_on_thresholds(nudged(amax, any_nudge()), base), base);
+      return;
+    }
 
     int top = random.favouring_ends(least_code - 2, greatest_code + 2) + emax;
     if (random.one_in(5)) top = random.favouring_ends(0, 254);
@@ -56,6 +82,77 @@ class QuantScenarios : public Scenarios {
   }
 
  private:
+  struct End {
+    int base, code;
+  };
+
+  int least_code_over(int base) const {
+    return operand_.code_of_field_0(std::min(base, operand_.scale.greatest_base()));
+  }
+
+  // The greatest base's top is out of any float's reach, so there the greatest floats stand in for it.
+  std::vector<End> range_ends() const {
+    const int top = operand_.top_field();
+    std::vector<End> ends;
+    if (!operand_.scale.has_base()) {
+      for (int field = -2; field <= top + 1; ++field) ends.push_back({0, least_code_over(0) + field});
+      return ends;
+    }
+    for (const int base : {0, 100, 255}) {
+      for (const int field : {-1, 0, top, top + 1}) ends.push_back({base, least_code_over(base) + field});
+    }
+    ends.push_back({255, 254 - config.format.emax()});
+    return ends;
+  }
+
+  // From one power of two to the next, counting both the scales and the ties between them.
+  int half_steps() const { return 2 << operand_.scale.mantissa_bits; }
+
+  double amax_for(int code, int half_step) const {
+    return element_value(config.format, operand_.largest()) *
+           std::ldexp(1 + static_cast<double>(half_step) / half_steps(), code - e8m0_bias);
+  }
+
+  Word any_nudge() { return random.pick({Word{0}, Word{0}, ulp_, -ulp_, low_bit(), -low_bit()}); }
+
+  // The input at or below a magnitude, moved a little, and finite.
+  Word nudged(double magnitude, Word nudge) const {
+    const auto value = static_cast<float>(std::min<double>(magnitude, std::numeric_limits<float>::max()));
+    const Word bits = std::bit_cast<Word>(value) & -ulp_;
+    return bits + nudge < fp32_infinity ? bits + nudge : bits;
+  }
+
+  // A block of this greatest magnitude whose other values, divided by its scale, lie on or beside an element
+  // or a tie between two.
+  Words block_on_thresholds(Word amax, int base) {
+    Config alone = config;
+    alone.block_size = 1;
+    const auto greatest = std::bit_cast<float>(amax);
+    std::uint8_t element = 0;
+    const double scale = operand_.scale_value(encode_block(alone, &greatest, &element, base).scale,
+                                              std::min(base, operand_.scale.greatest_base()));
+    const int top = static_cast<int>(amax >> fp32_mantissa_bits);
+    const int stray_percent = random.pick({0, 0, 10, 50});
+    Words values = lanes_below(top, top);
+    for (Word& value : values) {
+      Word magnitude = value & ~fp32_sign;
+      if (!random.percent(stray_percent))
+        magnitude = nudged(scale * threshold_up_to(std::min(element, operand_.largest())), any_nudge());
+      value = (value & fp32_sign) | std::min(magnitude, amax);
+    }
+    Word& holder = values[random.below(values.size())];
+    holder = (holder & fp32_sign) | amax;
+    return values;
+  }
+
+  // Mostly the tie above an element. That above the largest is where it overflows.
+  double threshold_up_to(std::uint8_t greatest_code) {
+    const auto code = static_cast<std::uint8_t>(random.between(0, greatest_code));
+    const int binade = std::max(code >> config.format.mantissa_bits, 1) - 1;
+    const double half_step = std::ldexp(0.5, config.format.unit_exponent() + binade);
+    return element_value(config.format, code) + (random.one_in(5) ? 0 : half_step);
+  }
+
   // How many exponents below the largest element a value can still round to something.
   int depth() const { return config.format.emax() - config.format.unit_exponent() + 2; }
 
@@ -119,78 +216,17 @@ class QuantScenarios : public Scenarios {
     layout.field("base").set(beat, base);
   }
 
+  Operand operand_;
   Field in_data_;
   int spare_bits_;
   Word ulp_;
-};
-
-class DequantScenarios : public Scenarios {
- public:
-  DequantScenarios(const Config& unit_config, std::uint64_t seed)
-      : Scenarios(Unit::dequant, unit_config, seed), operand_(unit_config) {}
-
-  void add_directed(Beats& beats, std::uint64_t /*vectors*/) override {
-    Codes codes = operand_.special_codes();
-    codes.insert(codes.end(),
-                 {0, operand_.negated(std::uint8_t{0}), 1, operand_.largest(), operand_.most_negative()});
-    for (const std::uint8_t code : codes) {
-      for (const int sum : {0, 127, 254, 255, 510}) add(beats, operand_.filled(code), sum);
-    }
-  }
-
-  // Every code in every lane, at one scale after another. A lane reads nothing else.
-  void add_next_series(Beats& beats, std::uint64_t vectors) override {
-    const int code_count = 1 << config.format.bits;
-    if (static_cast<unsigned>(code_count * greatest_sum() / 2) > vectors) return;
-    Codes codes = operand_.filled(0);
-    for (; next_sum_ <= greatest_sum() && beats.size() < batch_beats; ++next_sum_) {
-      for (int first = 0; first < code_count; ++first) {
-        for (int lane = 0; lane < config.block_size; ++lane)
-          codes[lane] = static_cast<std::uint8_t>((first + lane) % code_count);
-        add(beats, codes, next_sum_);
-      }
-    }
-  }
-
-  // Subnormals and overflow lie within an element's range of the two ends.
-  void add_random_run(Beats& beats) override {
-    const int reach = operand_.top_power() + 2;
-    const int sum = random.pick({random.favouring_ends(0, greatest_sum()), random.between(0, reach),
-                                 random.between(255 - reach, 255 + reach), random.between(0, 255)});
-    Codes codes = operand_.random_codes(random);
-    if (random.percent(70)) {
-      for (std::uint8_t& code : codes)
-        code = static_cast<std::uint8_t>(random.below(1U << config.format.bits));
-    }
-    add(beats, codes, config.is_narrow() ? sum : sum % 256);
-  }
-
- private:
-  int top_port_value() const { return (1 << config.scale_bits) - 1; }
-  int greatest_sum() const { return operand_.top_base() + top_port_value(); }
-
-  // Splits the sum at random between the base and the field.
-  void add(Beats& beats, const Codes& codes, int sum) {
-    const int base =
-        config.is_narrow() ? std::clamp(sum - random.favouring_ends(0, top_port_value()), 0, 255) : 0;
-    Word* beat = beats.add();
-    layout.field("in_elems").set_items(beat, 0, config.block_size, codes.data());
-    layout.field("in_scale").set(beat, operand_.port_scale(sum - base, base));
-    layout.field("base").set(beat, base);
-  }
-
-  Operand operand_;
-  int next_sum_ = 0;
+  std::size_t ends_visited_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<Scenarios> quant_scenarios(const Config& config, std::uint64_t seed) {
   return std::make_unique<QuantScenarios>(config, seed);
-}
-
-std::unique_ptr<Scenarios> dequant_scenarios(const Config& config, std::uint64_t seed) {
-  return std::make_unique<DequantScenarios>(config, seed);
 }
 
 }  // namespace mxhw::tb

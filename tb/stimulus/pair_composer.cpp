@@ -1,4 +1,4 @@
-#include "tb/pair_composer.hpp"
+#include "tb/stimulus/pair_composer.hpp"
 
 #include <cmath>
 #include <mxhw/unit.hpp>
@@ -7,6 +7,18 @@
 #include "tb/pins.hpp"
 
 namespace mxhw::tb {
+namespace {
+
+__extension__ using WideSum = __int128;
+
+// Modulo 2^64. Each step of Newton's method doubles the bits that are right.
+std::uint64_t inverse_of_odd(std::uint64_t odd) {
+  std::uint64_t inverse = odd;
+  while (inverse * odd != 1) inverse *= 2 - inverse * odd;
+  return inverse;
+}
+
+}  // namespace
 
 int PairComposer::top_block_power() const {
   return top_lane_power() + static_cast<int>(std::bit_width(static_cast<unsigned>(config_.block_size))) - 1;
@@ -24,8 +36,9 @@ Pair PairComposer::dense_pair(int field_sum) {
   // Independent signs leave the sum near zero, and the tree's upper carries idle.
   if (random_.percent(60))
     set_signs(pair, random_.pick({0, 100, random_.between(0, 100), random_.between(0, 100)}));
-  if (config_.acc == Accumulator::truncate && random_.percent(80)) settle_dropped_bits(pair);
   split_fields(pair, field_sum);
+  draw_fractions(pair);
+  if (config_.acc == Accumulator::truncate && random_.percent(80)) settle_dropped_bits(pair);
   return pair;
 }
 
@@ -37,6 +50,10 @@ Pair PairComposer::large_pair(int field_sum, bool is_negative) {
     if (random_.percent(percent)) pair.b.codes[lane] = b.largest();
   }
   set_signs(pair, is_negative ? 100 : 0);
+  if (has_fractions() && random_.one_in(2)) {
+    pair.a.fraction = a.held_fraction(pair.a.field, a.top_fraction());
+    pair.b.fraction = b.held_fraction(pair.b.field, b.top_fraction());
+  }
   return pair;
 }
 
@@ -53,6 +70,37 @@ Pair PairComposer::filled_pair(int field_sum, int lanes, bool is_negative) {
 int PairComposer::top_bit_of_filled(int lanes) const {
   return std::ilogb(static_cast<double>(lanes * a.units(a.largest())) *
                     static_cast<double>(b.units(b.largest())));
+}
+
+Pair PairComposer::sparse_pair(int field_sum) {
+  Pair pair = zero_pair(field_sum);
+  for (int count = random_.between(1, 3); count > 0; --count) {
+    const int lane = random_.below(config_.block_size);
+    pair.a.codes[lane] = static_cast<std::uint8_t>(random_.any_magnitude(a.largest()));
+    pair.b.codes[lane] = static_cast<std::uint8_t>(random_.any_magnitude(b.largest()));
+  }
+  set_signs(pair, 50);
+  draw_fractions(pair);
+  return pair;
+}
+
+void PairComposer::draw_fractions(Pair& pair) {
+  pair.a.fraction = a.random_fraction(pair.a.field, random_);
+  pair.b.fraction = b.random_fraction(pair.b.field, random_);
+}
+
+std::vector<int> PairComposer::set_bits(const Pair& pair) const {
+  WideSum sum = 0;
+  for (int lane = 0; lane < config_.block_size; ++lane)
+    sum += WideSum{a.units(pair.a.codes[lane])} * b.units(pair.b.codes[lane]);
+  WideSum product = (sum < 0 ? -sum : sum) * (a.top_fraction() + 1 + pair.a.fraction) *
+                    (b.top_fraction() + 1 + pair.b.fraction);
+  std::vector<int> positions;
+  for (int position = pair.a.field + pair.b.field - fraction_bits(); product != 0;
+       product >>= 1, ++position) {
+    if ((product & 1) != 0) positions.push_back(position);
+  }
+  return positions;
 }
 
 bool PairComposer::add_power(Pair& pair, int power, bool is_negative) {
@@ -111,14 +159,16 @@ void PairComposer::set_signs(Pair& pair, int negative_percent) {
 // The truncating accumulator keeps only the top of a wide sum, so an error below shows only if it carries or
 // borrows. A few lanes make the bits below all zeros or all ones.
 void PairComposer::settle_dropped_bits(Pair& pair) {
-  const int dropped = dot_sum_bits(config_) - truncate_bits;
+  const auto factor = static_cast<std::uint64_t>(a.stored_significand(pair.a)) * b.stored_significand(pair.b);
+  const int zeros = std::countr_zero(factor);
+  const int dropped = std::min(detail::term_bits(config_) - truncate_bits - zeros, 56);  // within `excess`
   if (dropped <= 0) return;
   const int digit_bits = a.format.mantissa_bits + 1;
   std::vector<int> lanes = shuffled_lanes();
   lanes.resize(std::min((dropped + digit_bits - 1) / digit_bits, config_.block_size / 2));
   for (const int lane : lanes) pair.a.codes[lane] = 0;
 
-  std::uint64_t excess = random_.below(2);
+  std::uint64_t excess = random_.below(2) * inverse_of_odd(factor >> zeros);
   for (int lane = 0; lane < config_.block_size; ++lane) {
     excess += static_cast<std::uint64_t>(a.units(pair.a.codes[lane])) * b.units(pair.b.codes[lane]);
   }
@@ -153,6 +203,11 @@ Pair PairComposer::opposite(const Pair& pair) {
   for (Codes* codes : {&other.a.codes, &other.b.codes})
     std::rotate(codes->begin(), codes->begin() + turn, codes->end());
   split_fields(other, pair.a.field + pair.b.field);
+  if (a.held_fraction(other.a.field, other.a.fraction) != other.a.fraction ||
+      b.held_fraction(other.b.field, other.b.fraction) != other.b.fraction) {
+    other.a.field = pair.a.field;
+    other.b.field = pair.b.field;
+  }
   return other;
 }
 

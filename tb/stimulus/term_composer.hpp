@@ -1,10 +1,10 @@
 // Builds runs of block pairs from terms, and aims their sums at a part of FP32's range.
 //
 // Random blocks almost never tie or cancel, but terms, which are powers of two, can be made to. A term's
-// position counts bits from the smallest product at fields 0.
+// position counts bits from the smallest product at fields 0; the scales' fractions reach below that.
 #pragma once
 
-#include "tb/pair_composer.hpp"
+#include "tb/stimulus/pair_composer.hpp"
 
 namespace mxhw::tb {
 
@@ -26,6 +26,7 @@ class TermComposer {
   // there.
   Bases aim();
   int reach() const;  // the highest position of a term
+  int lowest_position() const;
 
   Pair zero_pair() { return pairs.zero_pair(random_.between(0, pairs.top_field_sum())); }
 
@@ -47,7 +48,7 @@ class TermComposer {
   int draw_exponent();
   Bases aim(int position, int exponent);
 
-  Run opposites(Run run);
+  Run opposites(const Run& run);
   Run term_run(std::vector<Term> terms);
   bool add_term(Pair& pair, const Term& term);
   Pair pair_of(const Term& term, int neighbour);
@@ -59,6 +60,8 @@ class TermComposer {
 
  private:
   int exponent_of_position_0(const Bases& bases) const;
+  Run in_parts(const Pair& pair);
+  Run below_position_0(const Term& term);
 };
 
 }  // namespace mxhw::tb
