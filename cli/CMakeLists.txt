@@ -9,6 +9,10 @@ target_link_libraries(mxhw PRIVATE
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(mxhw PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 mxhw_warnings(mxhw)
+# `mxhw eval` runs the Python package, which that target stages in the build folder.
+if(TARGET mxhw_python)
+  add_dependencies(mxhw mxhw_python)
+endif()
 # This code only parses and prints, and optimising it would double its build time.
 target_compile_options(mxhw PRIVATE -O0)
 # The linker keeps its first copy of each template, so the readers' optimised ones must come before this code's.

@@ -53,6 +53,7 @@ Parameter& Command::option(const std::string& word, const std::string& placehold
   Parameter& parameter = add(*this, Kind::option, word, help);
   parameter.placeholder = placeholder;
   parameter.default_value = default_value;
+  parameter.is_output = word == "output";
   return parameter;
 }
 

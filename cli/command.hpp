@@ -55,6 +55,14 @@ struct Parameter {
   std::string default_value;
   bool is_required = false;
   bool is_configuration = false;
+  bool is_output = false;
+
+  // Marks a path that the command writes, as -o always is. Any other FILE, PATH or IN counts as read, and no
+  // output may replace it.
+  Parameter& writes() {
+    is_output = true;
+    return *this;
+  }
 
   Parameter& required(bool value = true) {
     is_required = value;

@@ -3,6 +3,7 @@
 #include <mxhw/error.hpp>
 
 #include "cli/parser.hpp"
+#include "cli/paths.hpp"
 
 namespace mxhw::cli {
 namespace {
@@ -21,10 +22,16 @@ std::string one_line(std::string message) {
   return message;
 }
 
+int run(const Command& command, const Arguments& arguments) {
+  support::FileGuard guard;
+  guard_paths(command, arguments, guard);
+  return command.run(arguments);
+}
+
 int run(const std::vector<std::string>& words) {
   const std::vector<Command> known = commands();
   const std::optional<Invocation> invocation = parse(known, words);
-  const int status = invocation ? invocation->command->run(invocation->arguments) : exit_done;
+  const int status = invocation ? run(*invocation->command, invocation->arguments) : exit_done;
   finish_output();
   return status;
 }
