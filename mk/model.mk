@@ -12,7 +12,7 @@ cmake --build $(BUILD)/$(1) -j $(JOBS) --target $(SUITES)
 ctest --test-dir $(BUILD)/$(1) -j $(JOBS) --output-on-failure --no-tests=error
 endef
 
-sanitize: need-build need-run need-test ## Run the C++ tests under the address, undefined-behaviour and thread sanitizers
+sanitize: need-build need-run need-test need-verify need-integration ## Run the C++ tests under the address, undefined-behaviour and thread sanitizers
 	$(call sanitized,address,address undefined)
 	$(call sanitized,thread,thread)
 

@@ -1,6 +1,7 @@
 // The tensor interface: checks the arguments, then runs the vector kernels, or the reference without them.
 #include "model/fast/tensor.hpp"
 
+#include <cstdint>
 #include <future>
 #include <string>
 #include <vector>
@@ -14,12 +15,8 @@ namespace {
 namespace fast = detail::fast;
 namespace reference = detail::reference;
 
-const fast::Kernels* kernels_for(const Config& config) {
-  return detail::scale_of(config).is_power_of_two() ? fast::kernels() : nullptr;
-}
-
 const fast::Kernels* kernels_for_reading(const Config& config) {
-  return config.scale_adapter == ScaleAdapter::none ? kernels_for(config) : nullptr;
+  return config.scale_adapter == ScaleAdapter::none ? fast::kernels() : nullptr;
 }
 
 // The refusals stand apart so that the checks inline: a short call spends much of its time on them.
@@ -31,7 +28,23 @@ const fast::Kernels* kernels_for_reading(const Config& config) {
               (config.scale_mantissa > 0 ? " exponent" : " scale") + " bits, not " + std::to_string(base));
 }
 
+[[noreturn]] void refuse_shape(Shape shape) {
+  throw Error("a shape of " + std::to_string(shape.rows) + " by " + std::to_string(shape.cols) +
+              " is too large for any buffer");
+}
+
+// No count of values, blocks or bytes can overflow, even with a block of padding on each row and a BlockInfo
+// for each value.
+void check_shape(Shape shape) {
+  constexpr std::size_t most = PTRDIFF_MAX / sizeof(BlockInfo);
+  std::size_t padded = 0;
+  if (shape.cols > most || __builtin_mul_overflow(shape.rows, shape.cols + max_block_size, &padded) ||
+      padded > most)
+    refuse_shape(shape);
+}
+
 void check_buffer(const void* buffer, Shape shape, const char* name) {
+  check_shape(shape);
   if (buffer == nullptr && shape.rows != 0 && shape.cols != 0) refuse_null(name);
 }
 
@@ -66,7 +79,9 @@ void checked_decode(const Config& config, const TensorView& tensor, Value* value
 
 void multiply(const Config& config, const Config& config_b, const detail::Product& product) {
   const fast::Kernels* kernels = kernels_for_reading(config);
-  if (kernels == nullptr || kernels_for(config_b) == nullptr) return reference::multiply(config, product);
+  const bool is_plain =
+      detail::scale_of(config).is_power_of_two() && detail::scale_of(config_b).is_power_of_two();
+  if (kernels == nullptr || !is_plain) return reference::multiply(config, product);
   const fast::DefaultFloatEnvironment environment;
   fast::multiply(*kernels, config, config_b, product);
 }
@@ -81,7 +96,7 @@ NonFiniteBlock::NonFiniteBlock(std::size_t block)
 Span scan(const Config& config, const float* values, Shape shape, BlockInfo* blocks) {
   validate(config);
   check_buffer(values, shape, "the buffer of values");
-  const fast::Kernels* kernels = kernels_for(config);
+  const fast::Kernels* kernels = fast::kernels();
   if (kernels == nullptr) return reference::scan(config, values, shape, blocks);
   const fast::DefaultFloatEnvironment environment;
   return fast::scan(*kernels, config, values, shape, blocks);
@@ -94,7 +109,9 @@ EncodeResult encode(const Config& config, const float* values, Shape shape, std:
 
 float finite_amax(const float* values, Shape shape) {
   check_buffer(values, shape, "the buffer of values");
-  return reference::finite_amax(values, shape);
+  const fast::Kernels* kernels = fast::kernels();
+  return kernels == nullptr ? reference::finite_amax(values, shape)
+                            : fast::finite_amax(*kernels, values, shape);
 }
 
 EncodeResult encode(const Config& config, const float* values, Shape shape, std::uint8_t* elements,
@@ -109,11 +126,11 @@ EncodeResult encode(const Config& config, const float* values, Shape shape, std:
   check_base(config, base.value_or(0), reference::greatest_base(config));
   if (!config.format.has_e4m3_scale) global_scale = 1;
   if (!global_scale) global_scale = global_scale_for(finite_amax(values, shape));
-  const fast::Kernels* kernels = kernels_for(config);
+  const fast::Kernels* kernels = fast::kernels();
   if (kernels == nullptr)
     return reference::encode(config, values, shape, elements, scales, base, *global_scale);
   const fast::DefaultFloatEnvironment environment;
-  return fast::encode(*kernels, config, values, shape, elements, scales, base);
+  return fast::encode(*kernels, config, values, shape, elements, scales, base, *global_scale);
 }
 
 void decode(const Config& config, const TensorView& tensor, float* values) {

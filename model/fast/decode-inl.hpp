@@ -1,4 +1,5 @@
-// From element codes and scales to values. Short of overflow, FP32 holds every such product exactly.
+// From element codes and scales to values. FP32 holds both factors, so its product rounds once. Where that
+// is inexact the value is far below BF16's least, or beyond its greatest.
 
 enum class Family { integer, finite_float, float_with_specials };
 
@@ -53,6 +54,26 @@ void dequantise(const Format& format, const std::uint8_t* codes, Blocks blocks, 
   if (format.is_integer()) kernel = dequantise_blocks<Family::integer>;
   if (format.specials != Specials::none) kernel = dequantise_blocks<Family::float_with_specials>;
   kernel(format, codes, blocks, scales, values);
+}
+
+template <typename DD>
+HWY_INLINE void scale_vector(DD dd, FloatType type, float global_scale, float* values) {
+  const hn::Rebind<float, DD> df;
+  const hn::RebindToUnsigned<DD> du;
+  const auto narrow = hn::LoadU(df, values);
+  if (type == FloatType::fp32) return hn::StoreU(hn::Mul(narrow, hn::Set(df, global_scale)), df, values);
+  // The exact product, rounded to odd at 13 bits: FP32 holds that wherever BF16 has more than a zero.
+  const auto exact = hn::BitCast(du, hn::Mul(hn::PromoteTo(dd, narrow), hn::Set(dd, global_scale)));
+  const auto dropped = hn::Set(du, (std::uint64_t{1} << 40) - 1);
+  const auto odd = hn::AndNot(dropped, hn::Or(exact, hn::Add(hn::And(exact, dropped), dropped)));
+  hn::StoreU(hn::DemoteTo(df, hn::BitCast(dd, odd)), df, values);
+}
+
+void apply_global_scale(FloatType type, float global_scale, float* values, std::size_t count) {
+  const Widest<double> dd;
+  std::size_t i = 0;
+  for (; i + hn::Lanes(dd) <= count; i += hn::Lanes(dd)) scale_vector(dd, type, global_scale, values + i);
+  for (; i < count; ++i) scale_vector(hn::CappedTag<double, 1>(), type, global_scale, values + i);
 }
 
 template <typename DF>

@@ -35,12 +35,15 @@ namespace {
 #include "model/fast/encode-inl.hpp"
 #include "model/fast/mxfp4-inl.hpp"
 #include "model/fast/packing-inl.hpp"
+#include "model/fast/scales-inl.hpp"
 
 }  // namespace
 
 const Kernels* target_kernels() {
-  static constexpr Kernels table{find_amax, choose_scales, quantise,   dequantise, round_to_bf16,
-                                 pack,      unpack,        block_dots, mxfp4_terms};
+  static constexpr Kernels table{find_amax,     finite_amax,    choose_scales, choose_nvfp4_scales,
+                                 quantise,      quantise_nvfp4, dequantise,    apply_global_scale,
+                                 round_to_bf16, pack,           unpack,        block_dots,
+                                 mxfp4_terms};
   return &table;
 }
 

@@ -2,6 +2,7 @@
 // floating point, so they run only under a DefaultFloatEnvironment.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <mxhw/tensor.hpp>
@@ -19,11 +20,22 @@ struct Blocks {
   std::size_t values() const { return count * size; }
 };
 
+// A scale's wide code is its E8M0 code followed by its fraction. Its field is that, less `bottom`.
+struct FieldRange {
+  int bottom = 0;
+  int greatest_field = 0;
+  int nan_field = 0;
+};
+
+// For one NVFP4 scale: entry i is the FP32 bits of the greatest magnitude whose code is at most i.
+using Thresholds = std::array<std::int32_t, 8>;
+
 struct ScaleTally {
   Span span;
   std::size_t clamped_up = 0;
   std::size_t clamped_down = 0;
   bool any_non_finite = false;
+  bool any_uncounted = false;  // a block is zero or not finite
 };
 
 // One row of an encoded tensor.
@@ -45,15 +57,25 @@ struct Kernels {
   // Each block's largest magnitude, as FP32 bits.
   void (*find_amax)(const float* values, Blocks blocks, std::int32_t* amax);
 
-  // Each block's field, and the reciprocal of its scale. All three buffers are scratch.
-  ScaleTally (*choose_scales)(const Config& config, int base, std::int32_t* amax, std::size_t count,
-                              std::uint8_t* fields, float* reciprocals);
+  // The greatest finite magnitude, likewise.
+  std::int32_t (*finite_amax)(const float* values, std::size_t count);
+
+  // Each block's field, and its scale as `quantise` takes it. All the buffers are scratch.
+  ScaleTally (*choose_scales)(const Config& config, FieldRange range, std::int32_t* amax, std::size_t count,
+                              std::uint16_t* fields, float* scales);
+  ScaleTally (*choose_nvfp4_scales)(float global_scale, std::int32_t* amax, std::size_t count,
+                                    std::uint16_t* fields);
 
   // Between values and one code a byte. A non-finite block's codes are unspecified.
-  void (*quantise)(const Config& config, const float* values, Blocks blocks, const float* reciprocals,
+  void (*quantise)(const Config& config, const float* values, Blocks blocks, const float* scales,
                    std::uint8_t* codes);
+  void (*quantise_nvfp4)(const Thresholds* of_field, const float* values, Blocks blocks,
+                         const std::uint16_t* fields, std::uint8_t* codes);
   void (*dequantise)(const Format& format, const std::uint8_t* codes, Blocks blocks, const float* scales,
                      float* values);
+
+  // Multiplies in place. For BF16 the products are rounded so that round_to_bf16 finishes the job.
+  void (*apply_global_scale)(FloatType type, float global_scale, float* values, std::size_t count);
   void (*round_to_bf16)(const float* values, std::size_t count, std::uint16_t* bf16_bits);
 
   // Between codes and a string of bits. They do whole vectors only, and return how many codes that was.

@@ -5,6 +5,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 template <typename T>
 using Widest = hn::CappedTag<T, max_vector_bytes / sizeof(T)>;
 
+inline constexpr bool has_mask_registers = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
 inline constexpr std::size_t floats_a_cache_line = 16;
 inline constexpr int fraction_bits = 23;
 inline constexpr std::int32_t fraction_mask = (1 << fraction_bits) - 1;
@@ -22,10 +23,11 @@ constexpr std::int32_t normal_code_bits(const Format& format, unsigned code) {
 }
 
 // Calls kernel(tag, block size) with the widest of three float vectors that divides a block, so that none
-// straddles two. OCP's block size is passed as a constant, which unrolls the loop over a block.
+// straddles two. The usual block sizes are passed as constants, which unrolls the loop over a block.
 template <typename Kernel>
 HWY_API void with_dividing_lanes(std::size_t block_size, Kernel kernel) {
   if (block_size == 32) return kernel(Widest<float>(), std::integral_constant<std::size_t, 32>());
+  if (block_size == 16) return kernel(Widest<float>(), std::integral_constant<std::size_t, 16>());
   if (block_size % hn::Lanes(Widest<float>()) == 0) return kernel(Widest<float>(), block_size);
   if (block_size % 4 == 0) return kernel(hn::FixedTag<float, 4>(), block_size);
   kernel(hn::CappedTag<float, 1>(), block_size);

@@ -147,7 +147,7 @@ class DoubleRoute : Operands {
 
   void unscaled_values(const Config& config, Row row, Blocks part, const float* ones, float* values) const {
     Scratch<std::uint8_t> unpacked;
-    const std::uint8_t* codes = unpack_blocks(kernels, config, row.elements, part, unpacked);
+    const std::uint8_t* codes = unpack_blocks(kernels, config, row.elements, part, unpacked.data());
     kernels.dequantise(config.format, codes, part, ones, values);
   }
 

@@ -8,7 +8,7 @@ inline constexpr std::size_t mxfp4_block_bytes = 16;
 
 // Unsigned bytes times signed bytes, summed in pairs. Highway 1.0 has no such operation.
 HWY_INLINE hn::Vec<I16> multiply_pairs(hn::Vec<U8> unsigned_bytes, hn::Vec<U8> signed_bytes) {
-#if HWY_TARGET == HWY_AVX3
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
   return {_mm512_maddubs_epi16(unsigned_bytes.raw, signed_bytes.raw)};
 #elif HWY_TARGET == HWY_AVX2
   return {_mm256_maddubs_epi16(unsigned_bytes.raw, signed_bytes.raw)};

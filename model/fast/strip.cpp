@@ -37,15 +37,14 @@ void pack_blocks(const Kernels& kernels, const Config& config, const std::uint8_
 }
 
 const std::uint8_t* unpack_blocks(const Kernels& kernels, const Config& config, const std::uint8_t* packed,
-                                  Blocks blocks, Scratch<std::uint8_t>& codes) {
+                                  Blocks blocks, std::uint8_t* codes) {
   if (config.format.bits == 8) return packed;
   convert_blocks(
-      config, blocks,
-      [&] { return kernels.unpack(config.format.bits, packed, blocks.values(), codes.data()); },
+      config, blocks, [&] { return kernels.unpack(config.format.bits, packed, blocks.values(), codes); },
       [&](const Config& part, std::size_t code, std::size_t byte) {
         unpack_elements(part, packed + byte, &codes[code]);
       });
-  return codes.data();
+  return codes;
 }
 
 }  // namespace mxhw::detail::fast

@@ -42,8 +42,8 @@ void for_each_strip(const Config& config, Shape shape, Visit visit) {
 void pack_blocks(const Kernels& kernels, const Config& config, const std::uint8_t* codes, Blocks blocks,
                  std::uint8_t* packed);
 
-// Returns the codes: in the scratch, or the packed bytes themselves where those are the same.
+// Returns the codes: in `codes`, or the packed bytes themselves where those are the same.
 const std::uint8_t* unpack_blocks(const Kernels& kernels, const Config& config, const std::uint8_t* packed,
-                                  Blocks blocks, Scratch<std::uint8_t>& codes);
+                                  Blocks blocks, std::uint8_t* codes);
 
 }  // namespace mxhw::detail::fast

@@ -8,7 +8,9 @@ namespace mxhw::detail::fast {
 
 Span scan(const Kernels& kernels, const Config& config, const float* values, Shape shape, BlockInfo* blocks);
 EncodeResult encode(const Kernels& kernels, const Config& config, const float* values, Shape shape,
-                    std::uint8_t* elements, std::uint8_t* scales, std::optional<int> base);
+                    std::uint8_t* elements, std::uint8_t* scales, std::optional<int> base,
+                    float global_scale);
+float finite_amax(const Kernels& kernels, const float* values, Shape shape);
 
 // These know nothing of scale adapters.
 void decode(const Kernels& kernels, const Config& config, const TensorView& tensor, float* values);

@@ -1,8 +1,8 @@
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "tests/catch.hpp"
 #include "tests/model/oracle.hpp"
 
 using namespace mxhw;

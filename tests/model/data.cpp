@@ -1,7 +1,9 @@
 #include "tests/model/data.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
 
 namespace mxhw::test {
@@ -17,9 +19,11 @@ std::string describe(const Config& config) {
          detail::option_string(Unit::mac, config);
 }
 
-Encoded encoded(const Config& config, const Floats& values, Shape shape, std::optional<int> base) {
+Encoded encoded(const Config& config, const Floats& values, Shape shape, std::optional<int> base,
+                std::optional<float> global_scale) {
   Encoded tensor(config, shape);
-  tensor.result = encode(config, values.data(), shape, tensor.elements.data(), tensor.scales.data(), base);
+  tensor.result =
+      encode(config, values.data(), shape, tensor.elements.data(), tensor.scales.data(), base, global_scale);
   return tensor;
 }
 
@@ -43,6 +47,56 @@ Config Random::config() {
   config.overflow = static_cast<Overflow>(between(0, 1));
   config.anchor = static_cast<Anchor>(between(0, 1));
   return config;
+}
+
+Config Random::config_with_any_scales() {
+  Config any = config();
+  const auto choose = [&](Format& format, int& bits) {
+    const int kind = between(0, 4);
+    if (kind == 0) format = nvfp4;
+    if (kind == 0 || kind == 1) bits = 8;
+    if (kind == 0 || kind == 4) return 0;
+    return between(std::min(1, bits - 1), bits - 1);
+  };
+  Format format_b = any.operand_b().format;
+  int bits_b = any.operand_b().scale_bits;
+  any.scale_mantissa = choose(any.format, any.scale_bits);
+  any.scale_mantissa_b = choose(format_b, bits_b);
+  any.format_b = format_b;
+  any.scale_bits_b = bits_b;
+  return any;
+}
+
+float Random::global_scale() {
+  const int exponent = pick<int>({0, 1, 254, between(0, 254), between(110, 130), between(110, 130)});
+  const int fraction = between(0, 0x7FFFFF) & pick<int>({0, 0x700000, 0xFF, 0x7FFFFF, 0x7FFFFF});
+  return from_bits(std::max(1, exponent << 23 | fraction));
+}
+
+Floats Random::near_ties(const Config& config, std::size_t blocks, float global_scale) {
+  const bool is_nvfp4 = config.format == nvfp4;
+  const int top = static_cast<int>(config.format.largest_code());
+  const auto tie_above = [](const Format& format, int code) {
+    return (static_cast<double>(element_value(format, code)) + element_value(format, code + 1)) / 2;
+  };
+  const auto near = [&](double exact) {
+    const int bits = static_cast<int>(bits_of(static_cast<float>(std::min(exact, 0x1p127)))) + between(-1, 1);
+    return from_bits(std::max(bits, 0) | (one_in(2) ? 0x80000000 : 0));
+  };
+  const int centre = pick<int>({-127, -124, between(-120, 105)});
+  const int steps = 2 << config.scale_mantissa;
+  Floats values;
+  for (std::size_t block = 0; block < blocks; ++block) {
+    // One time in two the scale is itself at a tie.
+    const int field = between(0, 125);
+    double scale = std::ldexp(between(steps, 2 * steps - 1), centre + between(0, 1)) / steps;
+    if (is_nvfp4)
+      scale = global_scale * (one_in(2) ? tie_above(mxfp8_e4m3, field) : element_value(mxfp8_e4m3, field));
+    values.push_back(near(scale * element_value(config.format, top)));
+    for (int i = 1; i < config.block_size; ++i)
+      values.push_back(near(scale * tie_above(config.format, between(0, top - 1))));
+  }
+  return values;
 }
 
 Floats Random::gaussian(std::size_t count) {
@@ -85,12 +139,19 @@ Encoded Random::codes(const Config& config, Shape shape, int spread, bool with_s
   Encoded tensor(config, shape);
   const int place =
       pick<int>({0, 255, between(0, 255), between(50, 70), between(120, 130), between(180, 195)});
-  const int centre = config.is_narrow() ? between(0, config.scale_codes() - 1) : place;
+  const detail::ScaleSpec scale = detail::scale_of(config);
+  const int centre = scale.kind == detail::ScaleKind::e8m0 ? place : between(0, scale.exponent_fields() - 1);
+  if (config.format == nvfp4) tensor.result.global_scale = one_in(3) ? 1 : global_scale();
   tensor.result.base = config.is_narrow() ? place : 0;
   Bytes block(config.block_size);
   for (std::size_t i = 0; i < tensor.scales.size(); ++i) {
-    const int field = std::clamp(centre + between(-spread, spread), 0, config.scale_codes() - 1);
-    tensor.scales[i] = with_specials && one_in(100) ? (1 << config.scale_bits) - 1 : field;
+    const int exponent = std::clamp(centre + between(-spread, spread), 0, scale.exponent_fields() - 1);
+    const int fraction = scale.is_power_of_two() ? 0 : between(0, (1 << scale.mantissa_bits) - 1);
+    int field = std::min(exponent << scale.mantissa_bits | fraction, scale.greatest_field());
+    if (with_specials && one_in(100))
+      field = std::min(scale.greatest_field() + 1 + fraction, scale.nan_field());
+    if (config.format == nvfp4 && one_in(20)) field = one_in(2) ? 0 : field | 0x80;
+    tensor.scales[i] = field;
     const int zero_odds = pick<int>({1, 2, 50, 50, 50});
     const bool takes_specials = with_specials && one_in(8);
     for (std::uint8_t& code : block) {

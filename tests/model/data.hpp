@@ -29,7 +29,9 @@ struct Encoded {
         scales(block_count(config, tensor_shape)),
         shape(tensor_shape) {}
 
-  TensorView view() const { return {elements.data(), scales.data(), shape, result.base}; }
+  TensorView view() const {
+    return {elements.data(), scales.data(), shape, result.base, result.global_scale};
+  }
 
   Bytes elements;
   Bytes scales;
@@ -37,7 +39,8 @@ struct Encoded {
   EncodeResult result;
 };
 
-Encoded encoded(const Config& config, const Floats& values, Shape shape, std::optional<int> base = {});
+Encoded encoded(const Config& config, const Floats& values, Shape shape, std::optional<int> base = {},
+                std::optional<float> global_scale = {});
 Floats decoded(const Config& config, const Encoded& tensor);
 
 class Random {
@@ -57,13 +60,22 @@ class Random {
   // Any formats, block size, scale widths and encoding options.
   Config config();
 
+  // The same, but either operand may have a scale with a mantissa, or be NVFP4.
+  Config config_with_any_scales();
+
+  // Any positive FP32 number, and often one of few bits or at an end of the range.
+  float global_scale();
+
   Floats gaussian(std::size_t count);
 
   // Mostly BF16 values, so full of ties, with zeros, near-ties and subnormals. The blocks' exponent fields
   // lie within `spread` of a centre that is often at an end of FP32's range.
   Floats hard_values(const Config& config, Shape shape, int spread, bool with_specials);
 
-  // Any codes and fields, the fields within `spread` of each other.
+  // Blocks whose values lie at, or a last bit from, the ties between codes under the block's own scale.
+  Floats near_ties(const Config& config, std::size_t blocks, float global_scale);
+
+  // Any codes and fields, the fields' exponents within `spread` of each other.
   Encoded codes(const Config& config, Shape shape, int spread, bool with_specials);
 
   std::mt19937& engine() { return engine_; }

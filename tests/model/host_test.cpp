@@ -1,9 +1,9 @@
 // What a host program relies on: its floating-point settings, threads, allocation and errors.
-#include <catch2/catch.hpp>
 #include <cfenv>
 #include <cstdlib>
 #include <future>
 
+#include "tests/catch.hpp"
 #include "tests/model/data.hpp"
 
 #ifdef __x86_64__
@@ -89,7 +89,9 @@ TEST_CASE("nothing is allocated for a block") {
   const Shape shape{4, 4100};
   Floats values = Random(13).gaussian(shape.rows * shape.cols);
   Encoded tensor = encoded(config, values, shape);
-  Floats out(shape.rows * shape.rows);
+  Floats out(1);
+  TensorView row = tensor.view();
+  row.shape.rows = 1;
   Bytes codes(32);
   Mac mac(config);
   CycleModel array(Unit::array, config);
@@ -98,7 +100,7 @@ TEST_CASE("nothing is allocated for a block") {
   scan(config, values.data(), shape);
   encode(config, values.data(), shape, tensor.elements.data(), tensor.scales.data());
   decode(config, tensor.view(), values.data());
-  matmul(config, tensor.view(), tensor.view(), out.data());
+  matmul(config, row, row, out.data());
   const BlockView block{codes.data(), encode_block(config, values.data(), codes.data(), 120).scale, 120};
   decode_block(config, block, values.data());
   mac.add(block, block);
@@ -118,6 +120,26 @@ TEST_CASE("empty tensors are allowed") {
   Floats out{1, 1};
   matmul(config, {nullptr, nullptr, {2, 0}}, {nullptr, nullptr, {1, 0}}, out.data());
   CHECK(bits_of(out) == Words{0, 0});
+}
+
+TEST_CASE("a shape whose sizes would overflow is refused before anything is read") {
+  constexpr std::size_t half = std::size_t{1} << (4 * sizeof(std::size_t));
+  const Shape shape = GENERATE(Shape{2, SIZE_MAX}, Shape{SIZE_MAX, 2}, Shape{half, half},
+                               Shape{1, SIZE_MAX / 4 + 1}, Shape{SIZE_MAX / 128, 1});
+  const Config config = parse_config(GENERATE("--block-size 256", "--format nvfp4"));
+  float value = 0;
+  std::uint8_t byte = 0;
+  std::uint16_t bf16 = 0;
+  const TensorView tensor{&byte, &byte, shape};
+  const auto is_refused = Catch::EndsWith("is too large for any buffer");
+  CHECK_THROWS_WITH(scan(config, &value, shape), is_refused);
+  CHECK_THROWS_WITH(finite_amax(&value, shape), is_refused);
+  CHECK_THROWS_WITH(encode(config, &value, shape, &byte, &byte), is_refused);
+  CHECK_THROWS_WITH(decode(config, tensor, &value), is_refused);
+  CHECK_THROWS_WITH(decode(config, tensor, &bf16), is_refused);
+  CHECK_THROWS_WITH(matmul(config, tensor, tensor, &value), is_refused);
+  const TensorView tall{&byte, &byte, {half, 1}};
+  CHECK_THROWS_AS(matmul(config, tall, tall, &value), Error);
 }
 
 TEST_CASE("bad arguments are named") {

@@ -1,34 +1,18 @@
 // The tensor functions against the scalar reference, on each instruction set that the machine has.
 #include "model/fast/kernels.hpp"
 
-#include <hwy/targets.h>
-
-#include <catch2/catch.hpp>
+#include <cmath>
 
 #include "model/reference/tensor.hpp"
+#include "tests/catch.hpp"
 #include "tests/model/data.hpp"
+#include "tests/model/targets.hpp"
 
 using namespace mxhw;
 using namespace mxhw::test;
 namespace reference = mxhw::detail::reference;
 
 namespace {
-
-class ForcedTarget {
- public:
-  explicit ForcedTarget(std::int64_t target) { hwy::SetSupportedTargetsForTest(target); }
-  ~ForcedTarget() { hwy::SetSupportedTargetsForTest(0); }
-};
-
-template <typename Check>
-void on_each_target(Check check) {
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    if (target == HWY_SCALAR || target == HWY_SSSE3) continue;  // these have no kernels
-    const ForcedTarget forced(target);
-    INFO(hwy::TargetName(target));
-    check();
-  }
-}
 
 Shape any_shape(Random& random, const Config& config) {
   const int cols = random.between(1, random.one_in(3) ? 2500 : 300);
@@ -38,13 +22,36 @@ Shape any_shape(Random& random, const Config& config) {
 }
 
 auto summary(const Encoded& tensor) {
-  return std::tie(tensor.result.base, tensor.result.clamped_up, tensor.result.clamped_down);
+  return std::tie(tensor.result.base, tensor.result.clamped_up, tensor.result.clamped_down,
+                  tensor.result.global_scale);
 }
 
 Words scanned(const Span& span, const std::vector<BlockInfo>& blocks) {
   Words words{span.empty(), static_cast<std::uint32_t>(span.lo()), static_cast<std::uint32_t>(span.hi())};
-  for (const BlockInfo& block : blocks) words.insert(words.end(), {block.amax_bits, block.code});
+  for (const BlockInfo& block : blocks)
+    words.insert(words.end(), {block.amax_bits, block.code, block.fraction});
   return words;
+}
+
+void check_encode(const Config& config, const Floats& values, Shape shape, std::optional<int> base,
+                  std::optional<float> global_scale) {
+  const float amax = reference::finite_amax(values.data(), shape);
+  const float g = config.format == nvfp4 ? global_scale.value_or(global_scale_for(amax)) : 1;
+  Encoded expected(config, shape);
+  expected.result = reference::encode(config, values.data(), shape, expected.elements.data(),
+                                      expected.scales.data(), base, g);
+  std::vector<BlockInfo> blocks(expected.scales.size());
+  const Words expected_scan = scanned(reference::scan(config, values.data(), shape, blocks.data()), blocks);
+  CAPTURE(describe(config), g);
+  on_each_target([&] {
+    const Encoded actual = encoded(config, values, shape, base, global_scale);
+    REQUIRE(actual.scales == expected.scales);
+    REQUIRE(actual.elements == expected.elements);
+    REQUIRE(summary(actual) == summary(expected));
+    std::vector<BlockInfo> found(blocks.size());
+    REQUIRE(scanned(scan(config, values.data(), shape, found.data()), found) == expected_scan);
+    REQUIRE(finite_amax(values.data(), shape) == amax);
+  });
 }
 
 void check_matmul(const Config& config, const Encoded& a, const Encoded& b) {
@@ -75,29 +82,44 @@ TEST_CASE("forcing a target selects its own kernels") {
 
 TEST_CASE("scanning and encoding equal the reference") {
   Random random(5);
-  for (int trial = 0; trial < 800; ++trial) {
-    const Config config = random.config();
+  for (int trial = 0; trial < 2000; ++trial) {
+    const Config config = random.config_with_any_scales();
     const Shape shape = any_shape(random, config);
     const bool with_specials = (config.scale_nan || !config.is_narrow()) && random.one_in(2);
     const Floats values = random.hard_values(config, shape, random.pick<int>({0, 3, 20, 255}), with_specials);
     std::optional<int> base;
     if (random.one_in(3)) base = random.between(0, 255 - config.scale_codes());
-
-    Encoded expected(config, shape);
-    expected.result = reference::encode(config, values.data(), shape, expected.elements.data(),
-                                        expected.scales.data(), base);
-    std::vector<BlockInfo> blocks(expected.scales.size());
-    const Words expected_scan = scanned(reference::scan(config, values.data(), shape, blocks.data()), blocks);
-    CAPTURE(trial, describe(config));
-    on_each_target([&] {
-      const Encoded actual = encoded(config, values, shape, base);
-      REQUIRE(actual.scales == expected.scales);
-      REQUIRE(actual.elements == expected.elements);
-      REQUIRE(summary(actual) == summary(expected));
-      std::vector<BlockInfo> found(blocks.size());
-      REQUIRE(scanned(scan(config, values.data(), shape, found.data()), found) == expected_scan);
-    });
+    CAPTURE(trial);
+    check_encode(config, values, shape, base,
+                 random.one_in(3) ? std::optional(random.global_scale()) : std::nullopt);
   }
+}
+
+TEST_CASE("values at and beside the ties encode as in the reference, under any scale") {
+  Random random(7);
+  for (int trial = 0; trial < 1500; ++trial) {
+    const Config config = random.config_with_any_scales();
+    const float global_scale = random.global_scale();
+    const Floats values = random.near_ties(config, 1 + 600 / config.block_size, global_scale);
+    CAPTURE(trial);
+    check_encode(config, values, {1, values.size()}, {}, global_scale);
+  }
+}
+
+TEST_CASE("an NVFP4 value a last bit from a BF16 tie is rounded once") {
+  const Config config = parse_config("--format nvfp4");
+  Encoded tensor(config, {1, 16});
+  tensor.elements[0] = 5;  // 3
+  tensor.scales[0] = 0x38;
+  // Three times this is just above the tie 1 + 2^-8, where FP32 would round it down to the tie.
+  tensor.result.global_scale = 0x1.56aaacp-2F;
+  REQUIRE(3.0 * tensor.result.global_scale > 1 + 0x1p-8);
+  REQUIRE(3.0F * tensor.result.global_scale == 1 + 0x1p-8F);
+  on_each_target([&] {
+    std::vector<std::uint16_t> bf16(16);
+    decode(config, tensor.view(), bf16.data());
+    CHECK(bf16[0] == 0x3F81);
+  });
 }
 
 TEST_CASE("every BF16 value encodes as in the reference") {
@@ -119,8 +141,8 @@ TEST_CASE("every BF16 value encodes as in the reference") {
 
 TEST_CASE("decoding equals the reference") {
   Random random(6);
-  for (int trial = 0; trial < 600; ++trial) {
-    const Config config = random.config();
+  for (int trial = 0; trial < 1500; ++trial) {
+    const Config config = random.config_with_any_scales();
     const Shape shape = any_shape(random, config);
     const Encoded tensor = random.codes(config, shape, random.pick<int>({2, 20, 255}), true);
     Floats expected(shape.rows * shape.cols);

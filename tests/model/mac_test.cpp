@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <numeric>
 
+#include "tests/catch.hpp"
 #include "tests/model/oracle.hpp"
 
 using namespace mxhw;
@@ -87,8 +87,8 @@ TEST_CASE("the widest block sum keeps its last bit") {
 
 TEST_CASE("each accumulator agrees with MPFR") {
   Random random(3);
-  for (int trial = 0; trial < 3000; ++trial) {
-    Config config = random.config();
+  for (int trial = 0; trial < 6000; ++trial) {
+    Config config = trial % 2 == 0 ? random.config() : random.config_with_any_scales();
     config.block_size = std::min(config.block_size, random.pick<int>({3, 32, 32, 256}));
     config.acc = static_cast<Accumulator>(trial % 3);
     config.max_blocks = 11;

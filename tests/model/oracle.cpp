@@ -18,12 +18,11 @@ struct Row {
 };
 
 const Row& row_of(const Format& format) {
-  static const std::map<std::string_view, Row> ocp_table = {{"mxfp4", {4, 1, 1, 2, 6}},
-                                                            {"mxfp6_e2m3", {6, 3, 1, 2, 7.5}},
-                                                            {"mxfp6_e3m2", {6, 2, 3, 4, 28}},
-                                                            {"mxfp8_e4m3", {8, 3, 7, 8, 448}},
-                                                            {"mxfp8_e5m2", {8, 2, 15, 15, 57344}},
-                                                            {"mxint8", {8, 6, 0, 0, 127.0 / 64}}};
+  static const std::map<std::string_view, Row> ocp_table = {
+      {"mxfp4", {4, 1, 1, 2, 6}},          {"nvfp4", {4, 1, 1, 2, 6}},
+      {"mxfp6_e2m3", {6, 3, 1, 2, 7.5}},   {"mxfp6_e3m2", {6, 2, 3, 4, 28}},
+      {"mxfp8_e4m3", {8, 3, 7, 8, 448}},   {"mxfp8_e5m2", {8, 2, 15, 15, 57344}},
+      {"mxint8", {8, 6, 0, 0, 127.0 / 64}}};
   return ocp_table.at(format.name);
 }
 
@@ -56,11 +55,23 @@ class Exact {
   mpfr_t value_;
 };
 
-double scale(const Config& config, const Encoded& tensor, std::size_t block) {
+bool is_nvfp4(const Config& config) { return config.format.name == "nvfp4"; }
+
+int exponent_fields(const Config& config) {
+  const int exponent_bits = config.scale_bits - config.scale_mantissa;
+  return (1 << exponent_bits) - (exponent_bits == 8 || config.scale_nan ? 1 : 0);
+}
+
+int significand_bits(const Config& config) {
+  if (is_nvfp4(config)) return 4;
+  return config.scale_mantissa > 0 ? config.scale_mantissa + 1 : 0;
+}
+
+// The weight of the last bit of a scale's significand, as stored.
+double last_bit(const Config& config, const Encoded& tensor, std::size_t block) {
   const int field = tensor.scales[block];
-  const bool has_nan = config.scale_bits == 8 || config.scale_nan;
-  if (has_nan && field == (1 << config.scale_bits) - 1) return NAN;
-  return std::ldexp(1.0, tensor.result.base + field - 127);
+  if (is_nvfp4(config)) return std::ldexp(1.0, std::max(field % 128 / 8, 1) - 10);
+  return std::ldexp(1.0, tensor.result.base + (field >> config.scale_mantissa) - 127 - config.scale_mantissa);
 }
 
 double element_at(const Config& config, const Encoded& tensor, std::size_t block, int index) {
@@ -94,11 +105,12 @@ class Truncating {
   double weight_ = 0;
 };
 
-// The weight of the last of 24 bits at the top of an unscaled block sum.
+// The weight of the last of 24 bits at the top of a block sum times the scales' significands.
 double truncated_weight(const Config& config) {
   const Format b = config.operand_b().format;
   const double unit = element(config.format, 1) * element(b, 1);
-  return std::ldexp(unit, dot_sum_bits(config) - 24);
+  return std::ldexp(
+      unit, dot_sum_bits(config) + significand_bits(config) + significand_bits(config.operand_b()) - 24);
 }
 
 MacResult flagged(float value) {
@@ -132,17 +144,46 @@ int scale_code(const Config& config, double amax) {
   return std::clamp(exponent + 127, 0, 254);
 }
 
-unsigned nearest_code(const Config& config, double value) {
+double scale(const Config& config, int field, int base) {
+  if (is_nvfp4(config)) return element(mxfp8_e4m3, field % 128);
+  const int steps = 1 << config.scale_mantissa;
+  if (field / steps >= exponent_fields(config)) return NAN;
+  return std::ldexp(1 + static_cast<double>(field % steps) / steps, base + field / steps - 127);
+}
+
+ScaleResult nearest_field(const Config& config, double amax, int base, double global_scale) {
+  if (amax == 0) return {0, 0};
+  // The candidates in order: E4M3's codes as if it had no NaN, or every E8M0 code with every fraction.
+  const int steps = 1 << config.scale_mantissa;
+  const auto covered_by = [&](int index) {
+    if (is_nvfp4(config)) return 6 * magnitude(mxfp8_e4m3, index) * global_scale;
+    return row_of(config.format).largest * std::ldexp(steps + index % steps, index / steps - 127) / steps;
+  };
+  const bool is_upward =
+      !is_nvfp4(config) && (config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil);
+  const int least = is_nvfp4(config) ? 1 : base * steps;
+  const int greatest = is_nvfp4(config) ? 0x7E : least + exponent_fields(config) * steps - 1;
+  int index = std::max(0, least - 1);
+  for (; index <= greatest; ++index) {
+    const double limit = is_upward ? covered_by(index) : (covered_by(index) + covered_by(index + 1)) / 2;
+    if (amax < limit || (amax == limit && (is_upward || index % 2 == 0))) break;
+  }
+  const int field = std::clamp(index, least, greatest) - (is_nvfp4(config) ? 0 : least);
+  const int flags = (index < least ? flag_clamped_up : 0) | (index > greatest ? flag_clamped_down : 0);
+  return {static_cast<std::uint8_t>(field), static_cast<std::uint8_t>(flags)};
+}
+
+unsigned nearest_code(const Config& config, double value, double scale) {
   const Row& row = row_of(config.format);
   const bool may_overflow = config.overflow == Overflow::special && config.format.name.starts_with("mxfp8");
   unsigned code = 0;
   for (;; ++code) {
     const double here = magnitude(config.format, code);
     if (may_overflow ? here > row.largest : here == row.largest) break;
-    const double midpoint = (here + magnitude(config.format, code + 1)) / 2;
+    const double midpoint = scale * (here + magnitude(config.format, code + 1)) / 2;
     const bool tie_stays =
         config.rounding == Rounding::ties_zero || (config.rounding == Rounding::ties_even && code % 2 == 0);
-    if (std::abs(value) < midpoint || (std::abs(value) == midpoint && tie_stays)) break;
+    if (value == 0 || std::abs(value) < midpoint || (std::abs(value) == midpoint && tie_stays)) break;
   }
   if (!std::signbit(value)) return code;
   return config.format.name == "mxint8" ? (256 - code) % 256 : code + (1U << (row.bits - 1));
@@ -166,7 +207,8 @@ MacResult mac(const Config& config, const Encoded& a, const Encoded& b) {
   Truncating truncating;
   double specials = 0;
   for (std::size_t block = 0; block < a.scales.size(); ++block) {
-    const double scales = scale(config, a, block) * scale(config_b, b, block);
+    const double scales =
+        scale(config, a.scales[block], a.result.base) * scale(config_b, b.scales[block], b.result.base);
     Exact product;
     Exact next(rounded);
     for (int i = 0; i < config.block_size; ++i) {
@@ -175,7 +217,8 @@ MacResult mac(const Config& config, const Encoded& a, const Encoded& b) {
       if (!std::isfinite(term)) specials += term;
     }
     rounded = next.to_float();
-    truncating.add(product, scales * truncated_weight(config));
+    truncating.add(product,
+                   last_bit(config, a, block) * last_bit(config_b, b, block) * truncated_weight(config));
   }
   if (config.acc == Accumulator::fp32) return flagged(rounded);
   if (config.acc == Accumulator::exact) return flagged(total.to_float());

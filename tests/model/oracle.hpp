@@ -11,8 +11,14 @@ double element(const Format& format, unsigned code);
 
 int scale_code(const Config& config, double amax);
 
-// The code nearest to a value that is already divided by its scale, found by trying every code.
-unsigned nearest_code(const Config& config, double value);
+// What a field means, without NVFP4's g.
+double scale(const Config& config, int field, int base);
+
+// The field for a finite block under a scale with a mantissa or NVFP4's, found by trying every scale.
+ScaleResult nearest_field(const Config& config, double amax, int base, double global_scale);
+
+// The code nearest to value / scale, found by trying every code.
+unsigned nearest_code(const Config& config, double value, double scale = 1);
 
 // Rounded to nearest even, as FP32 bits; a BF16 result is in the top half.
 std::uint32_t round_to(FloatType type, double value);
