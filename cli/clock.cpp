@@ -1,6 +1,6 @@
 #include "cli/clock.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mxhw/error.hpp>
 
@@ -20,10 +20,12 @@ std::optional<double> read_clock_mhz(const Arguments& arguments) {
   return arguments.positive("clock-mhz");
 }
 
-Config clocked_config(const Arguments& arguments) {
+Clocked clocked(const Arguments& arguments) {
   const std::optional<double> mhz = read_clock_mhz(arguments);
-  if (!mhz && arguments.has("liberty")) throw Error("--liberty is used only with --clock-mhz");
-  if (!mhz) return arguments.config();
+  for (const char* option : {"liberty", "add-liberty"}) {
+    if (!mhz && arguments.has(option)) throw Error(fmt::format("--{} is used only with --clock-mhz", option));
+  }
+  if (!mhz) return {arguments.config()};
   synth::Point point{arguments.unit(), arguments.config()};
   validate(point.unit, point.config);
   const synth::Flow flow = read_flow(arguments);
@@ -31,7 +33,7 @@ Config clocked_config(const Arguments& arguments) {
   fmt::print(stderr, "--stages {} meets {:g} MHz on {}: the longest path takes {:.2f} ns\n",
              point.config.stages, *mhz, flow.tools().library().name,
              flow.measure(point.design()).path.delay_ns);
-  return point.config;
+  return {point.config, flow.tools().library().time_unit_ns};
 }
 
 }  // namespace mxhw::cli

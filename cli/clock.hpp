@@ -7,14 +7,20 @@
 
 namespace mxhw::cli {
 
-// --clock-mhz, --liberty and --time-limit.
+// --clock-mhz and the options of the flow.
 void add_clock_options(Command& command);
 
 // Empty without --clock-mhz. Throws Error if --stages was given too.
 std::optional<double> read_clock_mhz(const Arguments& arguments);
 
+struct Clocked {
+  Config config;
+  std::optional<double> time_unit_ns = {};  // of the library that chose the stages
+};
+
 // arguments.config(), with the stages that --clock-mhz asks for, if it was given. Says which on standard
 // error.
-Config clocked_config(const Arguments& arguments);
+Clocked clocked(const Arguments& arguments);
+inline Config clocked_config(const Arguments& arguments) { return clocked(arguments).config; }
 
 }  // namespace mxhw::cli

@@ -1,6 +1,6 @@
 #include "cli/flow_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mxhw/error.hpp>
 
@@ -8,17 +8,39 @@
 #include "support/parallel.hpp"
 
 namespace mxhw::cli {
+namespace {
+
+std::vector<std::filesystem::path> read_liberty_files(const Arguments& arguments) {
+  if (!arguments.has("liberty")) {
+    if (arguments.has("add-liberty"))
+      throw Error("--add-liberty adds to a library: give its first file with --liberty");
+    return {};
+  }
+  if (arguments.all("liberty").size() > 1) {
+    fmt::print(
+        stderr,
+        "mxhw: warning: only the last --liberty counts; give a library's other files with --add-liberty\n");
+  }
+  std::vector<std::filesystem::path> files = {arguments.text("liberty")};
+  for (const std::string& file : arguments.all("add-liberty")) files.emplace_back(file);
+  for (const std::filesystem::path& file : files) {
+    if (file.empty())
+      throw Error(fmt::format("--{}liberty needs a file's name", &file == files.data() ? "" : "add-"));
+  }
+  return files;
+}
+
+}  // namespace
 
 void add_flow_options(Command& command) {
-  command.option("liberty", "FILE", "The cell library, if not Debian's osu018");
+  command.option("liberty", "FILE", "The cell library, plain or gzipped, if not osu018 or the generic one");
+  command.option("add-liberty", "FILE", "A further file of the same library; may be repeated");
   command.option("time-limit", "SECONDS", "Stop any one run of Yosys or OpenSTA that takes longer", "3600");
 }
 
 synth::Flow read_flow(const Arguments& arguments) {
   const std::chrono::seconds time_limit(arguments.integer("time-limit", 1, 10'000'000));
-  if (arguments.has("liberty") && arguments.text("liberty").empty())
-    throw Error("--liberty needs a file's name");
-  return synth::Flow(arguments.text("liberty"), time_limit);
+  return synth::Flow(read_liberty_files(arguments), time_limit);
 }
 
 void add_study_options(Command& command) {

@@ -10,7 +10,7 @@
 
 namespace mxhw::cli {
 
-// --liberty and --time-limit.
+// --liberty, --add-liberty and --time-limit.
 void add_flow_options(Command& command);
 synth::Flow read_flow(const Arguments& arguments);
 

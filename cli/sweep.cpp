@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <mxhw/error.hpp>
@@ -62,7 +63,9 @@ void refuse(const Arguments& arguments, const std::vector<std::string>& options,
 
 synth::Batch read_batch(const Arguments& arguments, const std::string& option) {
   const std::string reason = fmt::format("--{} takes the sweep from its folder", option);
-  refuse(arguments, {"UNIT", "file", "liberty", "time-limit", "noise", "fpga", "by-module", "emit"}, reason);
+  refuse(arguments,
+         {"UNIT", "file", "liberty", "add-liberty", "time-limit", "noise", "fpga", "by-module", "emit"},
+         reason);
   refuse(arguments, typed_axes(arguments), reason);
   return synth::Batch(arguments.text(option));
 }

@@ -1,6 +1,6 @@
 #include "support/html.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/table.hpp"
 

@@ -1,3 +1,10 @@
-mxhw_component(mxhw_synth mxhw_gen mxhw_support nlohmann_json::nlohmann_json)
+find_package(ZLIB REQUIRED)
+mxhw_component(mxhw_synth mxhw_gen mxhw_support nlohmann_json::nlohmann_json ZLIB::ZLIB)
 mxhw_sources_in(mxhw_synth flow reports)
 mxhw_light_optimisation(mxhw_synth)
+
+# The program carries the generic library, so that it works wherever it is copied.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS flow/generic.lib)
+file(READ flow/generic.lib generic_library)
+file(CONFIGURE OUTPUT generic_library.inc CONTENT "R\"liberty(@generic_library@)liberty\"\n" @ONLY)
+target_include_directories(mxhw_synth PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,6 +1,6 @@
 #include "synth/flow/clock.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

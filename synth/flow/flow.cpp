@@ -1,6 +1,6 @@
 #include "synth/flow/flow.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mxhw/error.hpp>
 
@@ -16,8 +16,15 @@ double nand_area(const Tools& tools) {
   try {
     return map_block(tools, nand).area;
   } catch (const support::ToolError& error) {
-    throw Error(fmt::format("cannot map a NAND gate to {}: {}", tools.library().file.string(), error.what()));
+    throw Error(fmt::format("cannot map a NAND gate to {}: {}", tools.library().source, error.what()));
   }
+}
+
+void require_flip_flop(const Library& library, const Config& config) {
+  if (library.has_flip_flop || config.stages == 0) return;
+  throw Error(
+      fmt::format("{} has no flip-flop to use: if the library has more files, give each with --add-liberty",
+                  library.source));
 }
 
 // Under one name, the modules that several points have in common are mapped only once.
@@ -43,10 +50,11 @@ double& part_of(Parts& parts, gen::Part part) {
 
 }  // namespace
 
-Flow::Flow(const std::filesystem::path& liberty, std::chrono::seconds time_limit)
+Flow::Flow(const std::vector<std::filesystem::path>& liberty, std::chrono::seconds time_limit)
     : tools_(load_library(liberty), time_limit), nand_area_(nand_area(tools_)) {}
 
 Figures Flow::measure(const gen::Design& design, int order) const {
+  require_flip_flop(tools_.library(), design.config);
   const Mapped mapped = map_block(tools_, whole_design(design), order);
   return {.area = mapped.area,
           .gate_equivalents = mapped.area / nand_area_,
@@ -57,6 +65,7 @@ Figures Flow::measure(const gen::Design& design, int order) const {
 }
 
 Figures Flow::measure_by_module(const Point& point) const {
+  require_flip_flop(tools_.library(), point.config);
   const gen::Design design = under_common_name(point);
   Figures figures;
   std::string netlist = control_buffer(tools_);

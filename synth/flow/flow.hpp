@@ -4,6 +4,7 @@
 #include <chrono>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "gen/generate.hpp"
 #include "synth/flow/point.hpp"
@@ -35,8 +36,8 @@ struct Parts {
 // Every call is safe from many threads, is cached, and throws ToolError if a tool fails.
 class Flow {
  public:
-  // An empty path means the default library. Throws Error for a missing tool or an unusable library.
-  explicit Flow(const std::filesystem::path& liberty = {},
+  // No files mean the default library. Throws Error for a missing tool or an unusable library.
+  explicit Flow(const std::vector<std::filesystem::path>& liberty = {},
                 std::chrono::seconds time_limit = std::chrono::hours(1));
 
   const Tools& tools() const { return tools_; }

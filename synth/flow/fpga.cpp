@@ -1,6 +1,6 @@
 #include "synth/flow/fpga.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

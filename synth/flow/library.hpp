@@ -3,17 +3,29 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace mxhw::synth {
 
+// The name of the cells in generic.lib, which stand for no real process.
+inline constexpr std::string_view generic_library = "mxhw_generic";
+
 struct Library {
-  std::filesystem::path file;
+  std::string source;  // its first file, for messages
   std::string name;
-  std::string text;  // with the cells that synthesis must avoid marked dont_use
+  std::string text;  // one library, with the cells that synthesis must avoid marked dont_use
   std::string hash;  // of the text
+  double time_unit_ns = 1;
+  bool has_flip_flop = false;
+
+  // ABC cannot work without a buffer. Where the library has none to use, the text has a stand-in, and this is
+  // the Verilog that turns it into two inverters.
+  std::string stand_in_buffer;
 };
 
-// Reads the file, or Debian's osu018 library if the path is empty. Throws Error if it is no liberty file.
-Library load_library(const std::filesystem::path& file);
+// Reads the files of one library, plain or gzipped. With none, it is Debian's osu018 where that is installed,
+// and the generic library elsewhere. Throws Error for an unusable one.
+Library load_library(const std::vector<std::filesystem::path>& files);
 
 }  // namespace mxhw::synth

@@ -1,6 +1,6 @@
 #include "synth/flow/mapping.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -22,12 +22,12 @@ dfflibmap -liberty {library}
 select -set flip_flops t:* t:$* %d{not_boxes}
 design -save unmapped
 abc -liberty {library} -script +write_blif,first.blif;{shuffle}strash;dch;amap,-m,-F,20;topo;write_blif,mapped.blif;{drive_inputs}buffer,-p,-N,10;topo;stime
-splitnets
+{replace_stand_in}splitnets
 opt_clean -purge
 {buffer_controls}write_verilog -noattr -noexpr -simple-lhs buffered.netlist
 design -load unmapped
 abc -liberty {library} -script +write_blif,second.blif;read_blif,mapped.blif
-opt_clean -purge
+{replace_stand_in}opt_clean -purge
 select -assert-none t:$*
 tee -q -o area stat -liberty {library}
 tee -q -o flip_flop_area stat -liberty {library} @flip_flops
@@ -93,10 +93,13 @@ Mapped map_block(const Tools& tools, const Block& block, int order) {
     // ABC buffers an input only if it knows what drives it.
     job.inputs["driver"] = fmt::format("set_driving_cell {}\n", inverter(tools).instances.begin()->first);
   }
+  const std::string& stand_in = tools.library().stand_in_buffer;
+  if (!stand_in.empty()) job.inputs["stand_in"] = stand_in;
   job.script =
       fmt::format(mapping_script, fmt::arg("top", block.top), fmt::arg("library", library_file),
                   fmt::arg("black_boxes", block.black_boxes.empty() ? "" : "read_verilog -lib *.box\n"),
                   fmt::arg("not_boxes", not_boxes),
+                  fmt::arg("replace_stand_in", stand_in.empty() ? "" : "techmap -map stand_in\n"),
                   fmt::arg("buffer_controls", block.is_submodule ? buffer_controls : ""),
                   fmt::arg("drive_inputs", block.is_submodule ? "read_constr,driver;" : ""),
                   fmt::arg("shuffle", order == 0 ? "" : fmt::format("strash;permute,-S,{};", order)));

@@ -1,6 +1,6 @@
 #include "synth/flow/point.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "synth/flow/timing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #include "synth/flow/tools.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

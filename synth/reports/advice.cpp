@@ -1,6 +1,6 @@
 #include "synth/reports/advice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <mxhw/error.hpp>

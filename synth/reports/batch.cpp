@@ -1,6 +1,6 @@
 #include "synth/reports/batch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mxhw/version.hpp>
 #include <nlohmann/json.hpp>
@@ -120,7 +120,7 @@ Result Batch::run(std::size_t number, const Study::Simulate& simulate) const {
   const Request& request = requests_.at(number - 1);
   fmt::print(stderr, "Point {}: {}\n", number, request.point.arguments());
   try {
-    const Flow flow(folder_ / "cells.lib", time_limit_);
+    const Flow flow({folder_ / "cells.lib"}, time_limit_);
     if (const Provenance here = Provenance::of(flow); here != provenance_) {
       throw Error(fmt::format("this node's tools are not the plan's: {}; {}", here.yosys, here.opensta));
     }

@@ -1,6 +1,6 @@
 #include "synth/reports/datapath_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "synth/reports/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -50,7 +50,10 @@ Provenance Provenance::of(const Flow& flow) {
 }
 
 std::string Provenance::sentence() const {
-  return fmt::format("Library {}, in its own unit of area; {}; {}.", library, yosys, opensta);
+  return fmt::format("Library {}, {}; {}; {}.", library,
+                     library == generic_library ? "mxhw's own generic cells, which stand for no real process"
+                                                : "in its own unit of area",
+                     yosys, opensta);
 }
 
 bool Report::any_failed() const {

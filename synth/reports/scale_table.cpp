@@ -1,6 +1,6 @@
 #include "synth/reports/scale_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "synth/reports/tile_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,9 +1,8 @@
 #include "synth/flow/flow.hpp"
 
-#include <catch2/catch.hpp>
-
 #include "synth/flow/clock.hpp"
 #include "synth/flow/hierarchy.hpp"
+#include "tests/catch.hpp"
 
 using namespace mxhw;
 using namespace mxhw::synth;

@@ -1,10 +1,10 @@
-#include <catch2/catch.hpp>
 #include <cmath>
 
 #include "synth/reports/axes.hpp"
 #include "synth/reports/scale_table.hpp"
 #include "synth/reports/sweep_table.hpp"
 #include "synth/reports/tile_tables.hpp"
+#include "tests/catch.hpp"
 
 using namespace mxhw;
 using namespace mxhw::synth;
