@@ -6,6 +6,7 @@
 
 #include "support/output_file.hpp"
 #include "support/parallel.hpp"
+#include "synth/reports/own_files.hpp"
 
 namespace mxhw::cli {
 namespace {
@@ -88,7 +89,7 @@ int deliver(const Arguments& arguments, const synth::Report& report, const std::
     other_files[stem + ".json"] = report.json();
     other_files[stem + ".csv"] = report.csv();
     other_files[stem + ".md"] = report.markdown();
-    support::write_files(arguments.text("output"), other_files);
+    support::write_files(arguments.text("output"), other_files, synth::is_our_report);
   }
   if (arguments.has("json")) {
     fmt::print("{}", report.json());

@@ -139,7 +139,7 @@ void declare(Command& command) {
   add_flow_options(command);
   add_study_options(command);
   add_report_options(command);
-  command.option("emit", "DIR", "Write the points as jobs for GNU parallel or Slurm, and run none");
+  command.option("emit", "DIR", "Write the points as jobs for GNU parallel or Slurm, and run none").writes();
   command.option("collect", "DIR", "Report on the jobs of that folder");
   command.option("run", "DIR", "What each job calls: evaluate one point of that folder");
   command.option("point", "N", "That point, counted from 1");

@@ -7,6 +7,7 @@
 #include <mxhw/error.hpp>
 
 #include "support/cache.hpp"
+#include "support/file_guard.hpp"
 #include "synth/flow/cells.hpp"
 #include "synth/flow/liberty_merge.hpp"
 
@@ -44,6 +45,7 @@ std::string gunzip(std::string packed, const std::string& file) {
 }
 
 liberty::File read_liberty_file(const std::filesystem::path& path) {
+  support::note_input(path);
   std::string text = support::read_text(path, most_liberty_mebibytes);
   if (text.starts_with("\x1F\x8B")) text = gunzip(std::move(text), path.string());
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);

@@ -7,6 +7,7 @@
 #include "support/cache.hpp"
 #include "support/output_file.hpp"
 #include "support/process.hpp"
+#include "support/tool_version.hpp"
 
 namespace mxhw::synth {
 namespace fs = std::filesystem;
@@ -26,7 +27,10 @@ Tools::Tools(Library library, std::chrono::seconds time_limit)
     : library_(std::move(library)),
       time_limit_(time_limit),
       yosys_version_(first_line({"yosys", "-V"}, time_limit)),
-      sta_version_(fmt::format("OpenSTA {}", first_line({"sta", "-version"}, time_limit))) {}
+      sta_version_(fmt::format("OpenSTA {}", first_line({"sta", "-version"}, time_limit))) {
+  support::require_version(support::least_yosys, yosys_version_);
+  support::require_version(support::least_opensta, sta_version_);
+}
 
 std::string Tools::yosys(const Job& job, const Reader& read) const {
   return cached({"yosys", "-Q", "-s", "script"}, yosys_version_, job, read);

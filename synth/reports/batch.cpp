@@ -9,6 +9,7 @@
 #include "support/output_file.hpp"
 #include "support/process.hpp"
 #include "synth/reports/json.hpp"
+#include "synth/reports/own_files.hpp"
 
 namespace mxhw::synth {
 namespace fs = std::filesystem;
@@ -72,7 +73,8 @@ std::string emit_batch(const fs::path& folder, const Flow& flow, const std::vect
         fmt::format(point_script, fmt::arg("folder", shell_quote(absolute.string())),
                     fmt::arg("program", shell_quote(fs::read_symlink("/proc/self/exe").string())))},
        {"slurm.sh", fmt::format(slurm_script, fmt::arg("tasks", std::min(requests.size(), most_array_tasks)),
-                                fmt::arg("points", requests.size()), fmt::arg("point_script", script))}});
+                                fmt::arg("points", requests.size()), fmt::arg("point_script", script))}},
+      is_our_job_file);
   return fmt::format(
       "# Run the {} points with either of\nparallel < {}\nsbatch {}\n# and then\nmxhw sweep --collect {}\n",
       requests.size(), shell_quote((absolute / "jobs.txt").string()),

@@ -50,9 +50,8 @@ Provenance Provenance::of(const Flow& flow) {
 }
 
 std::string Provenance::sentence() const {
-  return fmt::format("Library {}, {}; {}; {}.", library,
-                     library == generic_library ? "mxhw's own generic cells, which stand for no real process"
-                                                : "in its own unit of area",
+  return fmt::format("Library {}{}, in its own unit of area; {}; {}.", library,
+                     library == generic_library ? " (mxhw's own generic cells, of no real process)" : "",
                      yosys, opensta);
 }
 
