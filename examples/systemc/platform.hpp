@@ -56,6 +56,11 @@ class Platform : public sc_core::sc_module {
   std::uint64_t read(std::uint64_t offset) { return access(tlm::TLM_READ_COMMAND, offset, 0); }
   void write(std::uint64_t offset, std::uint64_t value) { access(tlm::TLM_WRITE_COMMAND, offset, value); }
 
+  tlm::tlm_response_status send(tlm::tlm_generic_payload& payload) {
+    host_->b_transport(payload, elapsed);
+    return payload.get_response_status();
+  }
+
   // A times the transpose of B, both with rows of `depth` values.
   std::vector<float> multiply(const std::vector<float>& a, const std::vector<float>& b, std::size_t depth) {
     load(config_, a, {a.size() / depth, depth}, 0);
@@ -76,10 +81,16 @@ class Platform : public sc_core::sc_module {
             std::uint64_t bank) {
     std::vector<std::uint8_t> scales(mxhw::block_count(config, shape));
     std::vector<std::uint8_t> elements(scales.size() * mxhw::block_bytes(config));
-    const int base = mxhw::encode(config, values.data(), shape, elements.data(), scales.data()).base;
+    const auto encoded = mxhw::encode(config, values.data(), shape, elements.data(), scales.data());
     write(bank + Accelerator::a_elements, memory_.place(elements));
     write(bank + Accelerator::a_scales, memory_.place(mxhw::systemc::pack_fields(scales, config.scale_bits)));
-    write(bank + Accelerator::a_base, base);
+    if (config.format == mxhw::nvfp4) {
+      std::uint32_t bits = 0;
+      std::memcpy(&bits, &encoded.global_scale, sizeof bits);
+      write(bank + Accelerator::a_global_scale, bits);
+    } else {
+      write(bank + Accelerator::a_base, encoded.base);
+    }
     write(bank + Accelerator::a_rows, shape.rows);
   }
 
@@ -90,8 +101,7 @@ class Platform : public sc_core::sc_module {
     payload.set_data_ptr(reinterpret_cast<unsigned char*>(&value));
     payload.set_data_length(sizeof value);
     payload.set_streaming_width(sizeof value);
-    host_->b_transport(payload, elapsed);
-    if (payload.is_response_error()) throw std::runtime_error(payload.get_response_string());
+    if (send(payload) != tlm::TLM_OK_RESPONSE) throw std::runtime_error(payload.get_response_string());
     return value;
   }
 

@@ -91,6 +91,11 @@ class ScaleSpan : public Binding {
 
   void reset() override { span_ = {}; }
 
+  void visit_state(StateVisitor& visitor) override {
+    Binding::visit_state(visitor);
+    visitor.visit(span_);
+  }
+
  private:
   Field in_code_, in_zero_, out_base_, out_b_min_, out_lo_, out_hi_;
   Span span_;
@@ -223,6 +228,12 @@ class Tile : public Binding {
     for (std::vector<Mac>& cells : runs_) {
       for (Mac& cell : cells) cell.finish();
     }
+  }
+
+  void visit_state(StateVisitor& visitor) override {
+    Binding::visit_state(visitor);
+    visitor.visit(runs_);
+    visitor.visit(turn_);
   }
 
  private:

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/cycle/layout.hpp"
+#include "model/cycle/state_visitor.hpp"
 #include "model/spec/unit_info.hpp"
 
 namespace mxhw::detail {
@@ -20,6 +21,9 @@ class BeatModel {
 
   // Drops the run in progress.
   virtual void reset() {}
+
+  // Everything that a beat changes.
+  virtual void visit_state(StateVisitor& visitor) { visitor.visit(answers_); }
 
   // Valid until the next beat is accepted.
   const Word* answer(int index) const { return &answers_[index * answer_words_]; }

@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <functional>
 #include <mxhw/cycle.hpp>
 #include <mxhw/error.hpp>
+#include <mxhw/version.hpp>
 #include <string>
 
 #include "model/cycle/beat_model.hpp"
+#include "model/spec/options.hpp"
 
 namespace mxhw {
 
@@ -15,6 +18,8 @@ class CycleModel::State {
  public:
   State(Unit unit, const Config& config)
       : layout(unit, config),
+        title_("mxhw " + std::string(version()) + " " + std::string(unit_name(unit)) + " " +
+               detail::option_string(unit, config) + "\n"),
         model_(detail::make_beat_model(unit, config)),
         inputs_(layout.input_words),
         outputs_(layout.output_words),
@@ -76,6 +81,23 @@ class CycleModel::State {
     is_settled_ = false;
   }
 
+  std::string save() {
+    detail::StateSaver saver;
+    visit_state(saver);
+    return heading(saver.saved) + saver.saved;
+  }
+
+  void restore(std::string_view saved) {
+    const std::size_t size = save().size();
+    const std::size_t heading_size = heading({}).size();
+    if (saved.size() != size || saved.substr(0, heading_size) != heading(saved.substr(heading_size))) {
+      throw Error("the saved state is damaged, or is of another unit, configuration or release");
+    }
+    detail::StateRestorer restorer(saved.substr(heading_size));
+    visit_state(restorer);
+    is_settled_ = false;
+  }
+
   const detail::Layout layout;
 
  private:
@@ -83,6 +105,24 @@ class CycleModel::State {
     bool is_valid;
     std::vector<Word> beat;
   };
+
+  void visit_state(detail::StateVisitor& visitor) {
+    model_->visit_state(visitor);
+    visitor.visit(inputs_);
+    for (Slot& slot : slots_) {
+      visitor.visit(slot.is_valid);
+      visitor.visit(slot.beat);
+    }
+    visitor.visit(leaving_);
+    visitor.visit(answers_);
+    visitor.visit(answers_sent_);
+  }
+
+  // The state holds indices, so a checksum keeps damaged ones out.
+  std::string heading(std::string_view state) const {
+    const std::size_t checksum = std::hash<std::string_view>{}(state);
+    return title_ + std::string(reinterpret_cast<const char*>(&checksum), sizeof checksum);
+  }
 
   [[noreturn]] void refuse(std::size_t port, const std::string& reason) const {
     throw Error("port " + layout.ports[port].name + " " + reason);
@@ -121,6 +161,7 @@ class CycleModel::State {
     is_settled_ = true;
   }
 
+  std::string title_;
   std::unique_ptr<detail::BeatModel> model_;
   std::vector<Word> inputs_;
   std::vector<Word> outputs_;
@@ -172,5 +213,9 @@ void CycleModel::get_words(std::size_t port, std::uint32_t* words) const {
 }
 
 void CycleModel::tick() { state_->tick(); }
+
+std::string CycleModel::save() const { return state_->save(); }
+
+void CycleModel::restore(std::string_view saved) { state_->restore(saved); }
 
 }  // namespace mxhw

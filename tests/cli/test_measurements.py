@@ -87,6 +87,7 @@ def test_a_model_with_only_pickles_is_converted(script, tiny_opt, tmp_path, monk
     assert all(np.array_equal(converted[name], tensor) for name, tensor in tiny_opt.state_dict().items())
 
 
+@pytest.mark.integration
 def test_gpt2_gives_the_published_row(script, mxhw):
     gpt2 = script("fetch_model").fetch("openai-community/gpt2")
     results = mxhw.json("analyze", gpt2, "--block-size", "1,2,4,8,16,32,64,128,256")["results"]

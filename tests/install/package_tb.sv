@@ -6,6 +6,7 @@ module package_tb;
   mxhw_elements_t elems;
   mxhw_values_t data;
   bit [7:0] scale, flags;
+  bit [31:0] result;
   bit signed [127:0] sum;
 
   // E2M3 codes of 2, -4, 7.5, 1, 0 and -0.125. The last lies across two words.
@@ -35,6 +36,21 @@ module package_tb;
     mxhw_quant(model, mxhw_values_t'(64'hc0c00000_3f800000), 0, elems, scale, flags);
     mxhw_dequant(model, elems, scale, 0, data);
     check("FP32", elems == 'hf2 && scale == 127 && data[63:0] == 64'hc0c00000_3f800000);
+    mxhw_close(model);
+
+    // 7.5 and 2.5 are 6 and 2 under the scale 1.25: E4M3's 'h3a, and E4M4's 'h24 over the base 125.
+    model = mxhw_open("--format nvfp4");
+    mxhw_quant(model, mxhw_values_t'(32'h4020_40f0), 0, elems, scale, flags);
+    mxhw_dequant(model, elems, scale, 0, data);
+    check("NVFP4", elems == 'h47 && scale == 'h3a && data[63:0] == 64'h40200000_40f00000);
+    mxhw_close(model);
+
+    model = mxhw_open("--scale-mantissa 4 --format-b nvfp4");
+    mxhw_quant(model, mxhw_values_t'(32'h4020_40f0), 125, elems, scale, flags);
+    check("E4M4", elems == 'h47 && scale == 'h24);
+    mxhw_mac_add(model, elems, scale, 125, elems, 'h3a, 0);
+    mxhw_mac_finish(model, result, flags);
+    check("E4M4 by NVFP4", result == 32'h427a0000 && flags == 0);  // 62.5
     mxhw_close(model);
 
     // a_elems is 10,240 bits wide, so row 4 is in the second piece. Its cell is the fifth result.

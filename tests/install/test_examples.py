@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 STRICT = "-Wall -Wextra -Wpedantic -Werror"
 
 
@@ -35,6 +37,7 @@ def test_c_with_cmake_and_with_pkg_config(user):
         assert user(program).endswith("scale field 6, sum of squares 14.25\n")
 
 
+@pytest.mark.integration
 def test_systemc(user):
     build(user, "systemc", flags="")
     assert "RTL agree" in user("./swap")
@@ -45,6 +48,7 @@ def test_systemc(user):
     assert narrow_cycles < wide_cycles
 
 
+@pytest.mark.integration
 def test_dpi(user):
     assert "PASS: 200 runs" in user("$EXAMPLES/dpi/run.sh")
 
@@ -62,5 +66,6 @@ def test_python(user):
     assert results["8"] == results["4"] != results["3"]
 
 
+@pytest.mark.integration
 def test_cocotb(user):
     assert "PASS=1 FAIL=0" in user("env -u PYTEST_CURRENT_TEST python $EXAMPLES/cocotb/mac_bench.py")

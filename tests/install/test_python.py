@@ -1,8 +1,11 @@
 """The Python package, against gfloat and against values worked out by hand."""
 
+import copy
+import ctypes
 import dataclasses
 import importlib
 import json
+import pickle
 import sys
 from fractions import Fraction
 
@@ -132,11 +135,94 @@ def test_the_cycle_model(mxhw):
     assert mxhw.from_port(unit["out_data"], 32, 3) == [0x40400000, 0xBF800000, 0x3E800000]
 
 
+def test_nvfp4_and_scales_with_a_mantissa(mxhw):
+    config = mxhw.Config("nvfp4", format_b="mxfp4", scale_mantissa_b=4)
+    a = mxhw.encode(config, [5.25, -0.875])  # 6 and -1, times 448 * 2^-9
+    b = mxhw.encode(config.operand_b(), [7.5, 2.5])  # 6 and 2, times 1.25
+    assert (a.global_scale, list(a.scales), list(a.elements()[0, :2])) == (2**-9, [0x7E], [7, 10])
+    assert (b.global_scale, list(b.scales), b.base) == (1, [4], 127)
+    assert (list(mxhw.decode(a)), list(mxhw.decode_bf16(a))) == ([5.25, -0.875], [0x40A8, 0xBF60])
+    assert mxhw.matmul(config, a, b) == (5.25 * 7.5 - 0.875 * 2.5, 0)
+    assert mxhw.encode(config, [5.25], global_scale=2**-10).clamped_down == 1
+    assert mxhw.encode_block(config, [7.5] * 16)[0].scale == 0x3A
+    with pytest.raises(mxhw.Error, match="scale_mantissa=4"):
+        mxhw.matmul(config, a, mxhw.encode(mxhw.Config(block_size=16), [1, 2]))
+    for bad in (0, -1, np.inf, np.nan, 1e300, [1, 2], "1"):
+        with pytest.raises(mxhw.Error):
+            mxhw.encode(config, [1], global_scale=bad)
+
+
+def test_each_operand_has_its_own_scale_and_they_share_a_block_size(mxhw):
+    def of_b(**fields):
+        b = mxhw.Config(**fields).operand_b()
+        return b.format, b.block_size, b.scale_bits, b.scale_mantissa
+
+    assert of_b(scale_bits=6, scale_mantissa=2) == ("mxfp4", 32, 6, 2)
+    assert of_b(scale_mantissa=4, scale_mantissa_b=0) == ("mxfp4", 32, 8, 0)
+    assert of_b(scale_bits=6, scale_mantissa=2, scale_rule="even", format_b="nvfp4") == ("nvfp4", 16, 8, 0)
+    assert of_b(format="nvfp4", format_b="mxint8") == ("mxint8", 16, 8, 0)
+    assert of_b(format="nvfp4", block_size=32) == ("nvfp4", 32, 8, 0)
+
+
+def test_a_config_is_read_from_the_command_lines_words(mxhw):
+    assert mxhw.Config.parse("") == mxhw.Config()
+    parsed = mxhw.Config.parse("--format-b=nvfp4\n --scale-nan --scale-bits 4")
+    assert parsed == mxhw.Config(format_b="nvfp4", scale_nan=True, scale_bits=4, block_size=16)
+    with pytest.raises(mxhw.Error, match="unknown option --colour"):
+        mxhw.Config.parse("--colour red")
+
+
+def test_a_field_of_the_wrong_type_is_named_at_once(mxhw):
+    wrong = {"block_size": "32", "scale_bits": 8.0, "stages": True, "scale_nan": "false", "format": ["mxfp4"]}
+    for name, value in (wrong | {"scale_bits_b": "4", "acc": 0, "anchor": "top --scale-nan"}).items():
+        with pytest.raises(mxhw.Error, match=name):
+            mxhw.Config(**{name: value})
+    config = mxhw.Config(block_size=np.uint8(200), scale_nan=np.True_)
+    assert json.dumps([config.block_size, config.scale_nan]) == "[200, true]"
+
+
+def test_masked_entries_are_refused(mxhw):
+    config = mxhw.Config(block_size=2)
+    masked = np.ma.array([1, 9], mask=[0, 1])
+    for call in (mxhw.encode, mxhw.scan, mxhw.encode_block, lambda config, a: mxhw.dot(config, a, [1, 1])):
+        for values in (masked, [masked], list(masked)):
+            with pytest.raises(mxhw.Error, match="masked"):
+                call(config, values)
+    assert list(mxhw.decode(mxhw.encode(config, np.ma.array([1, 4], mask=False)))) == [1, 4]
+
+
+@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
+def test_a_copy_has_a_state_of_its_own(mxhw, clone):
+    config = clone(mxhw.Config(block_size=1, acc="exact"))
+    three = mxhw.Block(np.array([5]), 127)
+    mac = mxhw.Mac(config)
+    mac.add(three, three)
+    other_mac = clone(mac)
+    other_mac.add(three, three)
+    assert (mac.finish()[0], other_mac.finish()[0]) == (9, 18)
+
+    unit = mxhw.CycleModel("mac", config)
+    for name, value in {"a_elems": 5, "b_elems": 5, "a_scale": 127, "b_scale": 127, "in_valid": 1}.items():
+        unit[name] = value
+    unit.tick()
+    other = clone(unit)
+    other.tick()
+    for each in (unit, other):
+        each["in_last"] = 1
+        each.tick()
+    assert (unit["out_data"], other["out_data"]) == (0x41900000, 0x41D80000)  # 18 and 27
+
+
+def test_ctypes_knows_the_arguments_types(mxhw):
+    with pytest.raises(ctypes.ArgumentError):
+        mxhw._library.call("finite_amax", np.ones(1, np.float64), 1, 1, ctypes.c_float())
+
+
 def test_config_has_the_programs_options_and_defaults(mxhw, user):
     options = {}
     for unit in ("array", "quant", "dequant", "scale-span"):
         options |= json.loads(user(f"mxhw gen {unit} -o out --json"))["configuration"]
-    assert options == dataclasses.asdict(mxhw.Config(format_b="mxfp4", scale_bits_b=8))
+    assert options == dataclasses.asdict(mxhw.Config(format_b="mxfp4", scale_bits_b=8, scale_mantissa_b=0))
     assert user("mxhw --version") == f"mxhw {mxhw.__version__}\n"
 
 

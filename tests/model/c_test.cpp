@@ -1,9 +1,9 @@
 #include <mxhw/mxhw.h>
 
-#include <catch2/catch.hpp>
 #include <cmath>
 #include <memory>
 
+#include "tests/catch.hpp"
 #include "tests/model/data.hpp"
 
 using namespace mxhw::test;
@@ -95,6 +95,103 @@ TEST_CASE("C: blocks, tensors and the MAC") {
   CHECK(mxhw_mac_finish(mac, &result, nullptr) == MXHW_OK);
   CHECK(result.bits == bits_of(36.25F));
   mxhw_mac_destroy(mac);
+}
+
+TEST_CASE("C: NVFP4 with its global scale, by a scale with a mantissa") {
+  const auto config = make_config("--format nvfp4 --format-b mxfp4 --scale-mantissa-b 4");
+  mxhw_option_value option;
+  REQUIRE(mxhw_get_option(config.get(), "block-size", &option, nullptr) == MXHW_OK);
+  CHECK(std::string(option.text) == "16");
+  CHECK(mxhw_get_option(config.get(), "colour", &option, nullptr) == MXHW_INVALID_ARGUMENT);
+
+  // 5.25 is 6 * 448 * 2^-9, and 7.5 is 6 * 1.25.
+  const Floats a_values{5.25, -0.875}, b_values{7.5, 2.5};
+  float amax = 0, g = 0;
+  REQUIRE(mxhw_finite_amax(a_values.data(), 1, 2, &amax, nullptr) == MXHW_OK);
+  REQUIRE(mxhw_global_scale_for(amax, &g, nullptr) == MXHW_OK);
+  CHECK(g == 0x1p-9F);
+
+  Bytes a_elements(8), b_elements(8);
+  std::uint8_t a_scale = 0, b_scale = 0;
+  mxhw_encode_result result;
+  const auto encode_a = [&](float global_scale) {
+    return mxhw_encode_global(config.get(), a_values.data(), 1, 2, a_elements.data(), &a_scale,
+                              MXHW_AUTO_BASE, global_scale, &result, nullptr);
+  };
+  CHECK(encode_a(0) == MXHW_INVALID_ARGUMENT);
+  REQUIRE(encode_a(g) == MXHW_OK);
+  CHECK(Bytes{a_elements[0], a_scale} == Bytes{0xA7, 0x7E});
+  mxhw_config* config_b = nullptr;
+  REQUIRE(mxhw_config_operand_b(config.get(), &config_b, nullptr) == MXHW_OK);
+  CHECK(mxhw_encode(config_b, b_values.data(), 1, 2, b_elements.data(), &b_scale, 125, &result, nullptr) ==
+        MXHW_OK);
+  mxhw_config_destroy(config_b);
+  CHECK(Bytes{b_elements[0], b_scale} == Bytes{0x47, 0x24});
+
+  const mxhw_tensor a{a_elements.data(), &a_scale, 1, 2, 0}, b{b_elements.data(), &b_scale, 1, 2, 125};
+  Floats decoded(2);
+  std::vector<std::uint16_t> halves(2);
+  REQUIRE(mxhw_decode_global(config.get(), &a, g, decoded.data(), nullptr) == MXHW_OK);
+  CHECK(decoded == a_values);
+  REQUIRE(mxhw_decode_bf16_global(config.get(), &a, g, halves.data(), nullptr) == MXHW_OK);
+  CHECK(halves == std::vector<std::uint16_t>{0x40A8, 0xBF60});
+  REQUIRE(mxhw_decode(config.get(), &a, decoded.data(), nullptr) == MXHW_OK);
+  CHECK(decoded == Floats{2688, -448});
+  float product = 0;
+  REQUIRE(mxhw_matmul_global(config.get(), &a, g, &b, 3, &product, nullptr, 1, nullptr) == MXHW_OK);
+  CHECK(product == 5.25 * 7.5 - 0.875 * 2.5);
+}
+
+TEST_CASE("C: every call refuses a shape that no memory could hold") {
+  constexpr std::size_t half = std::size_t{1} << 32;
+  using Size = std::pair<std::size_t, std::size_t>;
+  const Size size = GENERATE_COPY(Size{2, SIZE_MAX}, Size{half, half}, Size{1, SIZE_MAX}, Size{SIZE_MAX, 1},
+                                  Size{half / 2, half / 2});
+  const auto [rows, cols] = size;
+  CAPTURE(size.first, size.second);
+  const auto owner = make_config(GENERATE("", "--format nvfp4"));
+  const mxhw_config* config = owner.get();
+  Floats values(32);
+  Bytes bytes(32);
+  std::uint16_t bits = 0;
+  mxhw_span span;
+  mxhw_encode_result result;
+  const mxhw_tensor tensor{bytes.data(), bytes.data(), rows, cols, 0};
+  const std::vector<mxhw_status> statuses{
+      mxhw_scan(config, values.data(), rows, cols, &span, nullptr),
+      mxhw_finite_amax(values.data(), rows, cols, values.data(), nullptr),
+      mxhw_encode(config, values.data(), rows, cols, bytes.data(), bytes.data(), 0, &result, nullptr),
+      mxhw_decode(config, &tensor, values.data(), nullptr),
+      mxhw_decode_bf16(config, &tensor, &bits, nullptr),
+      mxhw_matmul(config, &tensor, &tensor, values.data(), nullptr, 1, nullptr)};
+  CHECK(statuses == std::vector(statuses.size(), MXHW_INVALID_ARGUMENT));
+  const std::size_t blocks = mxhw_block_count(config, rows, cols);
+  CHECK(blocks == 0);
+}
+
+TEST_CASE("C: a saved run goes on in another MAC") {
+  const auto config = make_config("--block-size 1");
+  const std::uint8_t three = 5;
+  const mxhw_block block{&three, 127, 0};
+  mxhw_mac *first = nullptr, *second = nullptr;
+  REQUIRE(mxhw_mac_create(config.get(), &first, nullptr) == MXHW_OK);
+  REQUIRE(mxhw_mac_create(config.get(), &second, nullptr) == MXHW_OK);
+  CHECK(mxhw_mac_add(first, &block, &block, nullptr) == MXHW_OK);
+
+  std::size_t size = 0, too_little = 1;
+  CHECK(mxhw_mac_save(first, nullptr, &size, nullptr) == MXHW_OK);
+  Bytes saved(size);
+  CHECK(mxhw_mac_save(first, saved.data(), &too_little, nullptr) == MXHW_INVALID_ARGUMENT);
+  CHECK(mxhw_mac_save(first, saved.data(), &size, nullptr) == MXHW_OK);
+  CHECK(mxhw_mac_restore(second, saved.data(), size - 1, nullptr) == MXHW_INVALID_ARGUMENT);
+  CHECK(mxhw_mac_restore(second, saved.data(), size, nullptr) == MXHW_OK);
+
+  mxhw_mac_result result;
+  CHECK(mxhw_mac_add(second, &block, &block, nullptr) == MXHW_OK);
+  CHECK(mxhw_mac_finish(second, &result, nullptr) == MXHW_OK);
+  CHECK(result.bits == bits_of(18.0F));
+  mxhw_mac_destroy(first);
+  mxhw_mac_destroy(second);
 }
 
 TEST_CASE("C: a unit at its pins") {

@@ -1,8 +1,8 @@
 // The cycle-level model against the handshake's rules and values worked out by hand, with no RTL.
-#include <catch2/catch.hpp>
 #include <deque>
 #include <utility>
 
+#include "tests/catch.hpp"
 #include "tests/model/data.hpp"
 
 using namespace mxhw;
@@ -148,6 +148,58 @@ TEST_CASE("element i is at bits [i*w +: w] of quant, dequant and dot") {
   CycleModel dot = started(Unit::dot, options + "--format-b mxfp4");
   beat(dot, {{"a_elems", 0x28 << 6 | 0x1A}, {"b_elems", 0x72}});
   CHECK(dot.get("out_sum") == 4096 - 16);
+}
+
+TEST_CASE("a scale's port carries a field with a fraction, or NVFP4's byte") {
+  // 7.5 and 2.5 are 6 and 2 under the scale 1.25: E4M4's 0x24 over the base 125, and E4M3's 0x3A.
+  CycleModel quant = started(Unit::quant, "--block-size 2 --scale-mantissa 4");
+  beat(quant, {{"in_data", 0x4020'40F0}, {"base", 125}});
+  CHECK(read(quant, {"out_elems", "out_scale", "out_flags"}) == Values{0x47, 0x24, 0});
+  quant = started(Unit::quant, "--block-size 2 --format nvfp4");
+  beat(quant, {{"in_data", 0x4020'40F0}});
+  CHECK(read(quant, {"out_elems", "out_scale", "out_flags"}) == Values{0x47, 0x3A, 0});
+  CHECK_THROWS_WITH(quant.port("base"), Catch::Contains("no port"));
+
+  CycleModel mac =
+      started(Unit::mac, std::string("--block-size 2 --scale-mantissa 4 --format-b nvfp4 --acc ") +
+                             GENERATE("fp32", "exact", "truncate"));
+  drive(mac, {{"a_elems", 0x47}, {"a_scale", 0x24}, {"a_base", 125}, {"b_elems", 0x47}, {"in_last", 1}});
+  beat(mac, {{"b_scale", 0xBA}});  // bit 7 is ignored
+  CHECK(from_bits(mac.get("out_data")) == 7.5 * 7.5 + 2.5 * 2.5);
+  beat(mac, {{"b_scale", 0x7F}});
+  CHECK(mac.get("out_flags") == flag_nan);
+}
+
+TEST_CASE("a unit that is saved and restored at every clock is like one that never was") {
+  const Unit unit = GENERATE(from_range(units()));
+  const Config config = parse_config("--block-size 2 --scale-bits 4 --stages 3 --interleave 2");
+  CycleModel steady(unit, config), moved(unit, config);
+  Random random(21);
+  for (int edge = 0; edge < 60; ++edge, steady.tick(), moved.tick()) {
+    for (const Port& port : steady.ports()) {
+      if (!port.is_input || port.name == "rst_n") continue;
+      const int greatest = (1 << std::min(port.width, 16)) - 1;
+      const int value = port.name.ends_with("base") ? 120 : random.between(0, greatest);
+      steady.set(port.name, value);
+      moved.set(port.name, value);
+    }
+    const std::string saved = moved.save();
+    moved = CycleModel(unit, config);
+    moved.restore(saved);
+    for (const Port& port : steady.ports()) {
+      CAPTURE(unit_name(unit), edge, port.name);
+      REQUIRE(moved.get(port.name) == steady.get(port.name));
+    }
+  }
+}
+
+TEST_CASE("a saved state that is damaged, or another unit's, is refused") {
+  CycleModel mac = started(Unit::mac, "--scale-bits 4");
+  std::string saved = mac.save();
+  CHECK_THROWS_WITH(started(Unit::mac, "--scale-bits 5").restore(saved), Catch::Contains("another unit"));
+  CHECK_THROWS_AS(mac.restore(""), Error);
+  saved.back() ^= 1;
+  CHECK_THROWS_WITH(mac.restore(saved), Catch::Contains("damaged"));
 }
 
 TEST_CASE("a sum wider than 64 bits is read as words") {

@@ -2,7 +2,7 @@
 #include <tlm_utils/simple_initiator_socket.h>
 #include <tlm_utils/simple_target_socket.h>
 
-#include <catch2/catch.hpp>
+#include "tests/catch.hpp"
 // The hosts' macros come after other people's headers, and before ours.
 #include "tests/model/hosts/macros.h"
 // Ours.
@@ -57,6 +57,64 @@ void check_refusals(Platform& platform) {
   CHECK_THROWS_WITH(platform.write(Accelerator::start, 1), Contains("GENERIC_ERROR"));
 }
 
+tlm::tlm_response_status send(Platform& platform, tlm::tlm_command command, std::uint64_t offset, void* data,
+                              unsigned length, unsigned streaming_width) {
+  tlm::tlm_generic_payload payload;
+  payload.set_command(command);
+  payload.set_address(offset);
+  payload.set_data_ptr(static_cast<unsigned char*>(data));
+  payload.set_data_length(length);
+  payload.set_streaming_width(streaming_width);
+  return platform.send(payload);
+}
+
+// The platform must have run a job.
+void check_access_sizes(Platform& platform) {
+  const auto write = [&](std::uint64_t offset, std::uint64_t value, unsigned length, unsigned width) {
+    return send(platform, tlm::TLM_WRITE_COMMAND, offset, &value, length, width);
+  };
+  const std::uint64_t output = platform.read(Accelerator::output);
+  CHECK(write(Accelerator::output, 1, 8, 4) == tlm::TLM_BURST_ERROR_RESPONSE);
+  CHECK(write(Accelerator::output, 1, 4, 2) == tlm::TLM_BURST_ERROR_RESPONSE);
+  CHECK(write(Accelerator::output, 1, 2, 2) == tlm::TLM_BURST_ERROR_RESPONSE);
+  CHECK(write(Accelerator::output + 2, 1, 4, 4) == tlm::TLM_ADDRESS_ERROR_RESPONSE);
+  CHECK(write(Accelerator::flags + 4, 1, 4, 4) == tlm::TLM_COMMAND_ERROR_RESPONSE);
+  CHECK(write(Accelerator::output + 4, 7, 4, 4) == tlm::TLM_OK_RESPONSE);
+  CHECK(platform.read(Accelerator::output) == (std::uint64_t{7} << 32) + output);
+
+  // That address is outside the memory, so a job fails, which shows which half of `start` runs one.
+  CHECK(write(Accelerator::start + 4, 0, 4, 4) == tlm::TLM_OK_RESPONSE);
+  CHECK(write(Accelerator::start, 1, 4, 4) == tlm::TLM_GENERIC_ERROR_RESPONSE);
+  CHECK(write(Accelerator::output, output, 8, 0) == tlm::TLM_OK_RESPONSE);
+  CHECK(write(Accelerator::start, 1, 4, 16) == tlm::TLM_OK_RESPONSE);
+
+  std::array<std::uint32_t, 2> words{0, 99};
+  CHECK(send(platform, tlm::TLM_READ_COMMAND, Accelerator::depth, words.data(), 4, 4) ==
+        tlm::TLM_OK_RESPONSE);
+  CHECK(words == std::array<std::uint32_t, 2>{depth, 99});
+}
+
+// 5.25 is 6 * 448 * g, where g is 2^-9, and 7.5 is 6 times the scale 1.25.
+void check_new_scales(Platform& platform) {
+  CHECK(platform.multiply({5.25F, -0.875F}, {7.5F, 2.5F}, 2) == std::vector{5.25F * 7.5F - 0.875F * 2.5F});
+  CHECK(platform.read(Accelerator::a_global_scale) == 0x3B000000);
+  CHECK(platform.read(Accelerator::bytes_read) == 2 * (8 + 1));
+  platform.write(Accelerator::a_global_scale, 0);
+  CHECK_THROWS_WITH(platform.write(Accelerator::start, 1), Contains("GENERIC_ERROR"));
+}
+
+// It has no base.
+struct Nvfp4Dequant : systemc::PinModel {
+  sc_core::sc_in<Pin<4>> in_elems{"in_elems"};
+  sc_core::sc_in<Pin<8>> in_scale{"in_scale"};
+  sc_core::sc_out<Pin<32>> out_data{"out_data"};
+
+  explicit Nvfp4Dequant(const sc_core::sc_module_name& name)
+      : PinModel(name, Unit::dequant, parse_config("--format nvfp4 --block-size 1 --stages 0")) {
+    attach(in_elems, in_scale, out_data);
+  }
+};
+
 // Its ports take all three types that are wider than a bit.
 struct Dot : systemc::PinModel {
   static constexpr int sum_bits = 68;
@@ -78,6 +136,13 @@ TEST_CASE("the SystemC adapters give the units' results and timing") {
   const Config interleaved = parse_config("--rows 3 --cols 2 --ports 2 --interleave 4 --stages 6");
   Platform plain_platform("plain", plain);
   Platform interleaved_platform("interleaved", interleaved);
+  Platform mixed_platform("mixed", parse_config("--format nvfp4 --format-b mxfp4 --scale-mantissa-b 4"));
+
+  Nvfp4Dequant dequant("dequant");
+  sc_core::sc_signal<Pin<32>> element("element", 7), scale("scale", 0x3A), value;
+  dequant.in_elems(element);
+  dequant.in_scale(scale);
+  dequant.out_data(value);
 
   Dot dot("dot");
   sc_core::sc_signal<Pin<48>> elements;
@@ -94,7 +159,10 @@ TEST_CASE("the SystemC adapters give the units' results and timing") {
   // A has 15 blocks of 16 bytes and 45 bits of scales; B has 18 of 24 bytes and 90 bits.
   CHECK(plain_platform.read(Accelerator::bytes_read) == 15 * 16 + 6 + 18 * 24 + 12);
   CHECK(plain_platform.read(Accelerator::bytes_written) == a_rows * b_rows * 4);
+  check_access_sizes(plain_platform);
   check_refusals(plain_platform);
+  check_new_scales(mixed_platform);
+  CHECK(value.read() == 0x40F00000);  // 6 * 1.25
 
   check_product(interleaved_platform);
   CHECK(interleaved_platform.read(Accelerator::compute_cycles) == array_cycles(interleaved, 2, 4 * 3));

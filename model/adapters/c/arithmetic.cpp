@@ -1,4 +1,5 @@
 #include "model/adapters/c/handles.hpp"
+#include "model/reference/mac_bytes.hpp"
 
 using namespace mxhw::detail;
 
@@ -18,9 +19,9 @@ mxhw::BlockView from_c(const mxhw_block* block) {
   return {non_null(block->elements, "a block's elements"), block->scale, checked_base(block->base)};
 }
 
-mxhw::TensorView from_c(const mxhw_tensor* tensor) {
+mxhw::TensorView from_c(const mxhw_tensor* tensor, float global_scale) {
   non_null(tensor, "a tensor");
-  return {tensor->elements, tensor->scales, {tensor->rows, tensor->cols}, tensor->base};
+  return {tensor->elements, tensor->scales, {tensor->rows, tensor->cols}, tensor->base, global_scale};
 }
 
 mxhw_scale_result to_c(const mxhw::ScaleResult& result) { return {result.scale, result.flags}; }
@@ -117,6 +118,14 @@ mxhw_status mxhw_mac_finish(mxhw_mac* mac, mxhw_mac_result* result, mxhw_error* 
 
 void mxhw_mac_destroy(mxhw_mac* mac) { delete mac; }
 
+mxhw_status mxhw_mac_save(const mxhw_mac* mac, void* bytes, size_t* size, mxhw_error* error) {
+  return guarded(error, [&] { give_saved(MacBytes::save(non_null(mac, "mac")->value), bytes, size); });
+}
+
+mxhw_status mxhw_mac_restore(mxhw_mac* mac, const void* bytes, size_t size, mxhw_error* error) {
+  return guarded(error, [&] { MacBytes::restore(non_null(mac, "mac")->value, saved_in(bytes, size)); });
+}
+
 mxhw_status mxhw_scan(const mxhw_config* config, const float* values, size_t rows, size_t cols,
                       mxhw_span* span, mxhw_error* error) {
   return guarded(error, [&] {
@@ -124,28 +133,61 @@ mxhw_status mxhw_scan(const mxhw_config* config, const float* values, size_t row
   });
 }
 
-mxhw_status mxhw_encode(const mxhw_config* config, const float* values, size_t rows, size_t cols,
-                        uint8_t* elements, uint8_t* scales, int base, mxhw_encode_result* result,
-                        mxhw_error* error) {
+mxhw_status mxhw_finite_amax(const float* values, size_t rows, size_t cols, float* amax, mxhw_error* error) {
+  return guarded(error, [&] { *non_null(amax, "amax") = mxhw::finite_amax(values, {rows, cols}); });
+}
+
+mxhw_status mxhw_global_scale_for(float amax, float* global_scale, mxhw_error* error) {
+  return guarded(error, [&] { *non_null(global_scale, "global_scale") = mxhw::global_scale_for(amax); });
+}
+
+mxhw_status mxhw_encode_global(const mxhw_config* config, const float* values, size_t rows, size_t cols,
+                               uint8_t* elements, uint8_t* scales, int base, float global_scale,
+                               mxhw_encode_result* result, mxhw_error* error) {
   return guarded(error, [&] {
     const std::optional<int> given = base == MXHW_AUTO_BASE ? std::nullopt : std::optional<int>(base);
     const mxhw::EncodeResult encoded =
-        mxhw::encode(config_of(config), values, {rows, cols}, elements, scales, given);
+        mxhw::encode(config_of(config), values, {rows, cols}, elements, scales, given, global_scale);
     *non_null(result, "result") = {encoded.base, encoded.clamped_up, encoded.clamped_down};
   });
 }
 
+mxhw_status mxhw_decode_global(const mxhw_config* config, const mxhw_tensor* tensor, float global_scale,
+                               float* values, mxhw_error* error) {
+  return guarded(error, [&] { mxhw::decode(config_of(config), from_c(tensor, global_scale), values); });
+}
+
+mxhw_status mxhw_decode_bf16_global(const mxhw_config* config, const mxhw_tensor* tensor, float global_scale,
+                                    uint16_t* bf16_bits, mxhw_error* error) {
+  return guarded(error, [&] { mxhw::decode(config_of(config), from_c(tensor, global_scale), bf16_bits); });
+}
+
+mxhw_status mxhw_matmul_global(const mxhw_config* config, const mxhw_tensor* a, float a_global_scale,
+                               const mxhw_tensor* b, float b_global_scale, float* out, uint8_t* flags,
+                               int threads, mxhw_error* error) {
+  return guarded(error, [&] {
+    mxhw::matmul(config_of(config), from_c(a, a_global_scale), from_c(b, b_global_scale), out, flags,
+                 threads);
+  });
+}
+
+mxhw_status mxhw_encode(const mxhw_config* config, const float* values, size_t rows, size_t cols,
+                        uint8_t* elements, uint8_t* scales, int base, mxhw_encode_result* result,
+                        mxhw_error* error) {
+  return mxhw_encode_global(config, values, rows, cols, elements, scales, base, 1, result, error);
+}
+
 mxhw_status mxhw_decode(const mxhw_config* config, const mxhw_tensor* tensor, float* values,
                         mxhw_error* error) {
-  return guarded(error, [&] { mxhw::decode(config_of(config), from_c(tensor), values); });
+  return mxhw_decode_global(config, tensor, 1, values, error);
 }
 
 mxhw_status mxhw_decode_bf16(const mxhw_config* config, const mxhw_tensor* tensor, uint16_t* bf16_bits,
                              mxhw_error* error) {
-  return guarded(error, [&] { mxhw::decode(config_of(config), from_c(tensor), bf16_bits); });
+  return mxhw_decode_bf16_global(config, tensor, 1, bf16_bits, error);
 }
 
 mxhw_status mxhw_matmul(const mxhw_config* config, const mxhw_tensor* a, const mxhw_tensor* b, float* out,
                         uint8_t* flags, int threads, mxhw_error* error) {
-  return guarded(error, [&] { mxhw::matmul(config_of(config), from_c(a), from_c(b), out, flags, threads); });
+  return mxhw_matmul_global(config, a, 1, b, 1, out, flags, threads, error);
 }

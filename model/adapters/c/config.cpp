@@ -27,11 +27,7 @@ const char* mxhw_status_message(mxhw_status status) {
 }
 
 mxhw_status mxhw_config_create(const char* options, mxhw_config** config, mxhw_error* error) {
-  return create(config, error, [&] {
-    mxhw::Config parsed = mxhw::parse_config(non_null(options, "options"));
-    mxhw::validate(parsed);
-    return parsed;
-  });
+  return create(config, error, [&] { return mxhw::parse_config(non_null(options, "options")); });
 }
 
 mxhw_status mxhw_config_operand_b(const mxhw_config* config, mxhw_config** operand_b, mxhw_error* error) {
@@ -39,6 +35,14 @@ mxhw_status mxhw_config_operand_b(const mxhw_config* config, mxhw_config** opera
 }
 
 void mxhw_config_destroy(mxhw_config* config) { delete config; }
+
+mxhw_status mxhw_get_option(const mxhw_config* config, const char* name, mxhw_option_value* value,
+                            mxhw_error* error) {
+  return guarded(error, [&] {
+    const std::string text = mxhw::get_option(config_of(config), non_null(name, "name"));
+    std::snprintf(non_null(value, "value")->text, sizeof value->text, "%s", text.c_str());
+  });
+}
 
 int mxhw_block_size(const mxhw_config* config) { return config != nullptr ? config->value.block_size : 0; }
 
@@ -51,5 +55,7 @@ size_t mxhw_block_bytes(const mxhw_config* config) {
 }
 
 size_t mxhw_block_count(const mxhw_config* config, size_t rows, size_t cols) {
-  return config != nullptr ? mxhw::block_count(config->value, {rows, cols}) : 0;
+  constexpr size_t most_values = PTRDIFF_MAX / sizeof(float);
+  if (config == nullptr || rows == 0 || cols > most_values / rows) return 0;
+  return mxhw::block_count(config->value, {rows, cols});
 }

@@ -7,6 +7,7 @@
 #include <mxhw/mxhw.hpp>
 #include <new>
 #include <string>
+#include <string_view>
 
 struct mxhw_config {
   mxhw::Config value;
@@ -21,6 +22,18 @@ T* non_null(T* pointer, const char* name) {
 }
 
 inline const Config& config_of(const mxhw_config* config) { return non_null(config, "config")->value; }
+
+inline void give_saved(const std::string& saved, void* bytes, std::size_t* size) {
+  const std::size_t room = bytes == nullptr ? 0 : *non_null(size, "size");
+  *non_null(size, "size") = saved.size();
+  if (bytes == nullptr) return;
+  if (room < saved.size()) throw Error("the state needs " + std::to_string(saved.size()) + " bytes");
+  saved.copy(static_cast<char*>(bytes), saved.size());
+}
+
+inline std::string_view saved_in(const void* bytes, std::size_t size) {
+  return {static_cast<const char*>(non_null(bytes, "bytes")), size};
+}
 
 template <typename Body>
 mxhw_status guarded(mxhw_error* error, Body body) noexcept {

@@ -44,3 +44,11 @@ mxhw_status mxhw_unit_get(const mxhw_unit* unit, size_t port, uint32_t* words, m
 mxhw_status mxhw_unit_tick(mxhw_unit* unit, mxhw_error* error) {
   return guarded(error, [&] { non_null(unit, "unit")->value.tick(); });
 }
+
+mxhw_status mxhw_unit_save(const mxhw_unit* unit, void* bytes, size_t* size, mxhw_error* error) {
+  return guarded(error, [&] { give_saved(non_null(unit, "unit")->value.save(), bytes, size); });
+}
+
+mxhw_status mxhw_unit_restore(mxhw_unit* unit, const void* bytes, size_t size, mxhw_error* error) {
+  return guarded(error, [&] { non_null(unit, "unit")->value.restore(saved_in(bytes, size)); });
+}

@@ -42,7 +42,8 @@ package mxhw_pkg;
     if (cause != "") $fatal(1, "mxhw: %s", cause);
   endfunction
 
-  // The arithmetic. Options are spelt as for `mxhw gen`; a base is ignored at 8 scale bits.
+  // The arithmetic. Options are spelt as for `mxhw gen`; a base is ignored where the scale has none, and
+  // NVFP4's global scale is 1, as in the units.
 
   function automatic chandle mxhw_open(input string options);
     chandle model;

@@ -8,7 +8,19 @@ file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(mxhw_python MODULE ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
 target_link_libraries(mxhw_python PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,mxhw_model>")
 mxhw_export_c_only(mxhw_python)
-set_target_properties(mxhw_python PROPERTIES OUTPUT_NAME mxhw INSTALL_RPATH $ORIGIN)
+set_target_properties(mxhw_python PROPERTIES
+  OUTPUT_NAME mxhw INSTALL_RPATH $ORIGIN LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/mxhw)
+
+# The build's folder python/ holds a working package, which `mxhw eval` runs.
+file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py)
+foreach(source ${python_sources})
+  set(copy ${PROJECT_BINARY_DIR}/python/${source})
+  add_custom_command(OUTPUT ${copy} DEPENDS ${source} COMMENT ""
+    COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${copy} VERBATIM)
+  list(APPEND python_copies ${copy})
+endforeach()
+add_custom_target(mxhw_python_sources DEPENDS ${python_copies})
+add_dependencies(mxhw_python mxhw_python_sources)
 
 set(in_package DESTINATION mxhw COMPONENT python EXCLUDE_FROM_ALL)
 install(TARGETS mxhw_python LIBRARY ${in_package})

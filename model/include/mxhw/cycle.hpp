@@ -5,14 +5,15 @@
 #include <cstdint>
 #include <memory>
 #include <mxhw/unit.hpp>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace mxhw {
 
 /// Starts as just after a reset, with `rst_n` high and every other input 0. An input keeps its value until it
-/// is set again, and outputs follow inputs at once wherever the RTL's do. Only the constructor allocates. Use
-/// an object from one thread at a time.
+/// is set again, and outputs follow inputs at once wherever the RTL's do. Only the constructor, save and
+/// restore allocate. Use an object from one thread at a time.
 ///
 /// A port is named by its index in ports(). Every call throws Error for an unknown port or item, for setting
 /// an output, and for a value that does not fit.
@@ -45,6 +46,11 @@ class CycleModel {
 
   /// One rising edge of `clk`. It does nothing to a combinational unit, or while `rst_n` is low.
   void tick();
+
+  /// The whole state, inputs included, for a simulator's checkpoint, and back. restore() throws Error, and
+  /// changes nothing, unless the bytes are from the same unit, configuration and release.
+  std::string save() const;
+  void restore(std::string_view saved);
 
  private:
   class State;

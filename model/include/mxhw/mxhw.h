@@ -50,7 +50,15 @@ mxhw_status mxhw_config_create(const char* options, mxhw_config** config, mxhw_e
 mxhw_status mxhw_config_operand_b(const mxhw_config* config, mxhw_config** operand_b, mxhw_error* error);
 void mxhw_config_destroy(mxhw_config* config);
 
-/* Each gives 0 for a null configuration. */
+typedef struct mxhw_option_value {
+  char text[128];
+} mxhw_option_value;
+
+/* An option's value, given or not, by its name without the dashes: "scale-bits" may give "4". */
+mxhw_status mxhw_get_option(const mxhw_config* config, const char* name, mxhw_option_value* value,
+                            mxhw_error* error);
+
+/* Each gives 0 for a null configuration, and mxhw_block_count for a shape that no memory could hold. */
 int mxhw_block_size(const mxhw_config* config);
 int mxhw_element_bits(const mxhw_config* config);
 int mxhw_scale_bits(const mxhw_config* config);
@@ -123,6 +131,11 @@ mxhw_status mxhw_mac_add(mxhw_mac* mac, const mxhw_block* a, const mxhw_block* b
 mxhw_status mxhw_mac_finish(mxhw_mac* mac, mxhw_mac_result* result, mxhw_error* error);
 void mxhw_mac_destroy(mxhw_mac* mac);
 
+/* The state, for a checkpoint. Saving sets *size. Unless `bytes` is null it also fills them, and then *size
+ * must first hold their room. */
+mxhw_status mxhw_mac_save(const mxhw_mac* mac, void* bytes, size_t* size, mxhw_error* error);
+mxhw_status mxhw_mac_restore(mxhw_mac* mac, const void* bytes, size_t size, mxhw_error* error);
+
 /* Tensors: mxhw_block_bytes of packed elements and one byte of scale for each of mxhw_block_count blocks */
 
 typedef struct mxhw_tensor {
@@ -152,6 +165,22 @@ mxhw_status mxhw_decode_bf16(const mxhw_config* config, const mxhw_tensor* tenso
 mxhw_status mxhw_matmul(const mxhw_config* config, const mxhw_tensor* a, const mxhw_tensor* b, float* out,
                         uint8_t* flags, int threads, mxhw_error* error);
 
+/* The calls above take NVFP4's global scale g as 1, as the units do. Those below take it as given, and ignore
+ * it for other formats. A tensor's usual g is mxhw_global_scale_for its mxhw_finite_amax. */
+
+mxhw_status mxhw_finite_amax(const float* values, size_t rows, size_t cols, float* amax, mxhw_error* error);
+mxhw_status mxhw_global_scale_for(float amax, float* global_scale, mxhw_error* error);
+mxhw_status mxhw_encode_global(const mxhw_config* config, const float* values, size_t rows, size_t cols,
+                               uint8_t* elements, uint8_t* scales, int base, float global_scale,
+                               mxhw_encode_result* result, mxhw_error* error);
+mxhw_status mxhw_decode_global(const mxhw_config* config, const mxhw_tensor* tensor, float global_scale,
+                               float* values, mxhw_error* error);
+mxhw_status mxhw_decode_bf16_global(const mxhw_config* config, const mxhw_tensor* tensor, float global_scale,
+                                    uint16_t* bf16_bits, mxhw_error* error);
+mxhw_status mxhw_matmul_global(const mxhw_config* config, const mxhw_tensor* a, float a_global_scale,
+                               const mxhw_tensor* b, float b_global_scale, float* out, uint8_t* flags,
+                               int threads, mxhw_error* error);
+
 /* A unit at its pins, clock for clock: set inputs, tick, read outputs */
 
 typedef struct mxhw_unit mxhw_unit;
@@ -177,6 +206,10 @@ mxhw_status mxhw_unit_set(mxhw_unit* unit, size_t port, const uint32_t* words, m
 mxhw_status mxhw_unit_get(const mxhw_unit* unit, size_t port, uint32_t* words, mxhw_error* error);
 /* One rising edge of the clock. */
 mxhw_status mxhw_unit_tick(mxhw_unit* unit, mxhw_error* error);
+
+/* As for the MAC. */
+mxhw_status mxhw_unit_save(const mxhw_unit* unit, void* bytes, size_t* size, mxhw_error* error);
+mxhw_status mxhw_unit_restore(mxhw_unit* unit, const void* bytes, size_t size, mxhw_error* error);
 
 #ifdef __cplusplus
 }

@@ -7,18 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._config import Config, handle
-from ._library import (
-    BlockView,
-    DotResult,
-    Error,
-    Handle,
-    MacResult,
-    ScaleResult,
-    call,
-    codes,
-    floats,
-    unsigned,
-)
+from ._declarations import BlockView, DotResult, MacResult, ScaleResult
+from ._library import Error, Handle, Stateful, call, codes, floats, unsigned
 
 
 class Flags(enum.IntFlag):
@@ -33,7 +23,7 @@ class Flags(enum.IntFlag):
 
 
 class Block(NamedTuple):
-    """`block_size` element codes, their scale field, and the base of a narrow scale."""
+    """`block_size` element codes, their scale field, and its base, if it has one. NVFP4's g is 1 here."""
 
     elements: NDArray[np.uint8]
     scale: int
@@ -113,13 +103,16 @@ def dot(config: Config, a_elements: ArrayLike, b_elements: ArrayLike) -> tuple[i
     return (result.high << 64) + result.low, Flags(result.flags)
 
 
-class Mac:
+class Mac(Stateful):
     """The model of `mac`. Use an object from one thread at a time."""
 
     def __init__(self, config: Config) -> None:
         self._config_a = config
         self._config_b = config.operand_b()
-        self._handle = Handle("mac", handle(config))
+        self._handle = self._open()
+
+    def _open(self) -> Handle:
+        return Handle("mac", handle(self._config_a))
 
     def add(self, a: Block, b: Block) -> None:
         """Adds one beat to the run."""

@@ -2,11 +2,15 @@
 
 import dataclasses
 import functools
-from typing import Literal
+import operator
+from typing import Any, Literal, cast
 
-from ._library import Error, Handle
+import numpy as np
 
-Format = Literal["mxfp4", "mxfp6_e2m3", "mxfp6_e3m2", "mxfp8", "mxfp8_e4m3", "mxfp8_e5m2", "mxint8"]
+from ._declarations import OptionValue
+from ._library import Error, Handle, call
+
+Format = Literal["mxfp4", "mxfp6_e2m3", "mxfp6_e3m2", "mxfp8", "mxfp8_e4m3", "mxfp8_e5m2", "mxint8", "nvfp4"]
 FloatType = Literal["fp32", "bf16"]
 
 
@@ -17,7 +21,7 @@ class Config:
     format: Format = "mxfp4"
     _: dataclasses.KW_ONLY
     format_b: Format | None = None
-    block_size: int = 32
+    block_size: int = cast(int, None)  # becomes 32, or 16 if either operand is NVFP4
     scale_bits: int = 8
     scale_bits_b: int | None = None
     scale_nan: bool = False
@@ -35,12 +39,21 @@ class Config:
     cols: int = 2
     ports: int = 1
     interleave: int = 1
+    scale_mantissa: int = 0
+    scale_mantissa_b: int | None = None
 
     def __post_init__(self) -> None:
-        for name in ("format", "format_b"):
-            if getattr(self, name) == "mxfp8":
-                object.__setattr__(self, name, "mxfp8_e4m3")
-        handle(self)
+        for name, value in vars(self).items():
+            object.__setattr__(self, name, _checked(name, value))
+        object.__setattr__(self, "block_size", _option(_open(self), "block_size"))
+
+    @classmethod
+    def parse(cls, options: str) -> "Config":
+        """Reads options as the command line spells them: "--format nvfp4 --acc exact"."""
+        words = options.split()
+        parsed = Handle("config", _without_controls("the options", " ".join(words)).encode())
+        given = {word.partition("=")[0] for word in words}
+        return cls(**{name: _option(parsed, name) for name in _KINDS if flag(name) in given})
 
     @property
     def element_bits(self) -> int:
@@ -52,20 +65,77 @@ class Config:
         return handle(self).query("block_bytes")
 
     def operand_b(self) -> "Config":
-        """This configuration with B's format and scale width in the place of A's, as needed to encode B."""
-        return dataclasses.replace(
-            self, format=self.format_b or self.format, scale_bits=self.scale_bits_b or self.scale_bits
-        )
+        """This configuration with B's format and scale in the place of A's, as needed to encode B."""
+        return _operand_b(self)
 
 
-def _spell(name: str, value: object) -> str:
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    if not text.isprintable() or " " in text:
-        raise Error(f"{name} cannot be {value!r}")
-    return f"--{name.replace('_', '-')}={text}"
+# Each field's type, apart from None.
+_KINDS: dict[str, type] = {
+    field.name: bool if field.type is bool else int if field.type in (int, int | None) else str
+    for field in dataclasses.fields(Config)
+}
+
+
+def flag(name: str) -> str:
+    """A field's option on the command line."""
+    return "--" + name.replace("_", "-")
+
+
+def _without_controls(name: str, text: str) -> str:
+    if not text.isprintable():
+        raise Error(f"{name} cannot be {text!r}")
+    return text
+
+
+def _checked(name: str, value: object) -> object:
+    """The value in the field's own type. None stands for the default."""
+    kind = _KINDS[name]
+    is_switch = isinstance(value, bool | np.bool_)
+    if value is None:
+        return getattr(Config, name)
+    if kind is bool and is_switch:
+        return bool(value)
+    if kind is int and isinstance(value, int | np.integer) and not is_switch:
+        return operator.index(value)
+    if kind is str and isinstance(value, str) and " " not in value:
+        return "mxfp8_e4m3" if value == "mxfp8" else _without_controls(name, value)
+    wanted = {bool: "True or False", int: "an integer", str: "one word"}[kind]
+    raise Error(f"{name} must be {wanted}, not {value!r}")
+
+
+def _option(config: Handle, name: str) -> Any:
+    value = OptionValue()
+    call("get_option", config, flag(name).removeprefix("--").encode(), value)
+    text = value.text.decode()
+    return text == "true" if _KINDS[name] is bool else _KINDS[name](text)
 
 
 @functools.lru_cache(maxsize=256)
-def handle(config: Config) -> Handle:
-    options = [_spell(name, value) for name, value in vars(config).items() if value is not None]
+def _operand_b(config: Config) -> Config:
+    b = Handle("config", handle(config), maker="operand_b")
+    changes = {name: _option(b, name) for name in _KINDS if f"{name}_b" in _KINDS}
+    if changes["format"] == "nvfp4":
+        changes["scale_rule"] = Config.scale_rule  # it takes no other
+    return dataclasses.replace(config, **changes)
+
+
+def has_base(config: Config) -> bool:
+    return config.scale_bits < 8 or config.scale_mantissa > 0
+
+
+def encoding_fields(config: Config) -> tuple[str, ...]:
+    """The fields that say what operand A's bytes mean."""
+    fields = ("format", "block_size", "scale_bits", "scale_mantissa")
+    return (*fields, "scale_nan") if has_base(config) else fields
+
+
+def _open(config: Config) -> Handle:
+    options = [
+        f"{flag(name)}={str(value).lower() if isinstance(value, bool) else value}"
+        for name, value in vars(config).items()
+        if value is not None
+    ]
     return Handle("config", " ".join(options).encode())
+
+
+handle = functools.lru_cache(maxsize=256)(_open)

@@ -1,13 +1,13 @@
 """Units at their pins, with each port's value as one Python integer."""
 
 from collections.abc import Iterable
-from ctypes import c_size_t
 from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 
 from ._config import Config, handle
-from ._library import Error, Handle, PortDescription, call, unsigned
+from ._declarations import PortDescription
+from ._library import Error, Handle, Stateful, call, unsigned
 
 
 def to_port(items: Iterable[SupportsIndex], item_bits: int) -> int:
@@ -26,26 +26,31 @@ class Port(NamedTuple):
     is_input: bool
 
 
-class CycleModel:
+class CycleModel(Stateful):
     """A unit, clock for clock: `unit["in_valid"] = 1`, `unit.tick()`, `unit["out_valid"]`.
 
     It starts as just after a reset. Values are unsigned. Use an object from one thread at a time.
     """
 
     def __init__(self, unit: str, config: Config) -> None:
-        self._handle = Handle("unit", unit.encode(), handle(config))
+        self._unit = unit
+        self._config = config
+        self._handle = self._open()
         self.ports = tuple(map(self._describe, range(self._handle.query("unit_port_count"))))
         self._indices = {port.name: index for index, port in enumerate(self.ports)}
 
+    def _open(self) -> Handle:
+        return Handle("unit", self._unit.encode(), handle(self._config))
+
     def _describe(self, index: int) -> Port:
         port = PortDescription()
-        call("unit_port", self._handle, c_size_t(index), port)
+        call("unit_port", self._handle, index, port)
         return Port(port.name.decode(), port.width, bool(port.is_input))
 
-    def _find(self, name: str) -> tuple[c_size_t, int]:
+    def _find(self, name: str) -> tuple[int, int]:
         if name not in self._indices:
             raise Error(f"no port {name!r}; choose from {', '.join(self._indices)}")
-        return c_size_t(self._indices[name]), self.ports[self._indices[name]].width
+        return self._indices[name], self.ports[self._indices[name]].width
 
     def __setitem__(self, name: str, value: SupportsIndex) -> None:
         index, width = self._find(name)

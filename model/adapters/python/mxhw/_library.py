@@ -1,18 +1,14 @@
-"""The C interface, <mxhw/mxhw.h>, through ctypes."""
+"""Calls to the C interface, and the checks that their arguments need."""
 
 import ctypes
 import operator
 import weakref
-from ctypes import c_char_p, c_int, c_int64, c_size_t, c_uint8, c_uint32, c_uint64, c_void_p
-from pathlib import Path
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-_library = ctypes.CDLL(str(Path(__file__).with_name("libmxhw.so")))
-_library.mxhw_version.restype = c_char_p
-_library.mxhw_unit_port_count.restype = c_size_t
+from ._declarations import FUNCTIONS, ErrorMessage
 
 
 class Error(ValueError):
@@ -26,84 +22,87 @@ class NonFiniteBlockError(Error):
 _EXCEPTIONS: dict[int, type[Exception]] = {1: Error, 2: NonFiniteBlockError, 3: MemoryError}
 
 
-class ScaleResult(ctypes.Structure):
-    _fields_ = (("scale", c_uint8), ("flags", c_uint8))
-
-
-class SpanResult(ctypes.Structure):
-    _fields_ = (("lo", c_int), ("hi", c_int), ("b_min", c_int), ("base", c_int))
-
-
-class BlockView(ctypes.Structure):
-    _fields_ = (("elements", c_void_p), ("scale", c_uint8), ("base", c_int))
-
-
-class DotResult(ctypes.Structure):
-    _fields_ = (("low", c_uint64), ("high", c_int64), ("flags", c_uint8))
-
-
-class MacResult(ctypes.Structure):
-    _fields_ = (("bits", c_uint32), ("flags", c_uint8))
-
-
-class TensorView(ctypes.Structure):
-    _fields_ = (
-        ("elements", c_void_p),
-        ("scales", c_void_p),
-        ("rows", c_size_t),
-        ("cols", c_size_t),
-        ("base", c_int),
-    )
-
-
-class EncodeResult(ctypes.Structure):
-    _fields_ = (("base", c_int), ("clamped_up", c_size_t), ("clamped_down", c_size_t))
-
-
-class PortDescription(ctypes.Structure):
-    _fields_ = (("name", c_char_p), ("width", c_int), ("is_input", c_int))
-
-
 def version() -> str:
-    return str(_library.mxhw_version().decode())
-
-
-def _as_argument(argument: object) -> object:
-    if isinstance(argument, np.ndarray):
-        return c_void_p(argument.ctypes.data)
-    return ctypes.byref(argument) if isinstance(argument, ctypes.Structure) else argument
+    return str(FUNCTIONS["version"]().decode())
 
 
 def call(function: str, *arguments: object) -> None:
-    """Calls a function that returns a status. Arrays and structures go by address."""
-    message = ctypes.create_string_buffer(256)
-    status = getattr(_library, f"mxhw_{function}")(*map(_as_argument, arguments), message)
+    """Calls a function that returns a status."""
+    error = ErrorMessage()
+    status = FUNCTIONS[function](*arguments, error)
     if status != 0:
-        raise _EXCEPTIONS.get(status, OSError)(message.value.decode(errors="replace"))
+        raise _EXCEPTIONS.get(status, OSError)(error.message.decode(errors="replace"))
 
 
 class Handle:
     """Owns an opaque handle, and stands for it in a call."""
 
-    def __init__(self, kind: str, *arguments: object) -> None:
-        self._as_parameter_ = c_void_p()
-        call(f"{kind}_create", *arguments, ctypes.byref(self._as_parameter_))
-        weakref.finalize(self, getattr(_library, f"mxhw_{kind}_destroy"), self._as_parameter_)
+    def __init__(self, kind: str, *arguments: object, maker: str = "create") -> None:
+        self._kind = kind
+        self._as_parameter_ = ctypes.c_void_p()
+        call(f"{kind}_{maker}", *arguments, ctypes.byref(self._as_parameter_))
+        weakref.finalize(self, FUNCTIONS[f"{kind}_destroy"], self._as_parameter_)
 
     def query(self, function: str) -> int:
-        return int(getattr(_library, f"mxhw_{function}")(self))
+        return int(FUNCTIONS[function](self))
+
+    def save(self) -> bytes:
+        size = ctypes.c_size_t()
+        call(f"{self._kind}_save", self, None, size)
+        saved = ctypes.create_string_buffer(size.value)
+        call(f"{self._kind}_save", self, saved, size)
+        return saved.raw
+
+    def restore(self, saved: bytes) -> None:
+        call(f"{self._kind}_restore", self, saved, len(saved))
+
+
+class Stateful:
+    """An object whose state is behind `_handle`. A copy or a pickle of it has a state of its own."""
+
+    _handle: Handle
+
+    def _open(self) -> Handle:
+        raise NotImplementedError
+
+    def __getstate__(self) -> tuple[str, dict[str, Any], bytes]:
+        attributes = {name: value for name, value in vars(self).items() if name != "_handle"}
+        return version(), attributes, self._handle.save()
+
+    def __setstate__(self, state: tuple[str, dict[str, Any], bytes]) -> None:
+        release, attributes, saved = state
+        if release != version():
+            raise Error(f"this state was saved by mxhw {release}, and this is {version()}")
+        vars(self).update(attributes)
+        self._handle = self._open()
+        self._handle.restore(saved)
 
 
 def unsigned(name: str, value: SupportsIndex, bits: int) -> int:
     """Checks the range, since ctypes would silently wrap."""
+    if _has_masked_entries(value):
+        raise Error(f"{name} is masked")
     number = operator.index(value)
     if not 0 <= number < 1 << bits:
         raise Error(f"{name} must fit {bits} unsigned bits, and {number} does not")
     return number
 
 
+def _has_masked_entries(values: object) -> bool:
+    if isinstance(values, list | tuple):
+        return any(map(_has_masked_entries, values))
+    return isinstance(values, np.ma.MaskedArray) and bool(np.ma.getmaskarray(values).any())
+
+
+def _unmasked(values: ArrayLike) -> NDArray[Any]:
+    # NumPy would drop the mask, and the hidden values would set their blocks' scales.
+    if _has_masked_entries(values):
+        raise Error("the array has masked entries, which a block cannot hold; pass array.filled(0)")
+    return np.asarray(values)
+
+
 def codes(name: str, values: ArrayLike, bits: int, count: int) -> NDArray[np.uint8]:
-    array = np.asarray(values)
+    array = _unmasked(values)
     if array.size != count:
         raise Error(f"{name} must have {count} entries, not {array.size}")
     always_fits = array.size == 0 or (array.dtype == np.uint8 and bits == 8)
@@ -114,7 +113,7 @@ def codes(name: str, values: ArrayLike, bits: int, count: int) -> NDArray[np.uin
 
 def floats(values: ArrayLike) -> NDArray[np.float32]:
     """Rounds to FP32, to nearest even."""
-    array = np.asarray(values)
+    array = _unmasked(values)
     if not np.can_cast(array.dtype, np.float32, casting="same_kind"):
         raise Error(f"values must be real numbers, not {array.dtype}")
     try:

@@ -2,14 +2,15 @@
 
 import dataclasses
 import math
-from ctypes import c_size_t
+from ctypes import c_float
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._config import Config, handle
-from ._library import EncodeResult, Error, SpanResult, TensorView, call, codes, floats, unsigned
+from ._config import Config, encoding_fields, handle
+from ._declarations import EncodeResult, SpanResult, TensorView
+from ._library import Error, call, codes, floats, unsigned
 
 _AUTO_BASE = -1
 
@@ -23,8 +24,8 @@ class Span(NamedTuple):
     base: int
 
 
-def _matrix(shape: tuple[int, ...]) -> tuple[c_size_t, c_size_t]:
-    return c_size_t(math.prod(shape[:-1])), c_size_t(shape[-1])
+def _matrix(shape: tuple[int, ...]) -> tuple[int, int]:
+    return math.prod(shape[:-1]), shape[-1]
 
 
 def _block_shape(config: Config, shape: tuple[int, ...]) -> tuple[int, ...]:
@@ -42,6 +43,7 @@ class Tensor:
     base: int = 0
     clamped_up: int = 0
     clamped_down: int = 0
+    global_scale: float = 1.0  # NVFP4's g
 
     @property
     def truncated(self) -> int:
@@ -56,14 +58,21 @@ class Tensor:
         return np.packbits(by_element, axis=-1, bitorder="little")[..., 0]
 
 
-def _view(tensor: Tensor) -> TensorView:
+def _fp32(global_scale: float) -> float:
+    rounded = floats(global_scale)
+    if rounded.size != 1:
+        raise Error("the global scale must be one number")
+    return float(rounded.item())
+
+
+def _view(tensor: Tensor) -> tuple[TensorView, float]:
     blocks = math.prod(_block_shape(tensor.config, tensor.shape))
     packed = codes("packed", tensor.packed, 8, blocks * tensor.config.block_bytes)
     scales = codes("scales", tensor.scales, tensor.config.scale_bits, blocks)
     base = unsigned("base", tensor.base, 8)
     view = TensorView(packed.ctypes.data, scales.ctypes.data, *_matrix(tensor.shape), base)
     view.owner = packed, scales  # keeps the buffers alive for as long as the view
-    return view
+    return view, _fp32(tensor.global_scale)
 
 
 def scan(config: Config, values: ArrayLike) -> Span:
@@ -74,34 +83,59 @@ def scan(config: Config, values: ArrayLike) -> Span:
     return Span(span.lo, span.hi, span.b_min, span.base)
 
 
-def encode(config: Config, values: ArrayLike, base: int | None = None) -> Tensor:
-    """Without a base it takes the one that the values' span gives."""
+def _own_global_scale(source: NDArray[np.float32]) -> float:
+    amax, global_scale = c_float(), c_float()
+    call("finite_amax", source, *_matrix(source.shape), amax)
+    call("global_scale_for", amax, global_scale)
+    return global_scale.value
+
+
+def encode(
+    config: Config, values: ArrayLike, base: int | None = None, *, global_scale: float | None = None
+) -> Tensor:
+    """Without a base, or NVFP4's global scale, it takes the one that the values give."""
     source = floats(values)
+    if config.format != "nvfp4":
+        g = 1.0
+    else:
+        g = _own_global_scale(source) if global_scale is None else _fp32(global_scale)
     scales = np.empty(_block_shape(config, source.shape), np.uint8)
     packed = np.empty((*scales.shape, config.block_bytes), np.uint8)
     wanted_base = _AUTO_BASE if base is None else unsigned("base", base, 8)
     result = EncodeResult()
-    call("encode", handle(config), source, *_matrix(source.shape), packed, scales, wanted_base, result)
-    return Tensor(config, source.shape, packed, scales, result.base, result.clamped_up, result.clamped_down)
+    call(
+        "encode_global",
+        handle(config),
+        source,
+        *_matrix(source.shape),
+        packed,
+        scales,
+        wanted_base,
+        g,
+        result,
+    )
+    return Tensor(
+        config, source.shape, packed, scales, result.base, result.clamped_up, result.clamped_down, g
+    )
 
 
 def decode(tensor: Tensor) -> NDArray[np.float32]:
     values = np.empty(tensor.shape, np.float32)
-    call("decode", handle(tensor.config), _view(tensor), values)
+    call("decode_global", handle(tensor.config), *_view(tensor), values)
     return values
 
 
 def decode_bf16(tensor: Tensor) -> NDArray[np.uint16]:
     """Gives BF16 bit patterns."""
     bits = np.empty(tensor.shape, np.uint16)
-    call("decode_bf16", handle(tensor.config), _view(tensor), bits)
+    call("decode_bf16_global", handle(tensor.config), *_view(tensor), bits)
     return bits
 
 
 def _check_operand(name: str, wanted: Config, tensor: Tensor) -> None:
     if wanted.scale_adapter == "narrow":
         wanted = dataclasses.replace(wanted, scale_bits=8)
-    for field in ("format", "block_size", "scale_bits", *(["scale_nan"] if wanted.scale_bits < 8 else [])):
+    for field in encoding_fields(wanted):
         if getattr(tensor.config, field) != getattr(wanted, field):
             raise Error(f"{name} must be encoded with {field}={getattr(wanted, field)!r}")
 
@@ -114,5 +148,13 @@ def matmul(
     _check_operand("b", config.operand_b(), b)
     results = np.empty(a.shape[:-1] + b.shape[:-1], np.float32)
     flags = np.empty(results.shape, np.uint8)
-    call("matmul", handle(config), _view(a), _view(b), results, flags, unsigned("threads", threads, 31))
+    call(
+        "matmul_global",
+        handle(config),
+        *_view(a),
+        *_view(b),
+        results,
+        flags,
+        unsigned("threads", threads, 31),
+    )
     return results, flags

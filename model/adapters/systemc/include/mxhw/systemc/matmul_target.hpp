@@ -29,7 +29,8 @@ inline std::vector<std::uint8_t> pack_fields(const std::vector<std::uint8_t>& sc
 /// results; the three steps do not overlap, and their time is added to that transaction's delay.
 class MatmulTarget : public sc_core::sc_module {
  public:
-  /// Byte offsets of the 64-bit registers, which are in the host's byte order.
+  /// Byte offsets of the 64-bit registers, which are in the host's byte order. Each may be accessed whole
+  /// or as two halves of 32 bits; only the first half of `start` runs the job.
   enum Register : std::uint64_t {
     a_elements = 0x00,  ///< Address of the packed elements, as mxhw::encode gives them.
     a_scales = 0x08,    ///< Address of the scales, as pack_fields gives them.
@@ -46,6 +47,8 @@ class MatmulTarget : public sc_core::sc_module {
     compute_cycles = 0x60,
     bytes_read = 0x68,
     bytes_written = 0x70,
+    a_global_scale = a_base,  ///< An NVFP4 operand has no base: the register holds the FP32 bits of its g.
+    b_global_scale = b_base,
   };
 
   tlm_utils::simple_target_socket<MatmulTarget> registers{"registers"};
@@ -61,6 +64,8 @@ class MatmulTarget : public sc_core::sc_module {
 
  private:
   static constexpr std::size_t register_bytes = 8;
+  static constexpr std::size_t half_bytes = 4;
+  static constexpr std::size_t all_bytes = bytes_written + register_bytes;
   static constexpr std::uint64_t greatest_dimension = 1 << 24;
   static constexpr std::size_t burst_bytes = 1 << 20;
 
@@ -69,18 +74,23 @@ class MatmulTarget : public sc_core::sc_module {
     std::vector<std::uint8_t> scales;
     Shape shape;
     int base = 0;
+    float global_scale = 1;
 
-    TensorView view() const { return {elements.data(), scales.data(), shape, base}; }
+    TensorView view() const { return {elements.data(), scales.data(), shape, base, global_scale}; }
   };
 
   std::uint64_t& at(std::uint64_t offset) { return values_[offset / register_bytes]; }
 
   static tlm::tlm_response_status check(const tlm::tlm_generic_payload& payload) {
     const std::uint64_t offset = payload.get_address();
-    if (offset > bytes_written || offset % register_bytes != 0) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-    if (payload.get_data_length() != register_bytes) return tlm::TLM_BURST_ERROR_RESPONSE;
+    const unsigned length = payload.get_data_length();
+    const std::uint64_t alignment = length == half_bytes ? half_bytes : register_bytes;
+    if (offset >= all_bytes || offset % alignment != 0) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    // An initiator that never sets the streaming width leaves it 0, and means a plain access.
+    const bool is_stream = payload.get_streaming_width() != 0 && payload.get_streaming_width() < length;
+    if (length != alignment || is_stream) return tlm::TLM_BURST_ERROR_RESPONSE;
     if (payload.get_byte_enable_ptr() != nullptr) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
-    if (payload.is_write() && offset > start) return tlm::TLM_COMMAND_ERROR_RESPONSE;
+    if (payload.is_write() && offset >= flags) return tlm::TLM_COMMAND_ERROR_RESPONSE;
     return tlm::TLM_OK_RESPONSE;
   }
 
@@ -88,9 +98,9 @@ class MatmulTarget : public sc_core::sc_module {
     payload.set_response_status(check(payload));
     if (payload.is_response_error()) return;
     delay += period_;
-    std::uint64_t& value = at(payload.get_address());
-    if (payload.is_read()) std::memcpy(payload.get_data_ptr(), &value, register_bytes);
-    if (payload.is_write()) std::memcpy(&value, payload.get_data_ptr(), register_bytes);
+    unsigned char* const place = reinterpret_cast<unsigned char*>(values_.data()) + payload.get_address();
+    if (payload.is_read()) std::memcpy(payload.get_data_ptr(), place, payload.get_data_length());
+    if (payload.is_write()) std::memcpy(place, payload.get_data_ptr(), payload.get_data_length());
     if (!payload.is_write() || payload.get_address() != start) return;
     try {
       run_job(delay);
@@ -105,7 +115,6 @@ class MatmulTarget : public sc_core::sc_module {
     for (const Register size : {a_rows, b_rows, depth}) {
       if (at(size) == 0 || at(size) > greatest_dimension) throw Error("rows and depth must be 1 to 2^24");
     }
-    if (at(a_base) > 255 || at(b_base) > 255) throw Error("a base must be 0 to 255");
     const Operand a = fetch(config_, {a_elements, a_scales, a_base, a_rows}, delay);
     const Operand b = fetch(config_.operand_b(), {b_elements, b_scales, b_base, b_rows}, delay);
 
@@ -127,7 +136,14 @@ class MatmulTarget : public sc_core::sc_module {
   Operand fetch(const Config& config, const OperandRegisters& from, sc_core::sc_time& delay) {
     Operand operand;
     operand.shape = {at(from.rows), at(depth)};
-    operand.base = static_cast<int>(at(from.base));
+    if (config.format.has_e4m3_scale) {
+      const auto bits = static_cast<std::uint32_t>(at(from.base));
+      if (bits != at(from.base)) throw Error("a global scale must be the 32 bits of an FP32 value");
+      std::memcpy(&operand.global_scale, &bits, sizeof bits);
+    } else {
+      if (at(from.base) > 255) throw Error("a base must be 0 to 255");
+      operand.base = static_cast<int>(at(from.base));
+    }
     const std::size_t blocks = block_count(config, operand.shape);
     operand.elements = read(at(from.elements), blocks * block_bytes(config), delay);
 
@@ -174,7 +190,7 @@ class MatmulTarget : public sc_core::sc_module {
 
   Config config_;
   sc_core::sc_time period_;
-  std::array<std::uint64_t, bytes_written / register_bytes + 1> values_{};
+  std::array<std::uint64_t, all_bytes / register_bytes> values_{};
 };
 
 }  // namespace mxhw::systemc
