@@ -59,6 +59,10 @@ Parameter& Command::option(const std::string& word, const std::string& placehold
 
 void Command::flag(const std::string& word, const std::string& help) { add(*this, Kind::flag, word, help); }
 
+void Command::only_with(const std::string& word, const std::string& companion) {
+  std::ranges::find(parameters, word, &Parameter::name)->companion = companion;
+}
+
 void Command::json() { flag("json", "Print the result as JSON"); }
 
 void Command::config_options() {

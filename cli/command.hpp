@@ -56,6 +56,7 @@ struct Parameter {
   bool is_required = false;
   bool is_configuration = false;
   bool is_output = false;
+  std::string companion;  // an option without which this one does nothing, and so gets a warning
 
   // Marks a path that the command writes, as -o always is. Any other FILE, PATH or IN counts as read, and no
   // output may replace it.
@@ -86,6 +87,8 @@ struct Command {
   Parameter& option(const std::string& word, const std::string& placeholder, const std::string& help,
                     const std::string& default_value = "");
   void flag(const std::string& word, const std::string& help);
+  // Has a warning printed when the option `word` is typed without `companion`.
+  void only_with(const std::string& word, const std::string& companion);
   void json();  // the flag --json
 
   // Options of model/spec/options.hpp: all of them, or those named.

@@ -2,6 +2,7 @@
 #include <iostream>
 #include <mxhw/error.hpp>
 
+#include "cli/idle_options.hpp"
 #include "cli/parser.hpp"
 #include "cli/paths.hpp"
 
@@ -25,6 +26,8 @@ std::string one_line(std::string message) {
 int run(const Command& command, const Arguments& arguments) {
   support::FileGuard guard;
   guard_paths(command, arguments, guard);
+  for (const std::string& sentence : idle_options(command, arguments))
+    std::cerr << "mxhw: warning: " << sentence << '\n';
   return command.run(arguments);
 }
 

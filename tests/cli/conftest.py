@@ -12,7 +12,7 @@ PROGRAM = Path(os.environ.get("MXHW", ROOT / "build" / "mxhw")).resolve()
 
 
 class Program:
-    """Runs mxhw in the test's own folder. Keywords go to subprocess.run."""
+    """Runs mxhw in the test's own folder. Keywords go to subprocess.run. A status of None takes any."""
 
     path = PROGRAM
 
@@ -22,7 +22,7 @@ class Program:
     def __call__(self, *arguments, status=0, **options):
         options = {"cwd": self.folder, "capture_output": True, "text": True} | options
         result = subprocess.run([self.path, *map(str, arguments)], check=False, **options)
-        assert result.returncode == status, f"{result.args}\n{result.stdout}\n{result.stderr}"
+        assert status in (None, result.returncode), f"{result.args}\n{result.stdout}\n{result.stderr}"
         return result
 
     def json(self, *arguments, **options):

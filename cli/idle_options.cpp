@@ -1,0 +1,120 @@
+#include "cli/idle_options.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <mxhw/error.hpp>
+#include <optional>
+
+#include "model/spec/operand.hpp"
+#include "model/spec/options.hpp"
+#include "model/spec/unit_info.hpp"
+#include "synth/reports/axes.hpp"
+
+namespace mxhw::cli {
+namespace {
+
+// A unit that the options reach. It has no configuration where the command line alone does not settle it.
+struct Consumer {
+  Unit unit;
+  std::optional<Config> config;
+  bool is_model = false;  // the model does its work, on floats of any type
+};
+
+// Encoding a tensor chooses a base as scale-span does, and then quantises.
+void add_encoder(std::vector<Consumer>& consumers, const Config& config) {
+  consumers.push_back({Unit::quant, config, true});
+  consumers.push_back({Unit::scale_span, config, true});
+}
+
+std::vector<Consumer> swept_consumers(const Arguments& arguments) {
+  if (arguments.has("file")) return {{arguments.unit(), {}}};
+  synth::Axes axes;
+  for (const auto& [name, last] : arguments.config_text()) {
+    axes[name] = synth::parse_values(name, fmt::to_string(fmt::join(arguments.all(name), ",")));
+  }
+  std::vector<Consumer> consumers;
+  for (const synth::Request& request : synth::expand(arguments.unit(), axes)) {
+    consumers.push_back({request.point.unit, request.point.config});
+  }
+  return consumers;
+}
+
+std::vector<Consumer> consumers_of(const Command& command, const Arguments& arguments) {
+  std::vector<Consumer> consumers;
+  if (command.name == "encode" && !arguments.has("bases")) add_encoder(consumers, arguments.config());
+  if (!arguments.has("UNIT")) return consumers;
+  if (command.name == "sweep") return swept_consumers(arguments);
+  if (command.name == "compare") {
+    for (const std::string& name : arguments.all("UNIT")) consumers.push_back({parse_unit(name), {}});
+    return consumers;
+  }
+  const Config config = arguments.config();
+  validate(arguments.unit(), config);
+  consumers.push_back({arguments.unit(), config});
+  if (arguments.has("from-quant")) consumers.push_back({Unit::quant, config.operand_b()});
+  if (arguments.has("weights") || arguments.has("energy")) {
+    add_encoder(consumers, config);
+    add_encoder(consumers, config.operand_b());
+  }
+  return consumers;
+}
+
+// What else an option of this unit needs in order to matter; empty if it has that.
+std::string_view unmet_need(std::string_view option, const Consumer& consumer, const Config& config) {
+  const Unit unit = consumer.unit;
+  const detail::ScaleSpec scale = detail::scale_of(config);
+  const bool has_base = scale.has_base() ||
+                        (detail::unit_info(unit).accumulates() && detail::operand_b(config).scale.has_base());
+  // Even at 8 bits, scale-span's b_min counts the field that NaN would take.
+  const bool counts_nan = unit == Unit::scale_span && !consumer.is_model;
+  const bool needs_base =
+      option == "anchor" || option == "scale-adapter" || (option == "scale-nan" && !counts_nan);
+  if (needs_base && !has_base) return "where scales have no base; --scale-bits below 8 gives them one";
+  if (option == "max-blocks" && config.acc != Accumulator::exact) return "without --acc exact";
+  if (option == "overflow" && config.format.specials == Specials::none) {
+    return "on a format with no NaN or infinity";
+  }
+  if (option == "scale-rule" && scale.kind == detail::ScaleKind::e4m3) return "on nvfp4";
+  return "";
+}
+
+// Empty if the option matters to one of them.
+std::string why_idle(const detail::OptionInfo& option, const std::vector<Consumer>& consumers) {
+  std::string reason;
+  for (const Consumer& consumer : consumers) {
+    if (!option.applies_to(consumer.unit) || (consumer.is_model && option.name == "in-type")) continue;
+    reason = consumer.config ? unmet_need(option.name, consumer, *consumer.config) : "";
+    if (reason.empty()) return "";
+  }
+  if (!reason.empty()) return reason;
+  std::vector<std::string_view> names;
+  for (const Unit unit : option.units) names.push_back(unit_name(unit));
+  return fmt::format("on {}; it is for {}", unit_name(consumers.front().unit), fmt::join(names, ", "));
+}
+
+}  // namespace
+
+std::vector<std::string> idle_options(const Command& command, const Arguments& arguments) {
+  std::vector<Consumer> consumers;
+  try {
+    consumers = consumers_of(command, arguments);
+  } catch (const Error&) {
+    return {};
+  }
+  std::vector<std::string> sentences;
+  const auto add = [&](std::string_view option, const std::string& reason) {
+    if (!reason.empty()) sentences.push_back(fmt::format("--{} has no effect {}", option, reason));
+  };
+  for (const detail::OptionInfo& option : detail::options()) {
+    if (!consumers.empty() && arguments.has(std::string(option.name)))
+      add(option.name, why_idle(option, consumers));
+  }
+  for (const Parameter& parameter : command.parameters) {
+    if (parameter.companion.empty() || !arguments.has(parameter.name)) continue;
+    if (!arguments.has(parameter.companion)) add(parameter.name, "without --" + parameter.companion);
+  }
+  return sentences;
+}
+
+}  // namespace mxhw::cli
