@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.24)
-project(mxhw VERSION 0.1.0 LANGUAGES C CXX
+# The version stands once, where every release of the wheel's builder can read it.
+file(STRINGS pyproject.toml version_line REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(mxhw VERSION ${version} LANGUAGES C CXX
   DESCRIPTION "Generator and bit-accurate model of OCP Microscaling (MX) hardware")
 
 # A project that embeds mxhw gets the model alone.
@@ -15,6 +18,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 include(GNUInstallDirs)
+include(mk/cmake/Require.cmake)
 include(mk/cmake/Targets.cmake)
 
 add_subdirectory(model)
@@ -33,8 +37,9 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 if(MXHW_TOOLS)
-  find_package(fmt REQUIRED)
-  find_package(nlohmann_json REQUIRED)
+  mxhw_require_compiler(GNU 12 Clang 14)
+  mxhw_require_package(fmt 9.1 libfmt-dev)
+  mxhw_require_package(nlohmann_json 3.11 nlohmann-json3-dev)
   find_package(Threads REQUIRED)
   foreach(component support checkpoint checkpoint/analysis gen tb export synth verify cli)
     add_subdirectory(${component})

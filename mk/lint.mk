@@ -13,8 +13,9 @@ LINT_BUILD = $(BUILD)/lint
 TIDY_FLAGS = -quiet -extra-arg=-fno-caret-diagnostics
 
 # Whatever the main build does, this one joins each library into one file: most of clang-tidy's time goes on headers.
+# So it also finds names that clash when joined.
 lint-tidy: need-build need-test need-integration need-lint
-	cmake -S . -B $(LINT_BUILD) --log-level=WARNING $(UNITY_FLAGS) -DMXHW_TESTS=ON
+	cmake -S . -B $(LINT_BUILD) --log-level=WARNING $(UNITY_FLAGS) -DMXHW_TESTS=ON -DMXHW_INTEGRATION_TESTS=ON
 	run-clang-tidy -p $(LINT_BUILD) -j $(JOBS) $(TIDY_FLAGS) -config="$$(cat .clang-tidy)"
 
 # The programs that are built outside the main project. One includes a generated unit.
@@ -26,9 +27,14 @@ lint-examples: need-build need-run need-integration need-lint build
 		-I. -Imodel/include -Imodel/spec/include -Imodel/adapters/systemc/include -isystem $(LINT_BUILD)/mac4/systemc \
 		-isystem "$$(verilator --getenv VERILATOR_ROOT)/include"
 
+VERILATOR_LINT = verilator --lint-only -Wall
+
 lint-verilog: need-run
-	@set -e; for preset in rtl/*/; do verilator --lint-only -Wall "$$preset"*.v; done
-	verilator --lint-only -Wall --top-module mxhw_pkg model/adapters/dpi/mxhw_pkg.sv
+	@set -e; for define in '' -DMXHW_ASSERTIONS; do \
+		for preset in $(filter-out rtl/lib/,$(wildcard rtl/*/)); do $(VERILATOR_LINT) $$define "$$preset"*.v; done; \
+		for module in $(wildcard rtl/lib/*.v); do $(VERILATOR_LINT) $$define -y rtl/lib "$$module"; done; \
+	done
+	$(VERILATOR_LINT) --top-module mxhw_pkg model/adapters/dpi/mxhw_pkg.sv
 
 lint-python: venv-lint
 	$(PYTHON) -m ruff check

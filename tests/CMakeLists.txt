@@ -1,4 +1,4 @@
-find_package(Catch2 REQUIRED)
+mxhw_require_package(Catch2 2.13 catch2)
 
 if(Catch2_VERSION VERSION_LESS 3)
   add_library(mxhw_test_main STATIC main.cpp)

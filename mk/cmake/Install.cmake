@@ -34,6 +34,7 @@ configure_file(mk/cmake/mxhw.pc.in mxhw.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/mxhw.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 file(STRINGS mk/packages/run.txt run_packages REGEX "^[a-z]")
+list(TRANSFORM run_packages REPLACE "[?]$" "")
 list(JOIN run_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The mxhw authors")
