@@ -1,35 +1,43 @@
 #include "gen/generate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <array>
-
-#include "gen/ir/verilog.hpp"
 #include "gen/names.hpp"
+#include "gen/pipeline/lower.hpp"
 #include "gen/units/units.hpp"
+#include "gen/verilog/print.hpp"
 #include "model/spec/options.hpp"
+#include "model/spec/unit_info.hpp"
 
 namespace mxhw::gen {
 namespace {
 
 struct Recipe {
   void (*build)(Module&, const Config&);
-  const char* description;
-  Part part;
-  bool has_state;
+  Part part;  // of the top module's own logic
 };
 
-// In the order of Unit.
-constexpr std::array<Recipe, 8> recipes{{
-    {build_scale_pack, "turns an E8M0 scale code into a narrow field", Part::scale_path, false},
-    {build_scale_unpack, "turns a narrow scale field into an E8M0 code", Part::scale_path, false},
-    {build_scale_span, "finds a tensor's span, base and least scale width", Part::scale_path, true},
-    {build_quant, "quantises a block of floats to MX", Part::scale_path, false},
-    {build_dequant, "decodes an MX block to floats", Part::scale_path, false},
-    {build_dot, "the exact dot product of two blocks' elements", Part::control, false},
-    {build_mac, "multiplies and accumulates a run of MX block pairs", Part::control, true},
-    {build_array, "an output-stationary tile of MX multiply-accumulate cells", Part::control, true},
-}};
+Recipe recipe_for(Unit unit) {
+  switch (unit) {
+    case Unit::scale_pack:
+      return {build_scale_pack, Part::scale_path};
+    case Unit::scale_unpack:
+      return {build_scale_unpack, Part::scale_path};
+    case Unit::scale_span:
+      return {build_scale_span, Part::scale_path};
+    case Unit::quant:
+      return {build_quant, Part::scale_path};
+    case Unit::dequant:
+      return {build_dequant, Part::scale_path};
+    case Unit::dot:
+      return {build_dot, Part::control};
+    case Unit::mac:
+      return {build_mac, Part::control};
+    case Unit::array:
+      break;
+  }
+  return {build_array, Part::control};
+}
 
 std::vector<std::string> top_header(Unit unit, const Config& config, const std::string& name) {
   std::vector<std::string> lines{""};
@@ -53,14 +61,23 @@ std::vector<std::string> top_header(Unit unit, const Config& config, const std::
 }  // namespace
 
 Design generate(Unit unit, const Config& config, const std::string& name) {
-  const Recipe& recipe = recipes.at(static_cast<std::size_t>(unit));
+  const Recipe recipe = recipe_for(unit);
+  const detail::UnitInfo info = detail::unit_info(unit);
   Circuit circuit{name, ports(unit, config), config.stages};
   check_name(name, circuit.ports);
-  if (recipe.has_state) circuit.loop_steps = unit == Unit::array ? config.interleave : 1;
-  Module top(circuit, recipe.description, recipe.part);
+  if (info.has_state) circuit.loop_steps = detail::tile_config(unit, config).interleave;
+  Module top(circuit, std::string(info.purpose), recipe.part);
   recipe.build(top, config);
   circuit.add_fanout_delays();
-  return {unit, config, name, print_verilog(circuit, top_header(unit, config, name))};
+
+  Design design{unit, config, name, {}, lower(circuit, schedule(circuit))};
+  for (Netlist& netlist : design.netlists) {
+    const bool is_top = netlist.name == name;
+    netlist.notes = is_top ? top_header(unit, config, name)
+                           : std::vector{fmt::format("Made by mxhw as part of {0}; see {0}.v.", name)};
+    design.sources.push_back({netlist.name, print_verilog(netlist, is_top), netlist.part});
+  }
+  return design;
 }
 
 }  // namespace mxhw::gen

@@ -5,10 +5,9 @@
 #include <string>
 #include <vector>
 
-namespace mxhw::gen {
+#include "gen/netlist/netlist.hpp"
 
-// What a module's own logic is for, so that reports can say where the area goes.
-enum class Part { multipliers, tree, scale_path, accumulator, conversion, control };
+namespace mxhw::gen {
 
 // One Verilog module; its file is `name + ".v"`.
 struct Source {
@@ -22,6 +21,7 @@ struct Design {
   Config config;
   std::string name;             // of the top module, and the prefix of the others
   std::vector<Source> sources;  // each after those it instantiates, so the top is last
+  Hierarchy netlists{};         // what the sources were printed from, in their order
 };
 
 // Throws Error for an impossible configuration, or a name that is no plain identifier or is a keyword.

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <mxhw/error.hpp>
 
-#include "gen/ir/circuit.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 namespace mxhw::gen {
 namespace {

@@ -1,6 +1,6 @@
 #include "gen/arith/bit_heap.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

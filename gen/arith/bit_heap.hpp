@@ -1,7 +1,7 @@
 // A sum of many weighted bits, reduced by columns of full adders.
 #pragma once
 
-#include "gen/ir/circuit.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 namespace mxhw::gen {
 

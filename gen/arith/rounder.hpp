@@ -1,7 +1,7 @@
 // Rounding to floating point, for every unit.
 #pragma once
 
-#include "gen/ir/circuit.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 namespace mxhw::gen {
 

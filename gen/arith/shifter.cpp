@@ -1,6 +1,6 @@
 #include "gen/arith/shifter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

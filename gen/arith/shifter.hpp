@@ -1,7 +1,7 @@
 // Shifters, built a level at a time so that registers can go between the levels.
 #pragma once
 
-#include "gen/ir/circuit.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 namespace mxhw::gen {
 

@@ -1,5 +1,5 @@
 // A fixed-point sum over every scale that the fields can give, rounded once on the way out.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "gen/units/dot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gen/arith/bit_heap.hpp"
 #include "gen/units/units.hpp"

@@ -1,6 +1,6 @@
 #include "gen/units/multiplier.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gen/arith/bit_heap.hpp"
 #include "gen/arith/booth.hpp"

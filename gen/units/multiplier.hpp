@@ -1,7 +1,7 @@
 // One lane of a dot product. Work that depends on a single operand is apart, so that an array can share it.
 #pragma once
 
-#include "gen/ir/bundle.hpp"
+#include "gen/pipeline/bundle.hpp"
 
 namespace mxhw::gen {
 

@@ -2,7 +2,7 @@
 // pipeline beside the data, so what the ports do never depends on where the registers are.
 #pragma once
 
-#include "gen/ir/circuit.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 namespace mxhw::gen {
 

@@ -1,7 +1,7 @@
 // What travels beside a number: whether it is special, and whether a scale was clamped.
 #pragma once
 
-#include "gen/ir/bundle.hpp"
+#include "gen/pipeline/bundle.hpp"
 
 namespace mxhw::gen {
 

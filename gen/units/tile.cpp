@@ -1,5 +1,5 @@
 // array, and mac as its one-cell case: shared decoders, a cell for each pair of blocks, and shared read-outs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

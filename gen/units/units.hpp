@@ -1,7 +1,7 @@
 // Each unit describes itself in the top module, from its input ports to its output ports.
 #pragma once
 
-#include "gen/ir/circuit.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 namespace mxhw::gen {
 

@@ -1,10 +1,10 @@
 // Names, widths and defaults that users' designs rely on.
-#include <catch2/catch.hpp>
 #include <mxhw/error.hpp>
 #include <set>
 
 #include "gen/generate.hpp"
 #include "model/spec/options.hpp"
+#include "tests/catch.hpp"
 
 using namespace mxhw;
 using Catch::Contains;

@@ -1,10 +1,10 @@
 // The IR's own rules. What the units compute is checked by co-simulation.
 #include <array>
-#include <catch2/catch.hpp>
 #include <random>
 
-#include "gen/ir/min_cut.hpp"
-#include "gen/ir/schedule.hpp"
+#include "gen/pipeline/min_cut.hpp"
+#include "gen/pipeline/schedule.hpp"
+#include "tests/catch.hpp"
 
 using namespace mxhw::gen;
 

@@ -1,4 +1,4 @@
-#include "gen/ir/reads.hpp"
+#include "gen/pipeline/reads.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -63,11 +63,6 @@ std::vector<Read> reads_of(const Expr& x) {
   std::vector<Read> reads;
   if (x) collect(x, 0, 1, reads);
   return reads;
-}
-
-bool is_wiring(const Expr& x) {
-  if (x->op == Op::concat || x->op == Op::repeat) return std::ranges::all_of(x->operands, is_wiring);
-  return x->op == Op::constant || x->op == Op::wire;
 }
 
 }  // namespace mxhw::gen

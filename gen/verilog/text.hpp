@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "gen/ir/expr.hpp"
+#include "gen/expr/expr.hpp"
 
 namespace mxhw::gen {
 

@@ -1,10 +1,10 @@
-#include "gen/ir/schedule.hpp"
+#include "gen/pipeline/schedule.hpp"
 
 #include <algorithm>
 #include <map>
 #include <utility>
 
-#include "gen/ir/min_cut.hpp"
+#include "gen/pipeline/min_cut.hpp"
 
 namespace mxhw::gen {
 namespace {
@@ -203,6 +203,11 @@ class Scheduler {
 };
 
 }  // namespace
+
+std::string Schedule::suffix(int at) const {
+  if (is_inside_loop(at)) return "_r" + std::to_string(at - loop_start);
+  return at <= 0 ? "" : "_s" + std::to_string(stage(at));
+}
 
 Schedule schedule(const Circuit& circuit) {
   // An accumulator's register can be any of the stages.

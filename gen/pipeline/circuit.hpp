@@ -2,12 +2,13 @@
 // instantiated. There are no pipeline registers here: the schedule places them.
 #pragma once
 
+#include <mxhw/unit.hpp>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "gen/generate.hpp"
-#include "gen/ir/reads.hpp"
+#include "gen/netlist/netlist.hpp"
+#include "gen/pipeline/reads.hpp"
 
 namespace mxhw::gen {
 

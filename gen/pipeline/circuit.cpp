@@ -1,4 +1,4 @@
-#include "gen/ir/circuit.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 // What an expression reads, and how long each read takes to reach its result.
 #pragma once
 
-#include "gen/ir/expr.hpp"
+#include "gen/expr/expr.hpp"
 
 namespace mxhw::gen {
 
@@ -20,8 +20,5 @@ struct Read {
 };
 
 std::vector<Read> reads_of(const Expr& x);
-
-// Whether it only selects and joins bits.
-bool is_wiring(const Expr& x);
 
 }  // namespace mxhw::gen

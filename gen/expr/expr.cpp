@@ -1,6 +1,6 @@
 // Constants, slices, concatenations and bitwise logic. Each folds what it can, so that one description of a
 // unit serves every configuration without printing dead or constant logic.
-#include "gen/ir/expr.hpp"
+#include "gen/expr/expr.hpp"
 
 #include <algorithm>
 #include <bit>

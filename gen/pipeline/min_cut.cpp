@@ -1,4 +1,4 @@
-#include "gen/ir/min_cut.hpp"
+#include "gen/pipeline/min_cut.hpp"
 
 #include <algorithm>
 

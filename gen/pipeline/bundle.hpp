@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "gen/ir/circuit.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 namespace mxhw::gen {
 

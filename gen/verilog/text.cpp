@@ -1,6 +1,6 @@
-#include "gen/ir/verilog_text.hpp"
+#include "gen/verilog/text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

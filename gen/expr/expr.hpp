@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -114,6 +115,18 @@ inline Expr as_signed(const Expr& x) { return with_range(x, full_range(x.width()
 inline Expr as_unsigned(const Expr& x) {
   return x.is_signed() ? with_range(x, full_range(x.width(), false)) : x;
 }
+
+// Bits of a wire, which is a circuit's wire or a netlist's net, by its index.
+Expr wire_bits(int wire, int lsb, int width);
+
+// Visits x and all below it, if it is not empty.
+void for_each_node(const Expr& x, const std::function<void(const Expr&)>& visit);
+// The same expression over other wires. Nothing folds.
+Expr rewired(const Expr& x, const std::function<Expr(int wire, int lsb, int width)>& replace);
+// Whether they are written alike.
+bool same(const Expr& a, const Expr& b);
+// Whether it only selects and joins bits.
+bool is_wiring(const Expr& x);
 
 // Throws std::logic_error: a fault of the generator, not of its input.
 void expect(bool condition, const char* what);

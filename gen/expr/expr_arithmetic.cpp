@@ -1,7 +1,7 @@
 // The operations that read words as numbers, and so follow their ranges.
 #include <algorithm>
 
-#include "gen/ir/expr.hpp"
+#include "gen/expr/expr.hpp"
 
 namespace mxhw::gen {
 namespace {

@@ -1,7 +1,7 @@
 // Places the pipeline registers: first for the shortest clock period, then for the fewest flip-flops.
 #pragma once
 
-#include "gen/ir/circuit.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 namespace mxhw::gen {
 
@@ -14,6 +14,8 @@ struct Schedule {
 
   bool is_inside_loop(int at) const { return at > loop_start && at <= loop_end; }
   int stage(int at) const { return at <= loop_start ? at : at - (loop_end - loop_start); }
+  // What a signal's name ends with in that slot.
+  std::string suffix(int at) const;
 };
 
 Schedule schedule(const Circuit& circuit);
