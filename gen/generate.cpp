@@ -66,6 +66,7 @@ Design generate(Unit unit, const Config& config, const std::string& name) {
   Circuit circuit{name, ports(unit, config), config.stages};
   check_name(name, circuit.ports);
   if (info.has_state) circuit.loop_steps = detail::tile_config(unit, config).interleave;
+  circuit.target = target_for(circuit.stages, circuit.loop_steps);
   Module top(circuit, std::string(info.purpose), recipe.part);
   recipe.build(top, config);
   circuit.add_fanout_delays();

@@ -55,8 +55,8 @@ void BitHeap::start() {
   std::ranges::sort(arrivals);
   for (int index = 0; index < static_cast<int>(columns_.size()); ++index) {
     for (Piece& piece : columns_[index]) {
-      piece.time =
-          1 + std::max(0.0, std::round((piece.time - arrivals[arrivals.size() / 2]) / full_adder_delay));
+      piece.time = 1 + std::max(0.0, std::round((piece.time - arrivals[arrivals.size() / 2]) /
+                                                module_.target().delays.full_adder()));
     }
     if ((constant_ >> index & 1) != 0) columns_[index].push_back({in_polarity(1, index), 0});
   }

@@ -2,32 +2,13 @@
 
 #include <algorithm>
 
+#include "gen/arith/adder.hpp"
 #include "gen/arith/shifter.hpp"
 
 namespace mxhw::gen {
 namespace {
 
 constexpr int fp32_mantissa_bits = 23;
-constexpr int low_bits = 12;
-
-struct Incremented {
-  Expr bits;
-  Expr carry;
-};
-
-Incremented increment_at_once(Module& module, const Expr& high, const Expr& low, const Expr& increment) {
-  const Expr into_high = module.wire("into_high", all(low) & increment);
-  const Expr into_field = module.wire("into_field", all(high) & into_high);
-  const Expr new_low = module.wire("rounded_low", wrapping_add(low, increment));
-  return {concat({module.wire("rounded_high", wrapping_add(high, into_high)), new_low}), into_field};
-}
-
-// A mapper that seeks area may ripple the whole increment, unless a register stands between the pieces.
-Incremented increment_in_turn(Module& module, const Expr& high, const Expr& low, const Expr& increment) {
-  const Expr new_low = module.wire("rounded_low", low + increment);
-  const Expr new_high = module.wire("rounded_high", high + new_low.top(1));
-  return {concat({new_high.low(high.width()), new_low.low(low.width())}), new_high.top(1)};
-}
 
 Expr rounds_up(Rounding rounding, const Expr& last, const Expr& guard, const Expr& sticky) {
   if (rounding == Rounding::ties_away) return guard;
@@ -66,17 +47,14 @@ Fp32Magnitude round_to_fp32(Module& module, const Expr& value, const Expr& stick
   module.comment("Round in two's complement. Negating then only inverts the bits and the increment.");
   const Expr sign = module.wire("is_negative", value.is_negative());
   const Expr up = rounds_up(Rounding::ties_even, normal.value[1], normal.value[0], normal.sticky | sticky);
-  const Expr increment = module.wire("increment", up ^ sign);
+  const Expr step = module.wire("increment", up ^ sign);
   const Expr significand = module.wire("magnitude", normal.value.slice(1, fp32_mantissa_bits + 1) ^ sign);
   const Expr start = module.wire("start_exponent", top_exponent + padding);
   const Expr exponent = module.wire(
       "result_exponent", within(start - normal.shift, {0, std::max<std::int64_t>(start.range().hi, 255)}));
   const Expr field = module.wire("unrounded_field", exponent & significand.top(1));
 
-  const auto add_increment = module.splits_additions() ? increment_in_turn : increment_at_once;
-  const Expr mantissa = significand.low(fp32_mantissa_bits);
-  const auto [fraction, into_field] =
-      add_increment(module, mantissa.from(low_bits), mantissa.low(low_bits), increment);
+  const auto [fraction, into_field] = increment(module, significand.low(fp32_mantissa_bits), step);
   const Expr rounded =
       concat({module.wire("rounded_field", wrapping_add(field.low(8), into_field)), fraction});
   const Expr is_huge = module.wire("is_huge", any(field.from(8)) | all(field.low(8)));

@@ -110,7 +110,7 @@ Normalised normalise(Module& module, const std::string& name, const Expr& x, int
   Expr word = as_unsigned(x);
   Expr sticky = 0;
   std::vector<Expr> shift;
-  const bool foresees = module.prefers_speed() && levels > 3;
+  const bool foresees = module.target().prefers_speed() && levels > 3;
   const Expr significant =
       foresees && x.is_signed()
           ? module.wire(name + "_differs", word ^ concat({word.low(word.width() - 1), 0}))

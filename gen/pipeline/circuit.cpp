@@ -37,7 +37,7 @@ void Circuit::add_fanout_delays() {
   for (Wire& wire : wires) {
     for (Read& read : wire.reads) {
       const auto first = loads[read.wire].begin() + read.lsb;
-      read.delay += load_delay(*std::max_element(first, first + read.width));
+      read.delay += target.delays.load(*std::max_element(first, first + read.width));
       wire.arrival = std::max(wire.arrival, wires[read.wire].arrival + read.delay);
     }
   }
@@ -87,16 +87,16 @@ Expr Module::item_of(const Expr& vector) const {
 
 double Module::arrival(const Expr& value) const {
   double latest = 0;
-  for (const Read& read : reads_of(value))
+  for (const Read& read : reads_of(value, target().delays))
     latest = std::max(latest, circuit_->wires[read.wire].arrival + read.delay);
   return latest;
 }
 
 Expr Module::add(Wire wire, Range range, int reads_from) {
   const bool is_port = wire.kind == Kind::shared_port || wire.kind == Kind::item_port;
-  const double fanout = is_port ? fanout_delay(info().count * wire.width / wire.value.width()) : 0;
+  const double fanout = is_port ? target().delays.fanout(info().count * wire.width / wire.value.width()) : 0;
   wire.module = index_;
-  wire.reads = reads_of(wire.value);
+  wire.reads = reads_of(wire.value, target().delays);
   wire.arrival = arrival(wire.value) + fanout;
   for (Read& read : wire.reads) {
     expect(circuit_->wires[read.wire].module == reads_from, "a wire is read outside its module");

@@ -63,6 +63,7 @@ struct Circuit {
   std::vector<Port> ports;
   int stages = 0;
   int loop_steps = 0;  // registers round an accumulator's loop; 0 in a stateless unit
+  Target target{};
   std::vector<ModuleInfo> modules{};
   std::vector<Wire> wires{};  // each after those it reads
   std::vector<int> outputs{};
@@ -95,10 +96,7 @@ class Module {
   // Explains the next wire, in the Verilog.
   void comment(const std::string& text);
   double arrival(const Expr& value) const;
-  // A deep pipeline was asked for its clock rate, so it may spend a little area on faster logic.
-  bool prefers_speed() const { return circuit_->stages > 2 || circuit_->loop_steps > 2; }
-  // With so many registers, one long addition would be the slowest stage, so it is made in pieces.
-  bool splits_additions() const { return circuit_->stages > 5 || circuit_->loop_steps > 2; }
+  const Target& target() const { return circuit_->target; }
 
   Module instantiate(const std::string& name, const std::string& description, Part part, int count = 1);
   Expr input(const std::string& name, const Expr& parent_value);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "gen/arith/adder.hpp"
 #include "gen/arith/rounder.hpp"
 #include "gen/arith/shifter.hpp"
 #include "gen/units/accumulator.hpp"
@@ -17,36 +18,14 @@ Expr segment(const Expr& word, int index) {
   return word.slice(index * segment_bits, std::min(segment_bits, word.width() - index * segment_bits));
 }
 
-// Carry-select, because a mapper that seeks area turns a prefix adder back into ripples.
-Expr select_sum(Module& module, const Expr& a, const Expr& b) {
-  constexpr int pieces = 3;
-  std::vector<Expr> top_down;
-  Expr carry = 0;
-  module.comment(
-      "The upper pieces are added with and without a carry, and the carry from below then chooses.");
-  for (int index = 0; index < pieces; ++index) {
-    const int lsb = a.width() * index / pieces;
-    const int width = a.width() * (index + 1) / pieces - lsb;
-    const Expr x = resize(a.slice(lsb, width), width + 1);
-    const Expr y = resize(b.slice(lsb, width), width + 1);
-    const Expr plain = module.wire(fmt::format("plain{}", index), wrapping_add(x, y));
-    // x + y + 1 is ~(~x + ~y), which shares no carry with x + y.
-    const Expr inverse = module.wire(fmt::format("inverse{}", index), wrapping_add(~x, ~y));
-    const Expr chosen = module.wire(fmt::format("piece{}", index), mux(carry, ~inverse, plain));
-    top_down.insert(top_down.begin(), chosen.low(width));
-    carry = chosen.top(1);
-  }
-  return concat(top_down);
-}
-
 Bundle add_whole(Module& module, const Expr& term, int width, const Expr& is_first) {
-  if (!module.prefers_speed() || width < 3 * segment_bits) {
+  if (!has_fast_adder(module.target(), width)) {
     RunRegister sum(module, "acc", width, is_first);
     return {{"total", sum.close(wrapping_add(sum.so_far(), term))}};
   }
   const Expr sum = module.loop_register("acc", width);
   const Expr addend = as_unsigned(resize(term, width));
-  const Expr added = select_sum(module, sum, addend);
+  const Expr added = add(module, sum, addend);
   module.comment("A run starts after the adder, which so need not wait for `first` to fan out.");
   const Expr next = module.wire("acc_d", mux(is_first, addend, added));
   return {{"total", module.close(sum, next)}};
@@ -97,8 +76,9 @@ class ExactAccumulator : public AccumulatorDesign {
     const Expr term =
         shift_left(module, "term", addend.sum, addend.scale, 0, addend.sum.is_negative(), term_bits);
     const int width = term_bits + growth;
-    const auto add = module.splits_additions() && width > segment_bits ? add_in_segments : add_whole;
-    Bundle state = add(module, as_signed(term), width, addend.is_first);
+    const auto form =
+        module.target().adder == AdderStyle::segmented && width > segment_bits ? add_in_segments : add_whole;
+    Bundle state = form(module, as_signed(term), width, addend.is_first);
     state.merge(keep_status(module, addend));
     return state;
   }

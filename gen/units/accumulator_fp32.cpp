@@ -36,7 +36,7 @@ Float unpack_sum(Module& module, const Expr& word) {
   return {word.top(1), module.wire("acc_exponent", exponent), concat({is_normal, word.low(23)})};
 }
 
-Result add(Module& module, const Float& sum, const Float& product) {
+Result add_floats(Module& module, const Float& sum, const Float& product) {
   const int width = std::max(sum.significand.width(), product.significand.width()) + guard_bits;
   const auto widened = [&](const Float& x) {
     return concat({x.significand, zeros(width - x.significand.width())});
@@ -80,7 +80,7 @@ class Fp32Accumulator : public AccumulatorDesign {
   Bundle step(Module& module, const Addend& addend) const override {
     const Float product = normalise_product(module, addend);
     RunRegister sum(module, "acc", 32, addend.is_first);
-    const Result result = add(module, unpack_sum(module, sum.so_far()), product);
+    const Result result = add_floats(module, unpack_sum(module, sum.so_far()), product);
     Bundle state = keep_status(module, addend, result.magnitude.overflow, result.sign);
     state["total"] = sum.close(concat({result.sign, result.magnitude.bits}));
     return state;

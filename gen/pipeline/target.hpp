@@ -1,0 +1,41 @@
+// What the generator assumes of the cells that a design will be mapped to.
+#pragma once
+
+#include "gen/expr/expr.hpp"
+
+namespace mxhw::gen {
+
+// Rough nanoseconds of a 130 nm library mapped for area. Only their ratios matter.
+struct DelayModel {
+  double gate = 0.10;
+  double xor_gate = 0.13;
+  double mux_gate = 0.16;
+  double buffer = 0.06;  // for each doubling of the load
+
+  double full_adder() const { return 2 * xor_gate; }
+  double adder(int width) const;
+  // From an operand of an operation to its result.
+  double through(const Expr& operation, std::size_t operand) const;
+  // Of the buffers alone, which a few loads do not need, and of the buffers with the wires.
+  double fanout(int loads) const;
+  double load(int loads) const;
+};
+
+enum class AdderStyle {
+  compact,       // the least area
+  carry_select,  // a little more, for a shorter path
+  segmented,     // in pieces that registers can stand between
+};
+
+struct Target {
+  DelayModel delays{};
+  AdderStyle adder = AdderStyle::compact;
+
+  bool prefers_speed() const { return adder != AdderStyle::compact; }
+};
+
+// A deep pipeline was asked for its clock rate, so it may spend area on faster logic. In a very deep one a
+// long addition would be the slowest stage.
+Target target_for(int stages, int loop_steps);
+
+}  // namespace mxhw::gen
