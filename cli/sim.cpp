@@ -30,6 +30,7 @@ tb::SimOptions read_options(const Arguments& arguments) {
   if (arguments.text("UNIT") == "all") options.vectors = tb::brief_vectors;
   if (arguments.has("vectors")) options.vectors = arguments.integer("vectors", 1, no_limit);
   options.trace = arguments.text("trace");
+  if (arguments.has("any-latency")) options.timing = tb::Timing::any;
   for (const std::string& path : arguments.all("verilog")) {
     options.build.verilog.emplace_back(path);
   }
@@ -74,12 +75,15 @@ int run(const Arguments& arguments) {
   const tb::SimOptions options = read_options(arguments);
   if (!arguments.has("weights"))
     refuse_beside(arguments, "without --weights", {"include", "exclude", "axis"});
+  if (!arguments.has("verilog")) refuse_beside(arguments, "without --verilog", {"any-latency"});
   if (arguments.text("UNIT") == "all") return run_suite(arguments, options);
 
   const bool has_verilog = arguments.has("verilog");
   if (has_verilog && !arguments.has("name")) throw Error("--verilog needs --name, the top module");
   const tb::Case tested{arguments.unit(), clocked_config(arguments), arguments.has("from-quant"),
                         has_verilog ? arguments.text("name") : ""};
+  if (tested.config.stages == 0)
+    refuse_beside(arguments, "with --stages 0, which has no clock", {"any-latency"});
   if (arguments.has("weights")) return run_weights(arguments, tested, options);
   if (tested.is_from_quant) {
     if (tested.unit != Unit::mac) throw Error("--from-quant is for mac");
@@ -106,6 +110,7 @@ void declare(Command& command) {
   command.option("verilog", "PATH",
                  "Check this file, or a folder's .v and .sv files, instead; may be repeated");
   command.option("name", "NAME", "The top module of --verilog");
+  command.flag("any-latency", "Let the results of --verilog come at any time, in order, as through buffers");
   command.flag("from-quant", "Feed a mac's operand B from a quant");
   command.option("weights", "PATH", "Stream these weights instead, at this scale width and at 8 bits");
   declare_selection_options(command);

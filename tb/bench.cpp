@@ -1,11 +1,13 @@
 #include "tb/bench.hpp"
 
+#include <fmt/format.h>
+
 namespace mxhw::tb {
 
-Rig::Rig(Device& device_under_test, Unit unit, const Config& config, Pace pace)
+Rig::Rig(Device& device_under_test, Unit unit, const Config& config, Pace pace, Timing timing)
     : device(device_under_test),
       layout(unit, config),
-      checker(unit, config, pace == Pace::stress),
+      checker(unit, config, layout, timing, pace == Pace::stress),
       inputs(layout.input_words),
       outputs(layout.output_words) {}
 
@@ -22,10 +24,17 @@ void Rig::reset() {
   layout.rst_n.set(inputs.data(), 1);
 }
 
-Bench::Bench(Device& device, Unit unit, const Config& config, std::uint64_t seed, Pace pace)
-    : rig_(device, unit, config, pace),
+std::string Rig::describe(const Mismatch& mismatch) const {
+  const std::string_view problem = mismatch.what();
+  return fmt::format("on clock {}, {}{}", checker.counts.clocks, problem,
+                     problem.ends_with('\n') ? "" : "\n");
+}
+
+Bench::Bench(Device& device, Unit unit, const Config& config, std::uint64_t seed, Pace pace, Timing timing)
+    : rig_(device, unit, config, pace, timing),
       pace_(pace),
       stages_(config.stages),
+      quiet_clocks_(config.stages + (timing == Timing::lockstep ? 1 : 32)),
       random_(~seed),
       traffic_(random_.next(), pace == Pace::stream) {}
 
@@ -38,7 +47,7 @@ void Bench::play(const Beats& beats) {
       play_combinational(beats);
     }
   } catch (const Mismatch& mismatch) {
-    mismatch_ = mismatch.what();
+    mismatch_ = rig_.describe(mismatch);
   }
 }
 
@@ -65,7 +74,7 @@ void Bench::play_clocked(const Beats& beats) {
   // The checker fails a device that is late, so this ends.
   while (next < beats.size() || rig_.checker.owes_results()) clock(beats, next);
   // A result that nobody asked for shows in the quiet.
-  for (int i = 0; i <= stages_; ++i) clock(beats, next);
+  for (int i = 0; i < quiet_clocks_; ++i) clock(beats, next);
 }
 
 // Cuts a first playing of the beats short, so that the reset costs no stimulus.

@@ -21,11 +21,14 @@ enum class Pace {
 
 // A device with its pins and its checker.
 struct Rig {
-  Rig(Device& device_under_test, Unit unit, const Config& config, Pace pace);
+  Rig(Device& device_under_test, Unit unit, const Config& config, Pace pace,
+      Timing timing = Timing::lockstep);
 
   void settle() { device.settle(inputs.data(), outputs.data()); }
   void check_and_tick();
   void reset();
+  // The lines for a report, starting with the clock.
+  std::string describe(const Mismatch& mismatch) const;
   bool is_high(const Field& output) const { return output.get(outputs.data()) != 0; }
 
   Device& device;
@@ -36,7 +39,8 @@ struct Rig {
 
 class Bench {
  public:
-  Bench(Device& device, Unit unit, const Config& config, std::uint64_t seed, Pace pace = Pace::stress);
+  Bench(Device& device, Unit unit, const Config& config, std::uint64_t seed, Pace pace = Pace::stress,
+        Timing timing = Timing::lockstep);
 
   // Plays whole runs and waits for their results. After a mismatch it does nothing.
   void play(const Beats& beats);
@@ -55,6 +59,7 @@ class Bench {
   Rig rig_;
   Pace pace_;
   int stages_;
+  int quiet_clocks_;
   Random random_;
   Traffic traffic_;
   std::string mismatch_;

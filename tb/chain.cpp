@@ -33,7 +33,7 @@ class Chain {
         play(activations, beats, std::numeric_limits<int>::max());
       }
     } catch (const Mismatch& mismatch) {
-      result.mismatch = "in " + suspect_ + ", " + mismatch.what();
+      result.mismatch = (suspect_ == &mac_ ? "in mac, " : "in quant, ") + suspect_->describe(mismatch);
     }
     result.counts = mac_.checker.counts;
     return result;
@@ -108,7 +108,7 @@ class Chain {
 
   void for_both(void (Rig::*step)()) {
     for (Rig* rig : {&quant_, &mac_}) {
-      suspect_ = unit_name(rig == &mac_ ? Unit::mac : Unit::quant);
+      suspect_ = rig;
       (rig->*step)();
     }
   }
@@ -118,7 +118,7 @@ class Chain {
   Rig quant_, mac_;
   Random random_;
   Traffic traffic_;
-  std::string suspect_;
+  const Rig* suspect_ = &mac_;
 };
 
 }  // namespace

@@ -1,15 +1,14 @@
-// Watches a device's pins. It knows the handshake rules and the latency by itself, takes results from the
-// untimed model, and then asks whether the cycle-level model did the same on every clock.
+// Watches a device's pins, with a monitor of its streams and a scoreboard of its results, and where they
+// apply a check of its latency and the cycle-level model.
 #pragma once
 
-#include <deque>
 #include <functional>
-#include <memory>
 #include <optional>
-#include <string>
 
-#include "model/cycle/beat_model.hpp"
 #include "tb/device.hpp"
+#include "tb/latency.hpp"
+#include "tb/monitor.hpp"
+#include "tb/scoreboard.hpp"
 
 namespace mxhw::tb {
 
@@ -26,51 +25,39 @@ struct Counts {
   }
 };
 
+enum class Timing {
+  lockstep,  // the generated units', clock for clock
+  any,       // a result may come any time after its beat, as through a buffer
+};
+
 class Checker {
  public:
-  Checker(Unit unit, const Config& config, bool checks_cycle_model);
+  // Only lock-step timing has a cycle-level model. The layout must outlast the checker.
+  Checker(Unit unit, const Config& config, const Layout& layout, Timing timing, bool checks_cycle_model);
 
   // Call once a clock, just before the rising edge. Throws Mismatch.
   void observe(const Word* inputs, const Word* outputs);
 
-  bool owes_results() const { return !owed_.empty(); }
+  bool owes_results() const { return scoreboard_.owes_results(); }
 
   Counts counts;
   std::function<void(const Word* beat)> on_result;  // sees the device's output beats
 
  private:
-  // The last few beats of a run, to show with a wrong result.
-  struct Cause {
-    std::uint64_t length = 0;
-    std::deque<Words> beats;
-  };
-
-  struct Owed {
-    Words beat;
-    std::uint64_t due;  // in moves
-    std::shared_ptr<const Cause> cause;
-  };
-
   void observe_reset(const Word* outputs);
   void observe_clocked(const Word* inputs, const Word* outputs);
-  void accept(const Word* beat);
-  void check_result(const Word* outputs);
+  int accept(const Word* beat);
   void deliver(const Word* outputs);
   void check_cycle_model(const Word* inputs, const Word* outputs);
-  [[noreturn]] void fail(const std::string& problem) const;
 
   Config config_;
-  Layout layout_;
-  SpecifiedBits specified_;
-  std::unique_ptr<detail::BeatModel> model_;
+  const Layout& layout_;
+  StreamMonitor monitor_;
+  Scoreboard scoreboard_;
+  std::optional<LatencyCheck> latency_;
   std::optional<ModelDevice> cycle_model_;
+  SpecifiedBits specified_;
   Words cycle_outputs_;
-
-  std::shared_ptr<Cause> run_ = std::make_shared<Cause>();
-  std::deque<Owed> owed_;
-  std::uint64_t moves_ = 0;  // edges on which the pipeline moved
-  std::uint64_t ready_from_ = 0;
-  bool was_stalled_ = false;
 };
 
 }  // namespace mxhw::tb

@@ -2,6 +2,13 @@
 
 namespace mxhw::tb {
 
+bool agree(const Word* a, const Word* b, const Words& mask, std::size_t words) {
+  for (std::size_t i = 0; i < words; ++i) {
+    if (((a[i] ^ b[i]) & mask[i]) != 0) return false;
+  }
+  return true;
+}
+
 SpecifiedBits::SpecifiedBits(const Layout& layout)
     : out_valid_(layout.out_valid),
       out_flags_(layout.field("out_flags")),

@@ -33,6 +33,9 @@ class Beats {
   Words words_;
 };
 
+// Whether two sets of pins agree wherever the mask is set, in their first `words`.
+bool agree(const Word* a, const Word* b, const Words& mask, std::size_t words);
+
 // Which output bits the contract fixes: not the data while out_valid is low, nor out_sum beside a flag.
 class SpecifiedBits {
  public:

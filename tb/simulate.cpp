@@ -30,7 +30,7 @@ Result simulate(const gen::Design& design, const SimOptions& options) {
   build.is_optimised = is_worth_optimising(options.vectors);
   build.has_trace = trace.has_value();
   VerilatedDevice device(design, build, options.seed);
-  Result result = Bench(device, design.unit, design.config, options.seed)
+  Result result = Bench(device, design.unit, design.config, options.seed, Pace::stress, options.timing)
                       .run(standard_stimulus(design.unit, design.config, options.seed, options.vectors));
   device.close();
   if (trace) copy_into(device.trace_file(), *trace);
@@ -42,6 +42,7 @@ std::string repeat_command(const std::string& words, const SimOptions& options) 
   for (const std::filesystem::path& file : options.build.verilog) {
     command += fmt::format(" --verilog {}", support::shell_quote(file.string()));
   }
+  if (options.timing == Timing::any) command += " --any-latency";
   if (options.vectors != default_vectors) command += fmt::format(" --vectors {}", options.vectors);
   return fmt::format("{} --seed {}", command, options.seed);
 }
