@@ -5,11 +5,15 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <cstring>
 #include <fstream>
 #include <mxhw/error.hpp>
 
 #include "support/output_file.hpp"
+#include "support/process.hpp"
 
 namespace mxhw::support {
 namespace fs = std::filesystem;
@@ -46,6 +50,10 @@ std::optional<std::string> read_entry(const fs::path& entry) {
   return body;
 }
 
+void write_entry(const fs::path& entry, std::string_view body) {
+  write_file(entry, fmt::format("{}\n{}", content_hash({body}), body));
+}
+
 }  // namespace
 
 std::optional<fs::path> folder_from(const char* variable) {
@@ -72,18 +80,16 @@ fs::path cache_folder(std::string_view name) {
   return folder;
 }
 
-// 128-bit FNV-1a, which unlike std::hash is the same in every build that shares a cache.
 std::string content_hash(const std::vector<std::string_view>& parts) {
-  constexpr __uint128_t prime = (__uint128_t{1} << 88) + 0x13b;
-  __uint128_t hash = (__uint128_t{0x6c62272e07bb0142} << 64) + 0x62b821756295c58d;
-  const auto add = [&](std::string_view bytes) {
-    for (const unsigned char byte : bytes) hash = (hash ^ byte) * prime;
-  };
+  XXH3_state_t state{};
+  XXH3_128bits_reset(&state);
   for (const std::string_view part : parts) {
-    add(std::to_string(part.size()) + ":");
-    add(part);
+    const std::string length = std::to_string(part.size()) + ":";
+    XXH3_128bits_update(&state, length.data(), length.size());
+    XXH3_128bits_update(&state, part.data(), part.size());
   }
-  return fmt::format("{:032x}", hash);
+  const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 std::string remembered(std::string_view folder, const std::vector<std::string_view>& key,
@@ -92,8 +98,27 @@ std::string remembered(std::string_view folder, const std::vector<std::string_vi
   const EntryLock lock(entry);
   if (auto known = read_entry(entry)) return std::move(*known);
   std::string result = compute();
-  write_file(entry, fmt::format("{}\n{}", content_hash({result}), result));
+  write_entry(entry, result);
   return result;
+}
+
+std::optional<std::string> recall(std::string_view folder, const std::vector<std::string_view>& key) {
+  return read_entry(cache_root() / folder / content_hash(key));
+}
+
+// A tool must find the file's own bytes, so its hash is an entry beside it.
+fs::path remembered_file(std::string_view folder, const std::string& name,
+                         const std::function<void(const fs::path&)>& make) {
+  fs::path file = cache_folder(folder) / name;
+  const fs::path entry = file.string() + ".hash";
+  const auto hash_of_file = [&file] { return content_hash({read_text(file)}); };
+  const EntryLock lock(entry);
+  if (fs::exists(file) && read_entry(entry) == hash_of_file()) return file;
+  const ScratchFolder scratch(file.parent_path());
+  make(scratch.path() / name);
+  fs::rename(scratch.path() / name, file);
+  write_entry(entry, hash_of_file());
+  return file;
 }
 
 std::string read_text(const fs::path& file, std::size_t most_mebibytes) {

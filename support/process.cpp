@@ -70,6 +70,14 @@ pid_t spawn(const Command& command, pid_t group, int input, const fs::path& outp
   return pid;
 }
 
+// A tool that is killed cannot remove its own temporary files.
+Command with_temporary_folder(Command command, const fs::path& folder) {
+  const auto sets_it = [](const std::string& entry) { return entry.starts_with("TMPDIR="); };
+  if (std::ranges::none_of(command.environment, sets_it))
+    command.environment.push_back("TMPDIR=" + folder.string());
+  return command;
+}
+
 int wait_for(pid_t pid) {
   int status = 0;
   while (waitpid(pid, &status, 0) < 0) {
@@ -155,7 +163,9 @@ Outcome run(const Command& command) {
   const ScratchFolder scratch;
   const fs::path log = scratch.path() / "log";
   const Guard guard("kill -s KILL 0");
-  std::future<int> ending = std::async(std::launch::async, wait_for, spawn(command, guard.group(), -1, log));
+  std::future<int> ending =
+      std::async(std::launch::async, wait_for,
+                 spawn(with_temporary_folder(command, scratch.path()), guard.group(), -1, log));
   const bool timed_out = ending.wait_for(command.time_limit) == std::future_status::timeout;
   guard.kill_group();
   const int status = ending.get();

@@ -41,7 +41,8 @@ class ToolError : public Error {
 // The program's place on the PATH. Throws Error, naming the package to install, if it is missing.
 std::filesystem::path find_tool(const std::string& program);
 
-// Throws only if the tool cannot be started. Safe to call from many threads.
+// The tool's TMPDIR is a scratch folder, unless the command sets one. Throws only if the tool cannot be
+// started. Safe to call from many threads.
 Outcome run(const Command& command);
 
 // Returns the log of a tool that succeeded, and throws ToolError for any other.

@@ -6,10 +6,24 @@ namespace mxhw::tb {
 namespace {
 
 constexpr const char* fixed_part = R"(
+#include <cstdarg>
 #include <stdexcept>
 #if VM_COVERAGE
 #include "verilated_cov.h"
 #endif
+
+// An assertion's message says more than the $stop that follows it.
+void mxhw_print(const char* format, ...) {
+  char* printed = nullptr;
+  va_list values;
+  va_start(values, format);
+  if (vasprintf(&printed, format, values) < 0) throw std::bad_alloc();
+  va_end(values);
+  const std::string text = printed;
+  free(printed);
+  if (text.rfind("ASSERTION FAILED", 0) == 0) throw std::runtime_error(text);
+  fputs(text.c_str(), stdout);
+}
 
 // Verilator's own versions end the process, and one of them with status 0.
 void vl_fatal(const char* file, int line, const char*, const char* message) {

@@ -7,7 +7,6 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <functional>
 #include <map>
 #include <mutex>
 #include <sstream>
@@ -46,7 +45,8 @@ struct Toolchain {
                        "-DVL_TIME_CONTEXT",
                        "-I" + include.string(),
                        "-I" + (include / "vltstd").string()};
-  std::string identity = version + first_line({"g++", "--version"}) + support::shell_join(compile);
+  std::string identity =
+      version + first_line({"g++", "--version"}) + support::shell_join(compile) + shim_prelude;
 };
 
 const Toolchain& toolchain() {
@@ -54,38 +54,34 @@ const Toolchain& toolchain() {
   return found;
 }
 
-// The cache's file of this name, which `make` writes elsewhere if it is missing. Renaming it into place
-// makes it safe for several processes to do so at once.
-fs::path cached(const std::string& name, const std::function<void(const fs::path&)>& make) {
-  const fs::path folder = support::cache_folder("sim");
-  if (!fs::exists(folder / name)) {
-    const support::ScratchFolder scratch(folder);
-    make(scratch.path() / name);
-    fs::rename(scratch.path() / name, folder / name);
-  }
-  return folder / name;
-}
-
-// A part that every design needs. Threads wait for it rather than each compile it.
+// A part that every design needs. It is large, so it is checked only once.
 fs::path compiled_once(const std::string& name, const Arguments& arguments) {
   static std::mutex mutex;
+  static std::map<std::string, fs::path> parts;
   const std::scoped_lock lock(mutex);
-  return cached(name, [&](const fs::path& file) {
-    support::run_checked({toolchain().compile + arguments + Arguments{"-o", file}});
-  });
+  if (!parts.contains(name)) {
+    parts[name] = support::remembered_file("sim", name, [&](const fs::path& file) {
+      support::run_checked({toolchain().compile + arguments + Arguments{"-o", file}});
+    });
+  }
+  return parts[name];
+}
+
+// Each use has its own copy, as the compiler looks for a header's precompiled form beside it.
+fs::path prelude(const std::string& use) {
+  return support::remembered_file("sim", support::content_hash({toolchain().identity, use}) + ".h",
+                                  [](const fs::path& file) { support::write_file(file, shim_prelude); });
+}
+
+std::string precompiled_prelude(const std::string& optimisation) {
+  const fs::path header = prelude(optimisation);
+  compiled_once(header.filename().string() + ".gch", {optimisation, "-x", "c++-header", header});
+  return header;
 }
 
 std::string runtime_object(const std::string& stem) {
   return compiled_once(fmt::format("{}-{}.o", stem, support::content_hash({toolchain().identity})),
-                       {"-O1", "-c", toolchain().include / (stem + ".cpp")});
-}
-
-std::string precompiled_header(const std::string& optimisation) {
-  const std::string name = support::content_hash({toolchain().identity, optimisation}) + ".h";
-  const fs::path header =
-      cached(name, [](const fs::path& file) { support::write_file(file, "#include \"verilated.h\"\n"); });
-  compiled_once(name + ".gch", {optimisation, "-x", "c++-header", header});
-  return header;
+                       {"-O1", "-include", prelude("runtime"), "-c", toolchain().include / (stem + ".cpp")});
 }
 
 // Verilator declares each port as, say, VL_IN8(&in_valid,0,0).
@@ -134,6 +130,15 @@ Arguments users_files(const fs::path& path) {
   return files;
 }
 
+// Verilator expands $NAME in a path, and has no escape for it, so such a file is reached through links.
+Arguments literal_name(const fs::path& file, const fs::path& folder, const std::string& link) {
+  if (file.string().find('$') == std::string::npos) return {file};
+  fs::create_directory_symlink(file.parent_path(), folder / link);
+  if (file.filename().string().find('$') == std::string::npos) return {link / file.filename()};
+  fs::create_symlink(file, folder / (link + ".sv"));
+  return {"-I" + link, link + ".sv"};
+}
+
 class Build {
  public:
   Build(const gen::Design& design, const BuildOptions& options)
@@ -154,7 +159,7 @@ class Build {
     check_ports(layout_, design_.name, support::read_text(folder / "obj" / (verilated_class + ".h")));
     support::write_file(folder / "all.cpp", includes(folder / "obj") + shim_source(layout_));
 
-    Arguments inputs{"-include", precompiled_header(optimisation()), "all.cpp", runtime_object("verilated"),
+    Arguments inputs{"-include", precompiled_prelude(optimisation()), "all.cpp", runtime_object("verilated"),
                      runtime_object("verilated_threads")};
     if (options_.has_trace) inputs.push_back(runtime_object("verilated_vcd_c"));
     if (options_.has_coverage) inputs.push_back(runtime_object("verilated_cov"));
@@ -177,6 +182,7 @@ class Build {
                       "-Wno-lint",
                       "-Wno-style",
                       "--no-timing",
+                      "-DMXHW_ASSERTIONS",
                       "--x-assign",
                       "unique",
                       "--output-split",
@@ -201,7 +207,10 @@ class Build {
   Arguments verilog_files(const fs::path& folder) const {
     if (options_.verilog.empty()) return write_sources(design_, folder);
     Arguments files{"--relative-includes"};
-    for (const fs::path& path : options_.verilog) files = files + users_files(path);
+    for (const fs::path& path : options_.verilog) {
+      for (const fs::path file : users_files(path))
+        files = files + literal_name(file, folder, fmt::format("link{}", files.size()));
+    }
     return files;
   }
 
@@ -224,7 +233,8 @@ void* load(const gen::Design& design, const BuildOptions& options, const fs::pat
   const Build build(design, options);
   fs::path library = scratch / "design.so";
   if (options.is_cached && options.verilog.empty()) {
-    library = cached(build.key() + ".so", [&](const fs::path& file) { build.make(file); });
+    library =
+        support::remembered_file("sim", build.key() + ".so", [&](const fs::path& file) { build.make(file); });
   } else {
     build.make(library);
   }
@@ -243,7 +253,7 @@ void simulate(const Call& call) {
   try {
     call();
   } catch (const std::runtime_error& error) {
-    throw Mismatch(fmt::format("the simulation stopped: {}\n", error.what()));
+    throw Mismatch(fmt::format("the simulation stopped: {}", error.what()));
   }
 }
 

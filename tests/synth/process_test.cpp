@@ -1,10 +1,10 @@
 #include "support/process.hpp"
 
-#include <catch2/catch.hpp>
 #include <thread>
 
 #include "support/cache.hpp"
 #include "support/output_file.hpp"
+#include "tests/catch.hpp"
 
 using namespace mxhw::support;
 using namespace std::chrono_literals;
@@ -49,6 +49,12 @@ TEST_CASE("What a tool leaves running is ended with it") {
   CHECK(ends_soon(run({{"sh", "-c", "sleep 100 & printf $!; wait"}, {}, 1s}).log));
 }
 
+TEST_CASE("A tool's temporary files go with it") {
+  const std::string file = run_checked({{"sh", "-c", "printf %s $(mktemp)"}});
+  REQUIRE_THAT(file, Contains("tmp."));
+  CHECK_FALSE(fs::exists(file));
+}
+
 TEST_CASE("A shell reads a quoted word back unchanged") {
   const std::string word =
       GENERATE("plain", "", "a b", "it's", "$(date);`x`", "\"\\", "line\nbreak", "~", "a=b");
@@ -66,7 +72,7 @@ TEST_CASE("A scratch folder goes with its contents") {
   CHECK_FALSE(fs::exists(path));
 }
 
-TEST_CASE("The content hash is FNV-1a, and sees where parts end") {
-  CHECK(content_hash({}) == "6c62272e07bb014262b821756295c58d");
+TEST_CASE("The content hash is XXH3, and sees where parts end") {
+  CHECK(content_hash({}) == "99aa06d3014798d86001c324468d497f");  // xxh128sum of an empty file
   CHECK(content_hash({"ab", "c"}) != content_hash({"a", "bc"}));
 }

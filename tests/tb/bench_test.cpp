@@ -188,6 +188,7 @@ TEST_CASE("The standard suite has every unit, format, accumulator and kind of sc
     CHECK_THAT(all, Contains("--format " + std::string(format.name) + " "));
   CHECK_THAT(all, Contains(GENERATE("--scale-bits 4 ", "--scale-bits 5 ", "--acc exact", "--acc truncate",
                                     "--block-size 1 ", "--block-size 7 ", "--block-size 256 ",
-                                    "--out-type bf16", "--scale-nan", "--from-quant", "--interleave",
+                                    "--out-type bf16", "--scale-mantissa 4", "--format nvfp4",
+                                    "--format-b nvfp4", "--scale-nan", "--from-quant", "--interleave",
                                     "--format-b mxfp8_e4m3 --scale-bits 4 --scale-bits-b 5")));
 }
