@@ -53,20 +53,35 @@ int run_suite(const Arguments& arguments, const tb::SimOptions& options) {
   return report(arguments, tb::run_cases(tb::standard_suite(), options, jobs(arguments)), options);
 }
 
+// A file of several layers' activations is narrowed down as the weights are.
+io::BlockedTensor read_activations(const Arguments& arguments) {
+  const io::Input input = io::open_input(arguments.text("activations"));
+  io::SelectionOptions options =
+      input.tensors.size() > 1 ? selection_options(arguments) : io::SelectionOptions{};
+  if (options.include.empty()) options.include = {"*"};
+  options.axis = -1;
+  const std::vector<io::BlockedTensor> taken = io::select_tensors(input, options).taken;
+  if (taken.size() == 1) return taken.front();
+  throw Error(fmt::format("--activations {} has {} tensors; choose one with --include",
+                          arguments.text("activations"), taken.size()));
+}
+
 int run_weights(const Arguments& arguments, const tb::Case& tested, const tb::SimOptions& options) {
   refuse_beside(arguments, "with --weights", {"trace", "verilog", "from-quant", "vectors"});
   std::string words = tested.words();
-  for (const std::string option :
-       {"weights", "include", "exclude", "axis", "scale-rule", "rounding", "overflow", "anchor"}) {
+  for (const std::string option : {"weights", "activations", "include", "exclude", "axis", "scale-rule",
+                                   "rounding", "overflow", "anchor"}) {
     if (!arguments.has(option)) continue;
     for (const std::string& value : arguments.all(option))
       words += fmt::format(" --{} {}", option, support::shell_quote(value));
   }
   const io::Selection selection =
       io::select_tensors(io::open_input(arguments.text("weights")), selection_options(arguments));
-  const tb::WeightsReport weights{
-      tested, selection, options.seed, tb::repeat_command(words, options),
-      tb::stream_weights(tested.unit, tested.config, selection.taken, options.seed, jobs(arguments))};
+  tb::WeightsOptions streaming{
+      .seed = options.seed, .jobs = jobs(arguments), .products = arguments.text("results")};
+  if (arguments.has("activations")) streaming.activations = read_activations(arguments);
+  const tb::WeightsReport weights{tested, selection, options.seed, tb::repeat_command(words, options),
+                                  tb::stream_weights(tested.unit, tested.config, selection.taken, streaming)};
   fmt::print("{}", arguments.has("json") ? tb::report_json(weights) : tb::report_text(weights));
   return weights.result.passed() ? exit_done : exit_check_failed;
 }
@@ -74,7 +89,8 @@ int run_weights(const Arguments& arguments, const tb::Case& tested, const tb::Si
 int run(const Arguments& arguments) {
   const tb::SimOptions options = read_options(arguments);
   if (!arguments.has("weights"))
-    refuse_beside(arguments, "without --weights", {"include", "exclude", "axis"});
+    refuse_beside(arguments, "without --weights", {"activations", "include", "exclude", "axis"});
+  if (!arguments.has("activations")) refuse_beside(arguments, "without --activations", {"results"});
   if (!arguments.has("verilog")) refuse_beside(arguments, "without --verilog", {"any-latency"});
   if (arguments.text("UNIT") == "all") return run_suite(arguments, options);
 
@@ -98,6 +114,7 @@ void declare(Command& command) {
   command.example =
       "mxhw sim mac --scale-bits 4 --acc exact\n"
       "mxhw sim dequant --scale-bits 4 --weights model.safetensors\n"
+      "mxhw sim array --format nvfp4 --weights w.npy --activations x.npy --results y.npy\n"
       "mxhw sim dot --verilog my_dot --name my_dot --trace dot.vcd\n"
       "mxhw sim all";
   command.run = run;
@@ -106,13 +123,16 @@ void declare(Command& command) {
   command.option("vectors", "N",
                  fmt::format("Random input beats, beside the directed ones; by default {}, or {} for all",
                              tb::default_vectors, tb::brief_vectors));
-  command.option("trace", "FILE", "Write a VCD waveform, up to the first mismatch");
+  command.option("trace", "FILE", "Write a VCD waveform, up to the first mismatch").writes();
   command.option("verilog", "PATH",
                  "Check this file, or a folder's .v and .sv files, instead; may be repeated");
   command.option("name", "NAME", "The top module of --verilog");
   command.flag("any-latency", "Let the results of --verilog come at any time, in order, as through buffers");
   command.flag("from-quant", "Feed a mac's operand B from a quant");
-  command.option("weights", "PATH", "Stream these weights instead, at this scale width and at 8 bits");
+  command.option("weights", "PATH",
+                 "Stream these weights instead; a narrow scale is also compared with 8 bits");
+  command.option("activations", "PATH", "Run each row of --weights against every row of this matrix");
+  command.option("results", "FILE", "Write those products, as the RTL gave them, to a .npy file").writes();
   declare_selection_options(command);
   command.option("jobs", "N", "Simulations at once; by default, one a core");
   add_clock_options(command);

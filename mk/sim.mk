@@ -1,11 +1,16 @@
 # `make sim` runs the standard suite. With MODEL, a Hugging Face name or a local file or folder, it streams that
-# model's weights instead. SIM_OPTIONS adds options to every `mxhw sim`.
+# model's weights instead, encoded by FORMAT, SCALE_BITS and SCALE_MANTISSA. SIM_OPTIONS adds options to every
+# `mxhw sim`.
 
 SEED ?= 1
-SCALE_BITS ?= 4
+FORMAT ?=
+SCALE_MANTISSA ?=
+# A whole byte, unless the scale is a power of two.
+SCALE_BITS ?= $(if $(filter nvfp4,$(FORMAT))$(filter-out 0,$(SCALE_MANTISSA)),8,4)
 SIM_UNITS ?= dequant mac
 SIM_OPTIONS ?=
 SIM = $(MXHW) sim --seed $(SEED) -j $(JOBS) $(SIM_OPTIONS)
+SIM_ENCODING = $(FORMAT:%=--format %) --scale-bits $(SCALE_BITS) $(SCALE_MANTISSA:%=--scale-mantissa %)
 
 # The shell reads MODEL from the environment, so a path may hold any character.
 export MODEL
@@ -21,7 +26,7 @@ sim-suite: need-build need-run build
 sim-weights: need-build need-run build $(if $(MODEL_IS_LOCAL),,venv-hub)
 	@weights=$(if $(MODEL_IS_LOCAL),"$$MODEL","$$($(PYTHON) scripts/fetch_model.py "$$MODEL")") && \
 	for unit in $(SIM_UNITS); do \
-		$(SIM) $$unit --scale-bits $(SCALE_BITS) --weights "$$weights" && echo || exit; \
+		$(SIM) $$unit $(SIM_ENCODING) --weights "$$weights" && echo || exit; \
 	done
 
-test: sim-suite
+test-integration: sim-suite

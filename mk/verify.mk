@@ -1,5 +1,5 @@
 # `make verify` prints the evidence of docs/verification.md, and `make verify-PART` one part of it. ONLY keeps
-# the designs whose options contain its text. `make test` runs a quick, seeded sample of each part.
+# the designs whose options contain its text. `make test-integration` runs a seeded sample of each part.
 
 VERIFY_PARTS := exhaustive random presets netlists coverage mutants
 VERIFY_SIZE ?= full
@@ -12,7 +12,7 @@ CONDA ?= micromamba
 
 verify: $(VERIFY_PARTS:%=verify-%) formal ## Exhaustive, random, gate-level, mutation and formal checks
 
-build-verify: need-build need-run need-test build
+build-verify: need-build need-run need-verify build
 	@cmake --build $(BUILD) -j $(JOBS) --target mxhw_verify >&2
 
 $(VERIFY_PARTS:%=verify-%): verify-%: build-verify
@@ -25,4 +25,4 @@ verify-current: build-verify ## Check the presets with conda-forge's Verilator a
 	@test -x $(CURRENT_TOOLS)/bin/yosys || $(CONDA) create -y -p $(abspath $(CURRENT_TOOLS)) -c conda-forge verilator yosys >&2
 	@PATH="$(abspath $(CURRENT_TOOLS))/bin:$$PATH" $(MXHW_VERIFY) presets $(VERIFY_SIZE) $(SEED) $(JOBS) '$(ONLY)'
 
-test: verify-quick
+test-integration: verify-quick

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/spec/operand.hpp"
+#include "model/spec/unit_info.hpp"
 #include "support/config_json.hpp"
 #include "support/table.hpp"
 
@@ -22,11 +24,15 @@ std::string mismatch_text(const std::string& mismatch, const std::string& repeat
   return fmt::format("MISMATCH {}To repeat it: {}\n", mismatch, repeat);
 }
 
-std::string width_text(const Case& tested) {
-  const int a = tested.config.scale_bits;
-  const int b = tested.config.operand_b().scale_bits;
-  return tested.unit == Unit::dequant || a == b ? fmt::format("{}-bit", a)
-                                                : fmt::format("{}- and {}-bit", a, b);
+// As in "4-bit scales" or "4-bit and E4M4 scales".
+std::string scales_text(const Case& tested) {
+  const auto name = [](const detail::OperandSpec& operand) {
+    return operand.scale.is_power_of_two() ? fmt::format("{}-bit", operand.scale.bits())
+                                           : operand.scale.name();
+  };
+  const std::string a = name(detail::operand_a(tested.config));
+  const std::string b = name(detail::operand_b(tested.config));
+  return !detail::unit_info(tested.unit).accumulates() || a == b ? a : fmt::format("{} and {}", a, b);
 }
 
 }  // namespace
@@ -48,7 +54,7 @@ std::string report_text(const std::vector<Verdict>& verdicts, const SimOptions& 
   }
   const Case& first = verdicts.front().tested;
   const bool has_limit =
-      (first.unit == Unit::mac || first.unit == Unit::array) && first.config.acc == Accumulator::exact;
+      detail::unit_info(first.unit).accumulates() && first.config.acc == Accumulator::exact;
   if (has_limit && !reaches_max_blocks(first.config, options.vectors)) {
     details += "\nNo run went past --max-blocks: that takes as many --vectors, and at most 262,144 blocks.\n";
   }
@@ -89,14 +95,15 @@ std::string report_text(const WeightsReport& report) {
       fmt::format("{}, seed {}\n{}", report.tested.words(), report.seed, io::describe(report.selection));
   if (!result.mismatch.empty()) return text + mismatch_text(result.mismatch, report.repeat);
 
-  const std::string width = width_text(report.tested);
+  const std::string width = scales_text(report.tested);
   text += fmt::format("The RTL equals the model on {} weight blocks and {} results, with {}{} scales.\n",
                       count(result.blocks), count(result.results), width,
                       result.is_compared ? " and with 8-bit" : "");
-  if (!result.is_compared) return text;
+  if (!result.is_compared && result.truncated + result.truncated_activations == 0) return text;
   text += fmt::format("Truncated by {} scales: {} weight blocks", width, count(result.truncated));
-  if (report.tested.unit != Unit::dequant)
+  if (detail::unit_info(report.tested.unit).accumulates())
     text += fmt::format(", {} activation blocks", count(result.truncated_activations));
+  if (!result.is_compared) return text + ".\n";
   if (result.differing == 0)
     return text + fmt::format(".\n{} scales equal 8-bit scales, bit for bit.\n", width);
   text += fmt::format(".\n{} of {} results differ from those with 8-bit scales.\n", count(result.differing),

@@ -12,7 +12,9 @@
 #include <sstream>
 
 #include "support/cache.hpp"
+#include "support/file_guard.hpp"
 #include "support/output_file.hpp"
+#include "support/tool_version.hpp"
 
 namespace mxhw::tb {
 namespace {
@@ -30,8 +32,14 @@ std::string first_line(const Arguments& command) {
   return log.substr(0, log.find('\n'));
 }
 
-struct Toolchain {
+std::string supported_verilator() {
   std::string version = first_line({"verilator", "--version"});
+  support::require_version(support::least_verilator, version);
+  return version;
+}
+
+struct Toolchain {
+  std::string version = supported_verilator();
   fs::path include = fs::path(first_line({"verilator", "--getenv", "VERILATOR_ROOT"})) / "include";
   Arguments compile = {"g++",
                        "-std=c++17",
@@ -139,6 +147,15 @@ Arguments literal_name(const fs::path& file, const fs::path& folder, const std::
   return {"-I" + link, link + ".sv"};
 }
 
+// Verilator lists each file that it read on a line that starts with S and ends with the quoted path.
+void note_included_files(const fs::path& folder) {
+  std::istringstream lines(support::read_text(folder / "obj" / (verilated_class + "__verFiles.dat")));
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t start = line.rfind(" \"") + 2;
+    if (line.starts_with("S ")) support::note_input(folder / line.substr(start, line.size() - start - 1));
+  }
+}
+
 class Build {
  public:
   Build(const gen::Design& design, const BuildOptions& options)
@@ -156,6 +173,7 @@ class Build {
   void make(const fs::path& library) const {
     const fs::path folder = library.parent_path();
     support::run_checked({verilate_command() + verilog_files(folder), folder});
+    if (!options_.verilog.empty()) note_included_files(folder);
     check_ports(layout_, design_.name, support::read_text(folder / "obj" / (verilated_class + ".h")));
     support::write_file(folder / "all.cpp", includes(folder / "obj") + shim_source(layout_));
 
@@ -208,8 +226,10 @@ class Build {
     if (options_.verilog.empty()) return write_sources(design_, folder);
     Arguments files{"--relative-includes"};
     for (const fs::path& path : options_.verilog) {
-      for (const fs::path file : users_files(path))
+      for (const std::string& file : users_files(path)) {
+        support::note_input(file);
         files = files + literal_name(file, folder, fmt::format("link{}", files.size()));
+      }
     }
     return files;
   }

@@ -2,33 +2,40 @@
 
 #include <fmt/format.h>
 
-#include <array>
+#include <bit>
 #include <cmath>
+#include <deque>
 #include <mutex>
-#include <mxhw/tensor.hpp>
 #include <numbers>
 
+#include "checkpoint/npy.hpp"
 #include "checkpoint/stream.hpp"
-#include "model/cycle/beat_model.hpp"
+#include "model/spec/operand.hpp"
+#include "model/spec/unit_info.hpp"
+#include "support/output_file.hpp"
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
 #include "support/table.hpp"
+#include "tb/feed.hpp"
 #include "tb/simulate.hpp"
 
 namespace mxhw::tb {
 namespace {
 
-Config with_e8m0_scales(Config config) {
-  config.scale_bits = 8;
-  config.scale_bits_b.reset();
+bool has_two_operands(Unit unit) { return detail::unit_info(unit).kind == detail::UnitKind::product; }
+
+// The same values, with E8M0 in the place of each narrow scale; nothing if there is none. A scale with a
+// fraction has no such twin.
+std::optional<Config> with_e8m0_scales(Unit unit, Config config) {
+  const detail::ScaleSpec b = detail::operand_b(config).scale;
+  const bool widens_a = detail::operand_a(config).scale.kind == detail::ScaleKind::narrow;
+  const bool widens_b = b.kind == detail::ScaleKind::narrow;
+  if (!widens_a && !(widens_b && has_two_operands(unit))) return std::nullopt;
+  if (widens_a) config.scale_bits = 8;
+  config.scale_bits_b = widens_b ? 8 : b.bits();
   config.scale_adapter = ScaleAdapter::none;
   return config;
 }
-
-struct Matrix {
-  std::vector<float> values;
-  Shape shape;
-};
 
 // The Gaussian vectors' stretch that lies under a chunk.
 Matrix gaussian_rows(std::size_t rows, const io::Chunk& chunk, std::uint64_t seed) {
@@ -42,58 +49,22 @@ Matrix gaussian_rows(std::size_t rows, const io::Chunk& chunk, std::uint64_t see
   return matrix;
 }
 
-// An encoded matrix, and the ports that it goes to.
-class Feed {
- public:
-  Feed(const Config& operand, const Matrix& matrix, const Span& span, const Layout& layout,
-       const std::string& prefix)
-      : config_(operand),
-        rows_(matrix.shape.rows),
-        blocks_per_row_(blocks_per_row(operand, matrix.shape.cols)),
-        elements_(rows_ * blocks_per_row_ * block_bytes(operand)),
-        scales_(rows_ * blocks_per_row_),
-        base_(span.base(operand)),
-        elems_port_(layout.field(prefix + "_elems")),
-        scale_port_(layout.field(prefix + "_scale")),
-        base_port_(layout.field(prefix == "in" ? "base" : prefix + "_base")) {
-    const auto encode_as = [&](Config config) {
-      config.scale_adapter = ScaleAdapter::none;
-      return encode(config, matrix.values.data(), matrix.shape, elements_.data(), scales_.data(), base_);
-    };
-    truncated_ = encode_as(operand).truncated();
-    if (operand.scale_adapter == ScaleAdapter::narrow) encode_as(with_e8m0_scales(operand));
-  }
+Matrix read_matrix(const io::BlockedTensor& tensor, const io::Chunk& chunk) {
+  Matrix matrix{{}, {chunk.rows, chunk.columns}};
+  io::read_values(tensor, chunk, matrix.values);
+  return matrix;
+}
 
-  std::size_t truncated() const { return truncated_; }
-
-  // A row past the last is all zero.
-  void put(Word* beat, int slot, std::size_t row, std::size_t block_in_row) const {
-    base_port_.set(beat, base_);
-    if (row >= rows_) return;
-    const std::size_t block = row * blocks_per_row_ + block_in_row;
-    std::array<std::uint8_t, max_block_size> codes;
-    unpack_elements(config_, &elements_[block * block_bytes(config_)], codes.data());
-    elems_port_.set_items(beat, slot * config_.block_size, config_.block_size, codes.data());
-    scale_port_.set(beat, scales_[block], slot);
-  }
-
- private:
-  Config config_;
-  std::size_t rows_, blocks_per_row_;
-  std::vector<std::uint8_t> elements_, scales_;
-  int base_;
-  Field elems_port_, scale_port_, base_port_;
-  std::size_t truncated_ = 0;
-};
-
+// Some rows of weights, and the activations that they meet. A "token" is a row of activations.
 struct Piece {
   io::Chunk chunk;
   Matrix weights, activations;
+  std::uint64_t first_token = 0;
   bool ends_rows = false;
 };
 
-struct Spans {
-  Span weights, activations;
+struct Ranges {
+  TensorRange weights, activations;
 };
 
 // One design on its bench.
@@ -110,12 +81,16 @@ class Stream {
         [this](const Word* beat) { std::copy_n(beat, layout_.output_beat_words, answers_.add()); });
   }
 
-  void play(const Piece& piece, const Spans& spans) {
-    const Feed weights(tile_, piece.weights, spans.weights, layout_, unit_ == Unit::dequant ? "in" : "a");
-    const Feed activations(tile_.operand_b(), piece.activations, spans.activations, layout_, "b");
-    truncated += weights.truncated();
-    if (piece.chunk.first_row == 0) truncated_activations += activations.truncated();
+  void load(const Piece& piece, const Ranges& ranges) {
+    feeds_.clear();
+    feeds_.emplace_back(tile_, piece.weights, ranges.weights, layout_, has_two_operands(unit_) ? "a" : "in");
+    feeds_.emplace_back(tile_.operand_b(), piece.activations, ranges.activations, layout_, "b");
+    if (piece.first_token == 0) truncated += weights().truncated();
+    if (piece.chunk.first_row == 0) truncated_activations += activations().truncated();
+  }
 
+  // All the loaded weights against the tokens from this one on, one for each column. Throws Mismatch.
+  void play(const Piece& piece, std::size_t token) {
     answers_.clear();
     Beats beats(layout_.input_beat_words);
     const std::size_t blocks = blocks_per_row(tile_, piece.chunk.columns);
@@ -124,22 +99,22 @@ class Stream {
         for (int turn = 0; turn < tile_.interleave; ++turn) {
           Word* beat = beats.add();
           for (int row = 0; row < tile_.rows; ++row)
-            weights.put(beat, row, first + turn * tile_.rows + row, block);
-          for (int column = 0; column < tile_.cols; ++column) activations.put(beat, column, column, block);
+            weights().put(beat, row, first + turn * tile_.rows + row, block);
+          for (int column = 0; column < tile_.cols; ++column)
+            activations().put(beat, column, token + column, block);
           layout_.in_last.set(beat, piece.ends_rows && block + 1 == blocks && turn + 1 == tile_.interleave);
         }
       }
     }
     bench_.play(beats);
-  }
-
-  std::string mismatch() const {
     const Result result = bench_.result();
-    return result.passed() ? "" : fmt::format("with {}, {}", design_words(unit_, tile_), result.mismatch);
+    if (!result.passed())
+      throw Mismatch(fmt::format("with {}, {}", design_words(unit_, tile_), result.mismatch));
   }
 
-  // Of the last piece played.
+  // These three are of the last play.
   std::size_t results() const { return answers_.size(); }
+
   std::size_t results_unlike(const Stream& other) const {
     std::size_t count = 0;
     for (std::size_t i = 0; i < results(); ++i) {
@@ -148,101 +123,191 @@ class Stream {
     return count;
   }
 
+  // The tensors' product: the unit knows no global scale.
+  float product(std::size_t row, std::size_t column) const {
+    const std::size_t cell = row * tile_.cols + column;
+    const auto bits = static_cast<Word>(
+        layout_.field("out_data").get(answers_[cell / tile_.ports], static_cast<int>(cell % tile_.ports)));
+    return std::bit_cast<float>(bits) * (weights().global_scale() * activations().global_scale());
+  }
+
   std::uint64_t truncated = 0;
   std::uint64_t truncated_activations = 0;
 
  private:
+  const Feed& weights() const { return feeds_.front(); }
+  const Feed& activations() const { return feeds_.back(); }
+
   Unit unit_;
   Config tile_;
   Layout layout_;
   VerilatedDevice device_;
   Bench bench_;
+  std::vector<Feed> feeds_;
   Beats answers_;
 };
 
-// The designs, at the configured width and then, if that is narrow, at 8 bits.
-struct Job {
-  std::vector<gen::Design> designs;
-  BuildOptions build;
+// A .npy file of [rows of weights, tokens].
+class ProductFile {
+ public:
+  ProductFile(const std::filesystem::path& path, std::uint64_t rows, std::uint64_t tokens)
+      : file_(path), header_(io::npy_header({rows, tokens})), tokens_(tokens) {
+    file_.write_at(0, header_);
+  }
+
+  void write(const Stream& stream, const Piece& piece, std::size_t token, std::size_t columns) {
+    std::vector<float> products(std::min(columns, piece.activations.shape.rows - token));
+    for (std::size_t row = 0; row < piece.chunk.rows; ++row) {
+      for (std::size_t column = 0; column < products.size(); ++column)
+        products[column] = stream.product(row, column);
+      const std::uint64_t first = (piece.chunk.first_row + row) * tokens_ + piece.first_token + token;
+      file_.write_at(header_.size() + first * sizeof(float),
+                     {reinterpret_cast<const char*>(products.data()), products.size() * sizeof(float)});
+    }
+  }
+
+  void commit() { file_.commit(); }
+
+ private:
+  support::OutputFile file_;
+  std::string header_;
+  std::uint64_t tokens_;
 };
 
-Piece read_piece(const gen::Design& design, const io::BlockedTensor& tensor, const io::Chunk& chunk,
-                 std::uint64_t seed) {
-  const int vectors = design.unit == Unit::dequant ? 0 : detail::tile_config(design.unit, design.config).cols;
-  Piece piece{chunk,
-              {{}, {chunk.rows, chunk.columns}},
-              gaussian_rows(vectors, chunk, seed),
-              chunk.first_column + chunk.columns == tensor.row_length()};
-  io::read_values(tensor, chunk, piece.weights.values);
-  return piece;
-}
-
-WeightsResult stream_tensor(const Job& job, const io::BlockedTensor& tensor, std::uint64_t seed,
-                            support::Progress& progress) {
-  const gen::Design& design = job.designs.front();
-  const Config& config = design.config;
-  const io::Chunks chunks(tensor, config.block_size);
-  Spans spans;
-  for (std::size_t i = 0; i < chunks.size(); ++i) {
-    const Piece piece = read_piece(design, tensor, chunks[i], seed);
-    spans.weights.add(scan(config, piece.weights.values.data(), piece.weights.shape));
-    spans.activations.add(scan(config.operand_b(), piece.activations.values.data(), piece.activations.shape));
+class Streamer {
+ public:
+  Streamer(Unit unit, const Config& config, const WeightsOptions& options, std::uint64_t blocks)
+      : options_(options),
+        tile_(detail::tile_config(unit, config)),
+        beats_(blocks *
+               (options.activations ? (options.activations->rows() + tile_.cols - 1) / tile_.cols : 1)),
+        build_{.is_optimised = is_worth_optimising(beats_)},
+        designs_{gen::generate(unit, config, design_name)} {
+    if (const auto wide = with_e8m0_scales(unit, config))
+      designs_.push_back(gen::generate(unit, *wide, design_name));
+    // Every tensor then finds them in the cache.
+    support::parallel_for(
+        designs_.size(), [this](std::size_t i, int) { VerilatedDevice(designs_[i], build_, 0).close(); },
+        options.jobs);
   }
 
-  std::deque<Stream> streams;
-  for (const gen::Design& each : job.designs) streams.emplace_back(each, job.build, seed);
-  WeightsResult result;
-  for (std::size_t i = 0; i < chunks.size(); ++i) {
-    const Piece piece = read_piece(design, tensor, chunks[i], seed);
-    for (Stream& stream : streams) {
-      stream.play(piece, spans);
-      result.mismatch = stream.mismatch();
-      if (!result.mismatch.empty()) return result;
+  // Of weights, each counted as often as it is played.
+  std::uint64_t blocks_to_play() const { return beats_; }
+  bool compares_widths() const { return designs_.size() > 1; }
+
+  // Safe from several threads. Throws Mismatch.
+  WeightsResult stream(const io::BlockedTensor& tensor, std::uint64_t seed, support::Progress& progress,
+                       ProductFile* products) const {
+    Ranges ranges;
+    for_each_piece(tensor, seed, [&](const Piece& piece) {
+      ranges.weights.add(tile_, piece.weights);
+      ranges.activations.add(tile_.operand_b(), piece.activations);
+    });
+
+    std::deque<Stream> streams;
+    for (const gen::Design& design : designs_) streams.emplace_back(design, build_, seed);
+    WeightsResult result;
+    for_each_piece(tensor, seed, [&](const Piece& piece) {
+      for (Stream& each : streams) each.load(piece, ranges);
+      const std::size_t tokens = std::max<std::size_t>(piece.activations.shape.rows, 1);
+      for (std::size_t token = 0; token < tokens; token += tile_.cols) {
+        for (Stream& each : streams) each.play(piece, token);
+        result.results += streams.front().results();
+        result.differing += streams.front().results_unlike(streams.back());
+        if (products != nullptr) products->write(streams.front(), piece, token, tile_.cols);
+        progress.advance(piece.chunk.blocks(tile_.block_size));
+      }
+    });
+    result.blocks = tensor.blocks(tile_.block_size);
+    result.truncated = streams.front().truncated;
+    result.truncated_activations = streams.front().truncated_activations;
+    return result;
+  }
+
+ private:
+  void for_each_piece(const io::BlockedTensor& tensor, std::uint64_t seed,
+                      const std::function<void(const Piece&)>& visit) const {
+    const io::Chunks chunks(tensor, tile_.block_size);
+    for (std::size_t i = 0; i < chunks.size(); ++i) {
+      const io::Chunk chunk = chunks[i];
+      Piece piece{chunk,
+                  read_matrix(tensor, chunk),
+                  {},
+                  0,
+                  chunk.first_column + chunk.columns == tensor.row_length()};
+      if (!options_.activations) {
+        piece.activations =
+            gaussian_rows(has_two_operands(designs_.front().unit) ? tile_.cols : 0, chunk, seed);
+        visit(piece);
+        continue;
+      }
+      // A run cannot wait for the rest of its row while other tokens' runs go by.
+      if (chunk.columns != tensor.row_length())
+        throw Error(io::place_of(tensor) + ": its rows are too long for --activations");
+      const io::Chunks token_chunks(*options_.activations, tile_.block_size);
+      for (std::size_t j = 0; j < token_chunks.size(); ++j) {
+        piece.activations = read_matrix(*options_.activations, token_chunks[j]);
+        piece.first_token = token_chunks[j].first_row;
+        visit(piece);
+      }
     }
-    result.blocks += piece.chunk.blocks(config.block_size);
-    result.results += streams.front().results();
-    result.differing += streams.front().results_unlike(streams.back());
-    progress.advance(piece.chunk.blocks(config.block_size));
   }
-  result.truncated = streams.front().truncated;
-  result.truncated_activations = streams.front().truncated_activations;
-  return result;
-}
 
-Job build_designs(Unit unit, const Config& config, std::uint64_t blocks, int jobs) {
-  Job job{{gen::generate(unit, config, design_name)}, {.is_optimised = is_worth_optimising(blocks)}};
-  if (config.is_narrow() || (unit != Unit::dequant && config.operand_b().is_narrow())) {
-    job.designs.push_back(gen::generate(unit, with_e8m0_scales(config), design_name));
+  const WeightsOptions& options_;
+  Config tile_;
+  std::uint64_t beats_;
+  BuildOptions build_;
+  std::vector<gen::Design> designs_;  // as configured, and then perhaps with E8M0 scales
+};
+
+void check_operands(Unit unit, const std::vector<io::BlockedTensor>& tensors, const WeightsOptions& options) {
+  const bool accumulates = detail::unit_info(unit).accumulates();
+  if (unit != Unit::dequant && !accumulates)
+    throw Error(fmt::format("--weights is for dequant, mac and array, not {}", unit_name(unit)));
+  if (!options.activations) return;
+  if (!accumulates) throw Error(fmt::format("--activations is for mac and array, not {}", unit_name(unit)));
+  for (const io::BlockedTensor& tensor : tensors) {
+    if (tensor.row_length() == options.activations->row_length()) continue;
+    throw Error(fmt::format(
+        "{}: its rows have {} values, but those of --activations have {}; see --include and --axis",
+        io::place_of(tensor), tensor.row_length(), options.activations->row_length()));
   }
-  // Every tensor then finds them in the cache.
-  support::parallel_for(
-      job.designs.size(), [&](std::size_t i, int) { VerilatedDevice(job.designs[i], job.build, 0).close(); },
-      jobs);
-  return job;
+  if (!options.products.empty() && tensors.size() != 1) {
+    throw Error(
+        fmt::format("--results holds one product, but --weights has {} tensors; choose one with --include",
+                    tensors.size()));
+  }
 }
 
 }  // namespace
 
 WeightsResult stream_weights(Unit unit, const Config& config, const std::vector<io::BlockedTensor>& tensors,
-                             std::uint64_t seed, int jobs) {
-  if (unit != Unit::dequant && unit != Unit::mac && unit != Unit::array) {
-    throw Error(fmt::format("--weights is for dequant, mac and array, not {}", unit_name(unit)));
-  }
+                             const WeightsOptions& options) {
+  check_operands(unit, tensors, options);
+  std::optional<ProductFile> file;
+  ProductFile* products = nullptr;
+  if (options.activations && !options.products.empty())
+    products = &file.emplace(options.products, tensors.front().rows(), options.activations->rows());
   std::uint64_t blocks = 0;
   for (const io::BlockedTensor& tensor : tensors) blocks += tensor.blocks(config.block_size);
-  const Job job = build_designs(unit, config, blocks, jobs);
+  const Streamer streamer(unit, config, options, blocks);
 
-  support::Progress progress(fmt::format("Streaming weights through {}", unit_name(unit)), blocks);
+  support::Progress progress(fmt::format("Streaming weights through {}", unit_name(unit)),
+                             streamer.blocks_to_play());
   WeightsResult total;
-  total.is_compared = job.designs.size() > 1;
+  total.is_compared = streamer.compares_widths();
   std::mutex mutex;
   const auto stream = [&](std::size_t i, int) {
     const std::string place = "in tensor " + support::printable(tensors[i].name);
     WeightsResult part;
     try {
-      part = stream_tensor(job, tensors[i], seed + i, progress);
+      part = streamer.stream(tensors[i], options.seed + i, progress, products);
     } catch (const NonFiniteBlock&) {
-      throw Error(place + " there is a NaN or an infinity, which a narrow scale holds only with --scale-nan");
+      throw Error(
+          fmt::format("{}{} there is a NaN or an infinity, which a narrow scale holds only with --scale-nan",
+                      place, options.activations ? " or in --activations" : ""));
+    } catch (const Mismatch& mismatch) {
+      throw Mismatch(place + " " + mismatch.what());
     }
     const std::scoped_lock lock(mutex);
     total.blocks += part.blocks;
@@ -250,10 +315,10 @@ WeightsResult stream_weights(Unit unit, const Config& config, const std::vector<
     total.truncated_activations += part.truncated_activations;
     total.results += part.results;
     total.differing += part.differing;
-    if (!part.mismatch.empty()) throw Mismatch(place + " " + part.mismatch);
   };
   try {
-    support::parallel_for(tensors.size(), stream, std::min(jobs, io::reader_count()));
+    support::parallel_for(tensors.size(), stream, std::min(options.jobs, io::reader_count()));
+    if (products != nullptr) products->commit();
   } catch (const Mismatch& mismatch) {
     total.mismatch = mismatch.what();
   }

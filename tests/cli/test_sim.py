@@ -3,6 +3,9 @@
 import os
 import re
 import shlex
+import subprocess
+import time
+from signal import SIGINT
 
 import numpy as np
 import pytest
@@ -90,6 +93,78 @@ def test_a_design_that_ends_the_simulation_does_not_pass(mxhw, tmp_path):
     assert "the simulation stopped" in report
 
 
+def test_an_assertion_that_fires_is_a_failed_check_with_its_message(mxhw, tmp_path):
+    assertion = """
+    `ifdef MXHW_ASSERTIONS
+      always @* if (a_elems == 9 && b_elems == 2) begin
+        $display("ASSERTION FAILED: a_elems is %0d", a_elems);
+        $stop;
+      end
+    `endif"""
+    (result,) = mxhw.json("sim", *own_dot(tmp_path, extra=assertion), status=1)["results"]
+    assert re.fullmatch(r"on clock \d+, .*ASSERTION FAILED: a_elems is 9\n", result["mismatch"])
+
+
+# Two registers in a ring, so that out_ready reaches no output through logic.
+BUFFERED_DOT = """
+module buffered (input clk, rst_n, in_valid, out_ready, input [3:0] a_elems, b_elems,
+                 output in_ready, out_valid, output [8:0] out_sum, output [7:0] out_flags);
+  reg [8:0] sums [0:1];
+  reg [1:0] written, read;
+  wire [8:0] sum;
+  own core (a_elems, b_elems, sum, out_flags);
+  assign {in_ready, out_valid, out_sum} = {(written ^ read) != 2'd2, written != read, sums[read[0]]};
+  always @(posedge clk) if (in_valid && ROOM) sums[written[0]] <= sum;
+  always @(posedge clk or negedge rst_n)
+    if (!rst_n) {written, read} <= 0;
+    else {written, read} <= {written + (in_valid && in_ready), read + (out_valid && out_ready)};
+endmodule
+"""
+
+
+def test_a_buffered_unit_passes_at_any_latency_unless_it_overwrites_a_result(mxhw, tmp_path):
+    unit = [*own_dot(tmp_path), "--stages", 1, "--verilog", "buffered.v", "--name", "buffered"]
+    (tmp_path / "buffered.v").write_text(BUFFERED_DOT.replace("ROOM", "in_ready"))
+    assert "in_ready is high while a result waits" in mxhw("sim", *unit, status=1).stdout
+    assert mxhw.json("sim", *unit, "--any-latency")["results"][0]["stalls"] > 0
+    (tmp_path / "buffered.v").write_text(BUFFERED_DOT.replace("ROOM", "1"))
+    report = mxhw("sim", *unit, "--any-latency", status=1).stdout
+    assert "changed while it waited" in report and "--any-latency" in repeat_arguments(report)
+
+
+@pytest.mark.parametrize("path", ["a$HOME/dot.v", "folder/${HOME}.v"])
+def test_a_dollar_in_a_path_is_not_a_variable(mxhw, tmp_path, path):
+    source = tmp_path / path
+    source.parent.mkdir()
+    source.write_text(
+        OWN_DOT.replace("FAULT", "`NONE").replace("EXTRA", "").replace("\n", '`include "a.vh"\n', 1)
+    )
+    source.with_name("a.vh").write_text("`define NONE 0\n")
+    mxhw("sim", *ONE_PRODUCT, "--verilog", path, "--name", "own", "--vectors", 100)
+
+
+def test_a_damaged_cache_is_built_again_and_an_interrupted_compiler_leaves_nothing(mxhw, tmp_path):
+    cache, scratch = tmp_path / "cache", tmp_path / "scratch"
+    scratch.mkdir()
+    env = os.environ | {"MXHW_CACHE": str(cache), "TMPDIR": str(scratch)}
+    arguments = ["sim", "scale-span", "--vectors", "100"]
+    mxhw(*arguments, env=env)
+    (runtime,), (design,) = cache.glob("sim/verilated_threads-*.o"), cache.glob("sim/*.so")
+    for file in (runtime, design):
+        file.write_bytes(file.read_bytes()[:1000])
+
+    with subprocess.Popen([mxhw.path, *arguments], env=env, stdout=subprocess.DEVNULL) as program:
+        while not any(name.startswith("cc") for _, _, names in os.walk(scratch) for name in names):
+            assert program.poll() is None
+            time.sleep(0.01)
+        program.send_signal(SIGINT)
+    deadline = time.monotonic() + 20
+    while any(scratch.iterdir()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not list(scratch.iterdir())
+    mxhw(*arguments, env=env)
+
+
 def test_the_trace_ends_at_the_mismatch(mxhw, tmp_path):
     mxhw("sim", *own_dot(tmp_path, "a_elems == 5 && b_elems == 11"), "--trace", "a b.vcd", status=1)
     for signal, width, last in [("a_elems", 4, 5), ("b_elems", 4, 11), ("out_sum", 9, 0x1EF)]:
@@ -106,6 +181,20 @@ def test_the_trace_of_a_pass_has_every_clock(mxhw, tmp_path):
 @pytest.mark.parametrize("stages", [1, 2, 5])
 def test_every_depth_gives_the_same_bits_at_its_own_latency(mxhw, stages):
     mxhw("sim", "mac", "--block-size", 3, "--scale-bits", 4, "--stages", stages, "--vectors", 2000)
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        "quant --scale-mantissa 4",
+        "quant --format nvfp4",
+        "dequant --scale-mantissa 4 --out-type bf16",
+        "mac --scale-mantissa 4 --format-b nvfp4 --acc exact --max-blocks 16",
+        "mac --format nvfp4 --acc truncate --from-quant",
+    ],
+)
+def test_scales_with_a_fraction_equal_the_model(mxhw, design):
+    mxhw("sim", *design.split(), "--block-size", 3, "--vectors", 2000)
 
 
 def test_quant_feeds_mac(mxhw):
@@ -151,6 +240,46 @@ def test_truncated_weights_differ_from_8_bits_and_still_equal_the_model(mxhw, we
     assert report["differing_outputs"] == differs.reshape(-1, 4).any(axis=1).sum() > 0
 
 
+@pytest.mark.parametrize(
+    ("options", "is_compared"),
+    [("--scale-mantissa 4", False), ("--format nvfp4", False), ("--scale-bits 4 --format-b nvfp4", True)],
+)
+def test_only_a_power_of_two_is_compared_with_8_bits(mxhw, weights, options, is_compared):
+    report = mxhw.json("sim", "mac", "--block-size", 4, "--weights", "weights.npy", *options.split())
+    assert report["passed"] and (report["blocks"], report["outputs"]) == (99, 9)
+    assert report["differing_outputs"] == (0 if is_compared else None)
+
+
+@pytest.mark.parametrize(
+    ("design", "unit_of_weights", "unit_of_activations"),
+    [
+        ("mac --scale-bits 4", 1, 1),
+        ("array --acc truncate --interleave 2 --scale-bits 4", 1, 1),
+        ("array --cols 3 --ports 2 --scale-mantissa 4 --format-b nvfp4", 1.125, 3 * 448),
+    ],
+)
+def test_every_row_of_weights_meets_every_row_of_activations(
+    mxhw, tmp_path, design, unit_of_weights, unit_of_activations
+):
+    """Each block has a 6, so that its scale holds it exactly."""
+    random = np.random.default_rng(1)
+    w, x = (random.choice(np.float32(E2M1), (rows, 12)) for rows in (7, 5))
+    w[:, ::4], x[:, ::4] = 6, -6
+    np.save(tmp_path / "w.npy", w * np.float32(unit_of_weights))
+    np.save(tmp_path / "x.npy", x * np.float32(unit_of_activations))
+    files = ["--weights", "w.npy", "--activations", "x.npy", "--results", "y.npy"]
+    report = mxhw.json("sim", *design.split(), "--block-size", 4, *files)
+    assert report["blocks"] == 21 and "--activations x.npy" in report["command"]
+    expected = w.astype(float) @ x.T * unit_of_weights * unit_of_activations
+    np.testing.assert_array_equal(np.load(tmp_path / "y.npy"), expected.astype(np.float32), strict=True)
+
+
+def test_activations_of_another_depth_are_refused(mxhw, tmp_path, weights):
+    np.save(tmp_path / "x.npy", gaussian(2, 41))
+    message = mxhw.error("sim", "mac", "--weights", "weights.npy", "--activations", "x.npy")
+    assert "42" in message and "41" in message
+
+
 def test_a_nan_weight_needs_a_scale_that_can_hold_it(mxhw, tmp_path):
     np.save(tmp_path / "weights.npy", np.float32([[1, np.nan, 2, 3]]))
     arguments = ["dequant", "--block-size", 4, "--scale-bits", 4, "--weights", "weights.npy"]
@@ -168,6 +297,10 @@ def test_a_nan_weight_needs_a_scale_that_can_hold_it(mxhw, tmp_path):
         ("dot --from-quant", "--from-quant"),
         ("dot --include x", "--weights"),
         ("dot --weights weights.npy", "dequant, mac and array"),
+        ("mac --activations weights.npy", "without --weights"),
+        ("mac --weights weights.npy --results y.npy", "without --activations"),
+        ("dequant --weights weights.npy --activations weights.npy", "mac and array"),
+        ("dot --any-latency", "without --verilog"),
         ("mac --weights absent.npy", "absent.npy"),
         ("dot --verilog absent.v --name dot", "absent.v"),
         ("dot --verilog absent.v", "--name"),

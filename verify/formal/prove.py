@@ -35,7 +35,7 @@ def passes(program: Path, proof: Proof) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the built mxhw")
-    parser.add_argument("--quick", action="store_true", help="only the part that make test runs")
+    parser.add_argument("--quick", action="store_true", help="only the sample that CI runs")
     parser.add_argument("--only", default="", metavar="TEXT", help="only the proofs whose line holds this")
     parser.add_argument("-j", "--jobs", type=int, default=1, help="proofs to run at once")
     arguments = parser.parse_args()
