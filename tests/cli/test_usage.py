@@ -5,10 +5,11 @@ import shlex
 import subprocess
 
 import pytest
+from tools import with_tool
 
 
 def subcommands(mxhw):
-    listing = mxhw("--help").stdout.split("Subcommands:\n")[1].split("\n\n")[0]
+    listing = re.split("Subcommands:\n", mxhw("--help").stdout, flags=re.IGNORECASE)[1].split("\n\n")[0]
     return re.findall(r"^  (\w+)", listing, re.MULTILINE)
 
 
@@ -59,3 +60,17 @@ def test_a_failed_write_to_standard_output_is_an_error(mxhw):
     with open("/dev/full", "w") as full:
         result = mxhw("--version", status=2, capture_output=False, stdout=full, stderr=subprocess.PIPE)
     assert "standard output" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "tool", "banner", "least"),
+    [
+        ("sim", "verilator", "Verilator 4.038 2020-07-11 rev v4.036-114-g0cd4a57ad", "Verilator 5.006"),
+        ("synth", "yosys", "Yosys 0.9 (git sha1 1979e0b)", "Yosys 0.23"),
+        ("synth", "sta", "2.0.9", "OpenSTA 2.0.17"),
+    ],
+)
+def test_a_tool_that_is_too_old_is_named(mxhw, tmp_path, root, command, tool, banner, least):
+    message = mxhw.error(command, "scale-pack", env=with_tool(tmp_path, tool, f"echo '{banner}'"))
+    assert f"is too old: mxhw needs {least} or later" in message
+    assert "| {} | {} |".format(*least.split()) in (root / "docs" / "install.md").read_text()

@@ -1,21 +1,27 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <mxhw/error.hpp>
 #include <thread>
+#include <vector>
 
 #include "support/cache.hpp"
+#include "support/file_guard.hpp"
 #include "support/output_file.hpp"
 #include "support/parallel.hpp"
 #include "support/process.hpp"
+#include "support/tool_version.hpp"
 #include "tests/catch.hpp"
 
 namespace fs = std::filesystem;
 using namespace mxhw::support;
 
 namespace {
+
+bool all_are_ours(const fs::path& /*file*/) { return true; }
 
 auto count_entries(const fs::path& folder) {
   return std::distance(fs::recursive_directory_iterator(folder), {});
@@ -60,9 +66,10 @@ TEST_CASE("an output changes nothing until it is committed") {
 
 TEST_CASE("a set of files is written whole or not at all") {
   const ScratchFolder folder;
-  write_files(folder.path(), {{"a.v", "old"}, {"z/b.v", "b"}});
-  CHECK_THROWS_AS(write_files(folder.path(), {{"a.v", "new"}, {"tb/deep/c.v", "c"}, {"z", "not a folder"}}),
-                  mxhw::Error);
+  write_files(folder.path(), {{"a.v", "old"}, {"z/b.v", "b"}}, all_are_ours);
+  CHECK_THROWS_AS(
+      write_files(folder.path(), {{"a.v", "new"}, {"tb/deep/c.v", "c"}, {"z", "not a folder"}}, all_are_ours),
+      mxhw::Error);
   CHECK(read_text(folder.path() / "a.v") == "old");
   CHECK(count_entries(folder.path()) == 3);
 }
@@ -83,4 +90,35 @@ TEST_CASE("a parallel loop throws what a serial one would") {
     throw mxhw::Error(std::to_string(index));
   };
   CHECK_THROWS_WITH(parallel_for(100, body, 3), "1");
+}
+
+TEST_CASE("a file that is read after its replacement was opened still stays") {
+  const ScratchFolder folder;
+  const fs::path path = folder.path() / "both";
+  write_file(path, "input");
+  const FileGuard guard;
+  OutputFile file(path);
+  note_input(path);
+  CHECK_THROWS_WITH(file.commit(), Catch::Contains("which this command reads"));
+  CHECK(read_text(path) == "input");
+}
+
+TEST_CASE("a file opened in an output folder needs no check of its own") {
+  const ScratchFolder scratch;
+  write_file(scratch.path() / "theirs", "");
+  const OutputFolder folder(scratch.path(), [](const fs::path&) { return false; });
+  CHECK_THROWS_WITH(write_file(scratch.path() / "theirs", "ours"), Catch::Contains("did not write"));
+  CHECK_NOTHROW(write_file(scratch.path() / "new", "ours"));
+}
+
+TEST_CASE("versions compare by their numbers") {
+  CHECK_NOTHROW(require_version(least_verilator, "Verilator 5.006 2023-01-22 rev (Debian 5.006-3)"));
+  CHECK_NOTHROW(require_version(least_yosys, "Yosys 0.100+12 (git sha1 0.1)"));
+  CHECK_NOTHROW(require_version(least_opensta, "2.6.0"));
+  CHECK_NOTHROW(require_version(least_yosys, "a build with no number"));
+  CHECK_THROWS_WITH(require_version(least_verilator, "Verilator 4.038 2020-07-11"),
+                    "Verilator 4.038 is too old: mxhw needs Verilator 5.006 or later");
+  CHECK_THROWS_WITH(require_version(least_yosys, "Yosys 0.9 (git sha1 1979e0b)"),
+                    Catch::Contains("0.23 or later"));
+  CHECK_THROWS_WITH(require_version(least_opensta, "2.0.9"), Catch::Contains("2.0.17 or later"));
 }
