@@ -63,7 +63,38 @@ def test_capture_records_the_input_of_each_linear_layer(run_main, tiny_opt, mxhw
     assert (report["content"], len(report["results"][0]["tensors"])) == ("activations", 6)
 
 
-@pytest.mark.parametrize(("contents", "cause"), [(b" \n", "no text"), (b"caf\xe9", "not UTF-8")])
+@pytest.mark.torch
+def test_capture_records_attentions_operands(run_main, tiny_opt, mxhw, tmp_path):
+    (tmp_path / "text").write_text("a b b a b a")
+    output = tmp_path / "a.safetensors"
+    assert (
+        run_main("capture_activations", tmp_path / "opt", tmp_path / "text", "-o", output, "--attention") == 0
+    )
+
+    recorded = {name.partition("self_attn.")[2]: values for name, values in load_file(output).items()}
+    query, key, softmax = (recorded[name] for name in ("qk.query", "qk.key", "pv.softmax"))
+    assert (query.shape, softmax.shape, recorded["pv.value"].shape) == ((6, 2, 16), (6, 2, 4), (2, 32, 4))
+    # OPT scales the query before the product. The second pass has two tokens.
+    for number, tokens in enumerate((slice(0, 4), slice(4, 6))):
+        shares = np.tril(np.exp(np.einsum("qhd,khd->hqk", query[tokens], key[tokens])))
+        shares /= shares.sum(-1, keepdims=True)
+        np.testing.assert_allclose(softmax[tokens, :, : shares.shape[1]], shares.swapaxes(0, 1), atol=1e-6)
+        mixed = np.einsum("qhk,hdk->qhd", softmax[tokens], recorded["pv.value"][number].reshape(2, 16, 4))
+        np.testing.assert_allclose(mixed.reshape(-1, 32), recorded["out_proj"][tokens], atol=1e-6)
+    assert len(mxhw.json("analyze", output)["results"][0]["tensors"]) == 6 + 4
+
+
+def test_capture_does_not_replace_what_it_reads(run_main, tmp_path, capsys):
+    for name in ("text", "model.safetensors"):
+        (tmp_path / name).write_text("a b")
+        assert run_main("capture_activations", tmp_path, tmp_path / "text", "-o", tmp_path / name) == 2
+        assert "give another -o" in capsys.readouterr().err
+        assert (tmp_path / name).read_text() == "a b"
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"), [(b" \n", "no text"), (b"caf\xe9", "not UTF-8"), (b"a\0b\0", "UTF-16")]
+)
 def test_capture_names_a_bad_text(run_main, tmp_path, capsys, contents, cause):
     (tmp_path / "text").write_bytes(contents)
     assert run_main("capture_activations", tmp_path, tmp_path / "text", "-o", tmp_path / "out") == 2

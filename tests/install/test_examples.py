@@ -24,6 +24,25 @@ def test_the_shared_libraries_export_only_c_functions(user, prefix):
         assert names and all(name.startswith("mxhw_") for name in names)
 
 
+def test_eval_finds_its_package_and_says_what_it_lacks(user, tmp_path):
+    (tmp_path / "text").write_text("some words")
+    for missing in ("torch", "numpy"):
+        (tmp_path / missing).mkdir()
+        (tmp_path / missing / f"{missing}.py").write_text(f"raise ModuleNotFoundError(name={missing!r})")
+        command = f"PYTHONPATH={missing} MXHW_PYTHON=python mxhw eval model --text text 2>&1; echo $?"
+        assert re.fullmatch(f"mxhw: eval needs {missing}, .*make eval-setup.*\n2\n", user(command))
+    assert "set MXHW_PYTHON" in user("MXHW_PYTHON=absent mxhw eval model --text text 2>&1", fails=True)
+
+
+def test_eval_has_the_same_options_in_the_program_and_in_the_package(user):
+    program, package = (
+        set(re.findall(r"--[a-z-]+", user(f"{command} --help").partition("Example")[0]))
+        for command in ("mxhw eval", "python -m mxhw.eval")
+    )
+    assert "--by-layer" in program
+    assert program == package
+
+
 def test_cpp(user):
     build(user, "cpp")
     assert "identical" in user("./matmul")

@@ -30,3 +30,12 @@ if(highway_kind STREQUAL SHARED_LIBRARY)
   get_target_property(highway_file hwy::hwy LOCATION)
   install(FILES ${highway_file} ${in_package} RENAME $<TARGET_SONAME_FILE_NAME:hwy::hwy>)
 endif()
+
+# An installed program has a copy of its own, at a fixed place from its folder.
+if(MXHW_TOOLS)
+  cmake_path(SET private NORMALIZE ${CMAKE_INSTALL_BINDIR}/../lib/mxhw/python)
+  install(TARGETS mxhw_python LIBRARY DESTINATION ${private}/mxhw)
+  install(DIRECTORY mxhw DESTINATION ${private} PATTERN __pycache__ EXCLUDE)
+  install(FILES run_eval.py DESTINATION ${private})
+  install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/capture_activations.py DESTINATION ${CMAKE_INSTALL_DATADIR}/mxhw)
+endif()

@@ -1,0 +1,37 @@
+# `mxhw eval` and the other users of torch. MXHW_PYTHON names a Python that has it already, in place of EVAL_ENV.
+
+EVAL_ENV = $(BUILD)/eval-env
+EVAL_PYTHON = $(or $(MXHW_PYTHON),$(EVAL_ENV)/bin/python)
+eval_packages = $(if $(MXHW_PYTHON),,$(EVAL_ENV)/$(1).installed)
+
+export TEXT
+
+.PHONY: eval-setup eval-table test-eval
+
+eval-setup: need-build build $(call eval_packages,torch) ## Install torch and transformers for `mxhw eval`
+
+# PyPI's torch brings gigabytes of CUDA, which eval does not use. conda-forge has a build without.
+ifneq ($(shell command -v micromamba),)
+$(EVAL_ENV)/created:
+	rm -rf $(EVAL_ENV)
+	micromamba create --yes --quiet --prefix "$(abspath $(EVAL_ENV))" --override-channels --channel conda-forge \
+		'python=3.11' 'pytorch-cpu>=2.4,<3' pip >&2
+	@touch $@
+else
+$(EVAL_ENV)/created: | need-python
+	python3 -m venv --clear $(EVAL_ENV)
+	@touch $@
+endif
+
+$(EVAL_ENV)/torch.installed $(EVAL_ENV)/eval.installed: $(EVAL_ENV)/%.installed: \
+		mk/packages/requirements-%.txt $(EVAL_ENV)/created
+	$(EVAL_PYTHON) -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
+
+eval-table: eval-setup ## GPT-2's perplexity under each kind of scale. TEXT is WikiText-2's test split.
+	@$(EVAL_PYTHON) scripts/eval_table.py --program $(MXHW) "$${TEXT:?give TEXT=FILE; docs/quality.md says where to fetch it}"
+
+test-integration: test-eval
+
+test-eval: need-run eval-setup $(call eval_packages,eval) ## Run the tests that need torch
+	MXHW=$(MXHW) $(EVAL_PYTHON) -m pytest -m torch tests/eval tests/cli/test_measurements.py

@@ -1,0 +1,69 @@
+"""Calibrated bases and global scales, from the files that `mxhw analyze --write-bases` writes."""
+
+import json
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from .._config import Config, encoding_fields, flag, has_base
+from .._library import Error
+
+_NEWEST_VERSION = 2
+
+
+def _key(config: Config) -> str:
+    """The options that a calibration depends on."""
+    if config.format == "nvfp4":
+        return "--format nvfp4"
+    values = {name: getattr(config, name) for name in (*encoding_fields(config), "scale_rule")}
+    return " ".join(
+        flag(name) + ("" if value is True else f" {value}") for name, value in values.items() if value
+    )
+
+
+def _read(path: Path) -> tuple[Config, dict[str, Any]]:
+    try:
+        document = json.loads(path.read_bytes())
+        version = document["version"]
+        if version > _NEWEST_VERSION:
+            raise Error(f"it is of version {version}; upgrade mxhw")
+        config = Config.parse(" ".join(f"--{name}={value}" for name, value in document["config"].items()))
+        is_nvfp4 = config.format == "nvfp4"
+        values = document["global_scales" if is_nvfp4 else "bases"]
+        if not all(type(value) is int or (is_nvfp4 and type(value) is float) for value in values.values()):
+            raise TypeError
+    except Error as error:
+        raise Error(f"cannot use the bases in {path}: {error}") from None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise Error(f"{path} holds no bases; `mxhw analyze --write-bases` writes such a file") from None
+    return config, values
+
+
+class Bases:
+    """Each operand takes its base from the file that was calibrated for its format."""
+
+    def __init__(self, paths: Iterable[str | PathLike[str]], model_prefix: str) -> None:
+        # Activations are captured from the model without its head, whose names lack this prefix.
+        self._prefix = f"{model_prefix}."
+        self._values: dict[str, dict[str, Any]] = {}
+        self.were_used = False
+        for path in paths:
+            config, values = _read(Path(path))
+            self._values.setdefault(_key(config), {}).update(values)
+
+    def arguments(self, config: Config, name: str) -> dict[str, Any]:
+        """What `encode` needs to be told for this tensor."""
+        if not self._values or not (has_base(config) or config.format == "nvfp4"):
+            return {}
+        if _key(config) not in self._values:
+            raise Error(
+                f"no file of bases is for {_key(config)}; write one with `mxhw analyze --write-bases` "
+                "and those options"
+            )
+        self.were_used = True
+        values = self._values[_key(config)]
+        value = values.get(name, values.get(name.removeprefix(self._prefix)))
+        if value is None:
+            raise Error(f"the bases have nothing for {name}; calibrate on activations that include it")
+        return {"global_scale" if config.format == "nvfp4" else "base": value}

@@ -1,0 +1,131 @@
+"""One layer's products, handed to the model's encoder and MAC."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from .._config import Config
+from .._library import Error
+from .._tensors import Tensor, decode, encode, matmul
+from ._bases import Bases
+
+
+@dataclasses.dataclass
+class BlockCounts:
+    """What has been encoded for one operand. `bits` counts elements, padding and scales."""
+
+    values: int = 0
+    bits: int = 0
+    blocks: int = 0
+    clamped_up: int = 0
+    clamped_down: int = 0
+
+    def __add__(self, other: "BlockCounts") -> "BlockCounts":
+        return BlockCounts(*(mine + vars(other)[name] for name, mine in vars(self).items()))
+
+
+def _counts_of(tensor: Tensor) -> BlockCounts:
+    config, blocks = tensor.config, tensor.scales.size
+    bits = blocks * (config.block_size * config.element_bits + config.scale_bits)
+    return BlockCounts(math.prod(tensor.shape), bits, blocks, tensor.clamped_up, tensor.clamped_down)
+
+
+def _runs(tensor: Tensor, group: int, rows: int, taps: torch.Tensor | None = None) -> Tensor:
+    """One group as a matrix, each of whose rows joins the blocks of one or more of the tensor's."""
+
+    def arrange(array: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return array if taps is None else np.insert(array, 0, 0, axis=0)[taps.numpy()]
+
+    packed, scales = arrange(tensor.packed[group]), arrange(tensor.scales[group])
+    shape = (rows, scales.size // rows * tensor.config.block_size)
+    return dataclasses.replace(tensor, shape=shape, packed=packed, scales=scales)
+
+
+class Layer:
+    """A quantised layer's name and configuration, and the counts so far for operands `a` and `b`."""
+
+    def __init__(self, name: str, config: Config, bases: Bases, weights_only: bool, threads: int) -> None:
+        self.name = name
+        self.config = config
+        self.a = BlockCounts()
+        self.b = BlockCounts()
+        self._bases = bases
+        self._weights_only = weights_only
+        self._threads = threads
+        self._stamp: object = None
+        self._weights: dict[object, Tensor] = {}  # stacked experts have several
+
+    @property
+    def has_weights(self) -> bool:
+        """False for attention's products, where operand A is an activation too."""
+        return bool(self._weights)
+
+    def _encode(self, config: Config, values: torch.Tensor, **calibration: Any) -> Tensor:
+        try:
+            return encode(config, values.detach().float().contiguous().numpy(force=True), **calibration)
+        except Error as error:
+            raise type(error)(f"{self.name}: {error}") from None
+
+    def _encode_input(self, config: Config, values: torch.Tensor, name: str) -> Tensor:
+        return self._encode(config, values, **self._bases.arguments(config, name))
+
+    def _encoded_weight(self, weight: torch.Tensor, arrange: Callable[[], torch.Tensor]) -> Tensor:
+        source = weight if weight._base is None else weight._base
+        # A weight that is computed, or has no version to tell of changes, is encoded at every call.
+        is_kept = isinstance(source, torch.nn.Parameter) and not source.is_inference()
+        stamp = (source.data_ptr(), source._version) if is_kept else object()
+        if stamp != self._stamp:
+            self._stamp, self._weights, self.a = stamp, {}, BlockCounts()
+        view = (weight.storage_offset(), weight.shape, weight.stride())
+        if view not in self._weights:
+            self._weights[view] = self._encode(self.config, arrange())
+            self.a += _counts_of(self._weights[view])
+        return self._weights[view]
+
+    def _multiply(self, a: Tensor, b: Tensor, taps: torch.Tensor | None) -> torch.Tensor:
+        groups, a_rows, _ = a.shape
+        b_rows, tap_count = (b.shape[1], 1) if taps is None else taps.shape
+        a_rows //= tap_count
+        blocks = a.scales.shape[-1] * tap_count
+        if self.config.acc == "exact" and blocks > self.config.max_blocks:
+            raise Error(f"{self.name} has runs of {blocks} blocks; set --max-blocks to at least that")
+        results = torch.empty(groups, b_rows, a_rows, dtype=torch.float32)
+        for group in range(groups if results.numel() else 0):
+            runs = _runs(a, group, a_rows), _runs(b, group, b_rows, taps)
+            results[group] = torch.from_numpy(matmul(self.config, *runs, threads=self._threads)[0]).T
+        return results
+
+    def _weight_product(
+        self,
+        weight: torch.Tensor,
+        arrange: Callable[[], torch.Tensor],
+        inputs: torch.Tensor,
+        taps: torch.Tensor | None = None,
+    ) -> torch.Tensor:
+        """From `arrange()`, which is the weight as [G, M, D], and inputs of [G, N, D], gives [G, N, M].
+
+        In a convolution, each row of `taps` lists the T input rows that one output reads, counting from 1,
+        with 0 for padding. The weight is then [G, M * T, D], and a run covers all T.
+        """
+        a = self._encoded_weight(weight, arrange)
+        if not self._weights_only:
+            b = self._encode_input(self.config.operand_b(), inputs, self.name)
+            self.b += _counts_of(b)
+            return self._multiply(a, b, taps).to(inputs.device)
+        if taps is not None:
+            inputs = torch.nn.functional.pad(inputs, (0, 0, 1, 0))[:, taps].flatten(2)
+        rounded = torch.from_numpy(decode(a)).reshape(len(inputs), -1, inputs.shape[-1])
+        return inputs.detach().float() @ rounded.to(inputs.device).mT
+
+    def _input_product(self, a_name: str, a: torch.Tensor, b_name: str, b: torch.Tensor) -> torch.Tensor:
+        """The same for two activations."""
+        a_tensor = self._encode_input(self.config, a, f"{self.name}.{a_name}")
+        b_tensor = self._encode_input(self.config.operand_b(), b, f"{self.name}.{b_name}")
+        self.a += _counts_of(a_tensor)
+        self.b += _counts_of(b_tensor)
+        return self._multiply(a_tensor, b_tensor, None).to(b.device)

@@ -1,0 +1,165 @@
+"""`mxhw eval` on small random models. Most tests call its Python side directly, to load torch only once."""
+
+import importlib
+import json
+import math
+import statistics
+import subprocess
+
+import pytest
+
+pytestmark = pytest.mark.torch
+
+LLAMA = {"intermediate_size": 96, "num_key_value_heads": 1}
+EXPERTS = LLAMA | {"num_local_experts": 3, "num_experts_per_tok": 2}
+
+
+@pytest.fixture
+def run(mxhw, text, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(model, *words, status=0):
+        capsys.readouterr()
+        usual = ["--text", text.name, "--tokens=48", "--context=16", "-j1"]
+        found = importlib.import_module("mxhw.eval")._run([model, *usual, *words])
+        output = capsys.readouterr()
+        assert found == status, output.err
+        return output
+
+    return run
+
+
+@pytest.fixture
+def evaluate(run):
+    return lambda *words: json.loads(run(*words, "--json").out)
+
+
+def test_the_figures_follow_their_definitions(torch, tiny, text, evaluate, quantize):
+    model = tiny("gpt2")
+    windows = torch.tensor([int(word[1:]) for word in text.read_text().split()[:48]]).reshape(3, 1, 16)
+    plain = [model(window, labels=window) for window in windows]
+    with quantize(model, "--format nvfp4"):
+        quantised = [model(window, labels=window) for window in windows]
+    rises, divergences = [], []
+    for pair in zip(plain, quantised, strict=True):
+        p, q = (torch.distributions.Categorical(logits=output.logits[0, :-1]) for output in pair)
+        divergences.append(torch.distributions.kl_divergence(p, q).mean().item())
+        rises.append((pair[1].loss - pair[0].loss).item())
+
+    report = evaluate("gpt2", "--config=--scale-bits 4", "--config=--format nvfp4", "--tokens=50")
+    narrow, result = report["results"]
+    for found, outputs in ((report["reference"], plain), (result, quantised)):
+        loss = statistics.mean(output.loss.item() for output in outputs)
+        assert found["perplexity"] == pytest.approx(math.exp(loss), rel=1e-5)
+    error = result["perplexity"] * statistics.stdev(rises) / 3**0.5
+    assert result["perplexity_error"] == pytest.approx(error, rel=1e-3)
+    assert result["window_kls"] == pytest.approx(divergences, rel=1e-3)
+    assert result["kl"] == pytest.approx(statistics.mean(divergences), rel=1e-3)
+    assert (narrow["bits_per_weight"], result["bits_per_weight"], report["tokens"]) == (4.125, 4.5, 48)
+
+
+@pytest.mark.parametrize(
+    ("model_type", "settings"),
+    [("gpt2", {}), ("llama", LLAMA), ("mixtral", EXPERTS), ("gpt_oss", EXPERTS | {"head_dim": 32})],
+)
+def test_it_quantises_the_layers_that_analyze_takes(tiny, evaluate, program, tmp_path, model_type, settings):
+    tiny(model_type, **settings).save_pretrained(tmp_path / model_type, save_original_format=False)
+    taken = program("analyze", model_type)["results"][0]
+    report = evaluate(model_type, "--config=--format mxint8")
+    assert set(report["layers"]) == {tensor["name"].removesuffix(".weight") for tensor in taken["tensors"]}
+    assert report["results"][0]["weights"]["blocks"] == taken["blocks"]
+    assert 0 < report["results"][0]["kl"] < 0.2
+
+
+def test_the_table_by_layer_finds_the_coarse_one(tiny, run, evaluate):
+    tiny("llama", **LLAMA)
+    words = ["llama", "--config=--format mxint8", "--layer=1.mlp.up_proj=--format mxfp4", "--by-layer"]
+    layers = evaluate(*words, "--attention")["results"][0]["by_layer"]
+    worst = max(layers, key=lambda layer: layer["kl_alone"])
+    assert (worst["name"], worst["bits_per_weight"], len(layers)) == ("model.layers.1.mlp.up_proj", 4.25, 18)
+    alone = evaluate("llama", "--include=1.mlp.up_proj")["results"][0]
+    assert worst["kl_alone"] == pytest.approx(alone["window_kls"][0])
+    assert run(*words).out.partition("KL alone")[2].splitlines()[1].startswith(worst["name"])
+
+
+@pytest.mark.parametrize("options", ["--scale-bits 2", "--scale-bits 4 --scale-mantissa 3", "--format nvfp4"])
+def test_calibrated_bases_clamp_the_blocks_that_encode_clamps(
+    tiny, text, tmp_path, capture, program, evaluate, options
+):
+    tiny("gpt2")
+    (tmp_path / "other.txt").write_text("w5 w5")
+    capture("gpt2", "other.txt", "-o", "other.safetensors", "--attention")
+    program("analyze", "other.safetensors", "--write-bases", "bases.json", *options.split())
+    # The input of the only quantised layer is the FP32 model's. Capture adds a first token; eval does not.
+    capture("gpt2", text, "-o", "seen.safetensors", "--tokens=16")
+    text.write_text("w1 " + text.read_text())
+    first = "h.0.mlp.c_proj"
+    encoded = program("encode", "seen.safetensors", "--bases", "bases.json", "--include", first)["tensors"][0]
+
+    words = ["gpt2", f"--config={options}", "--tokens=16", f"--include={first}"]
+    own, calibrated = evaluate(*words)["results"][0], evaluate(*words, "--bases=bases.json")["results"][0]
+    counts = calibrated["activations"]
+    assert counts["clamped_up"] + counts["clamped_down"] == encoded["truncated"] > 0
+    assert calibrated["kl"] != own["kl"]
+    assert len(evaluate(*words[:3], "--bases=bases.json", "--attention")["layers"]) == 12
+
+
+def test_what_does_not_suit_gets_status_2_and_advice(tiny, run, tmp_path):
+    tiny("gpt2")
+    tiny("bert", "AutoModelForMaskedLM", intermediate_size=32)
+    tiny("t5", "AutoModel", d_ff=32)
+    tiny("llama", "AutoModel", **LLAMA)
+    tiny("gptj", rotary_dim=8)
+    tiny("opt", ffn_dim=32).save_pretrained(tmp_path / "bare")
+    config = {"scale-bits": "4"}
+    (tmp_path / "bases.json").write_text(
+        json.dumps({"version": 1, "config": config, "bases": {"other": 120}})
+    )
+    (tmp_path / "later.json").write_text(json.dumps({"version": 3}))
+    (tmp_path / "wide.txt").write_text("w1 w2", encoding="utf-16-le")
+    mistakes = {
+        "it has 100 tokens": ["gpt2", "--tokens=101"],
+        "give 32 or less": ["gpt2", "--context=33"],
+        "does not fill one window": ["gpt2", "--tokens=8"],
+        "see later tokens": ["bert"],
+        "it has an encoder": ["t5"],
+        "lacks lm_head.weight": ["llama"],
+        "tokenizer": ["bare"],
+        "give the folder": ["gpt2/model.safetensors"],
+        "cannot load ./absent/": ["./absent/"],
+        "cannot read absent": ["gpt2", "--text=absent"],
+        "save it as UTF-8": ["gpt2", "--text=wide.txt"],
+        "--scale-bits must be": ["gpt2", "--config=--scale-bits 9"],
+        "--max-blocks": ["gpt2", "--config=--acc exact --max-blocks 2"],
+        "PATTERN=OPTIONS": ["gpt2", "--layer=mlp"],
+        "matches no layer": ["gpt2", "--exclude=ffn"],
+        "matches no quantised layer": ["gpt2", "--layer=lm_head=--format mxint8"],
+        "--attention is for activations": ["gpt2", "--attention", "--weights-only"],
+        "scaled_dot_product_attention": ["gptj", "--attention"],
+        "holds no bases": ["gpt2", "--bases=text.txt"],
+        "upgrade mxhw": ["gpt2", "--bases=later.json"],
+        "--scale-bits 5": ["gpt2", "--config=--scale-bits 5", "--bases=bases.json"],
+        "nothing for transformer.h.0.attn.c_attn": ["gpt2", "--config=--scale-bits 4", "--bases=bases.json"],
+    }
+    for advice, words in mistakes.items():
+        output = run(*words, status=2)
+        assert (output.out, len(output.err.splitlines())) == ("", 1)
+        assert advice in output.err
+    warnings = run("gpt2", "--config=--stages 3", "--bases=bases.json").err
+    assert "--stages has no effect" in warnings and "--bases has no effect" in warnings
+
+
+def test_a_text_saved_on_windows_gives_the_same_result(tiny, text, evaluate):
+    tiny("gpt2")
+    clean = evaluate("gpt2")
+    text.write_bytes(b"\xef\xbb\xbf" + text.read_bytes().replace(b" ", b"\r\n"))
+    assert evaluate("gpt2") == clean
+
+
+def test_an_installed_program_gives_the_same_result(tiny, text, tmp_path, program, evaluate):
+    tiny("gpt2")
+    subprocess.run(["cmake", "--install", program.path.parent, "--prefix", tmp_path / "first"], check=True)
+    installed = (tmp_path / "first").rename(tmp_path / "moved") / "bin" / "mxhw"
+    words = ["--config", "--format nvfp4", "--config", "", "--weights-only"]
+    usual = ["--text", text.name, "--tokens", 48, "--context", 16, "-j", 1]
+    assert program("eval", "gpt2", *usual, *words, path=installed) == evaluate("gpt2", *words)
