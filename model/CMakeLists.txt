@@ -9,7 +9,7 @@ target_compile_definitions(mxhw_spec PRIVATE MXHW_VERSION="${PROJECT_VERSION}")
 mxhw_warnings(mxhw_spec)
 
 find_package(Threads REQUIRED)
-file(GLOB model_sources CONFIGURE_DEPENDS *.cpp reference/*.cpp fast/*.cpp cycle/*.cpp adapters/c/*.cpp)
+file(GLOB model_sources CONFIGURE_DEPENDS *.cpp reference/*.cpp fast/*.cpp fast/panels/*.cpp cycle/*.cpp adapters/c/*.cpp)
 list(FILTER model_sources EXCLUDE REGEX "kernels.cpp$")
 add_library(mxhw_model STATIC ${model_sources})
 target_include_directories(mxhw_model
@@ -26,7 +26,7 @@ target_compile_options(mxhw_model PRIVATE $<$<CONFIG:>:-O3>)
 
 find_package(hwy 1.0 CONFIG QUIET)
 if(hwy_FOUND)
-  target_sources(mxhw_model PRIVATE fast/kernels.cpp)
+  target_sources(mxhw_model PRIVATE fast/kernels.cpp fast/panels/kernels.cpp)
   target_link_libraries(mxhw_model PRIVATE hwy::hwy)
 else()
   message(STATUS "mxhw: Highway was not found, so tensors run on the scalar reference: same results, much slower")

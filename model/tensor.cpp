@@ -1,12 +1,14 @@
 // The tensor interface: checks the arguments, then runs the vector kernels, or the reference without them.
 #include "model/fast/tensor.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <future>
 #include <string>
 #include <vector>
 
 #include "model/fast/float_environment.hpp"
+#include "model/fast/multiply.hpp"
 #include "model/reference/scale.hpp"
 
 namespace mxhw {
@@ -14,10 +16,6 @@ namespace {
 
 namespace fast = detail::fast;
 namespace reference = detail::reference;
-
-const fast::Kernels* kernels_for_reading(const Config& config) {
-  return config.scale_adapter == ScaleAdapter::none ? fast::kernels() : nullptr;
-}
 
 // The refusals stand apart so that the checks inline: a short call spends much of its time on them.
 [[noreturn]] void refuse_null(const char* name) { throw Error(std::string(name) + " is null"); }
@@ -71,19 +69,47 @@ void checked_decode(const Config& config, const TensorView& tensor, Value* value
   validate(config);
   check_tensor(config, tensor);
   check_buffer(values, tensor.shape, "the buffer of values");
-  const fast::Kernels* kernels = kernels_for_reading(config);
-  if (kernels == nullptr) return reference::decode(config, tensor, values);
+  const fast::Kernels* kernels = fast::kernels();
+  if (kernels == nullptr || config.scale_adapter != ScaleAdapter::none)
+    return reference::decode(config, tensor, values);
   const fast::DefaultFloatEnvironment environment;
   fast::decode(*kernels, config, tensor, values);
 }
 
-void multiply(const Config& config, const Config& config_b, const detail::Product& product) {
-  const fast::Kernels* kernels = kernels_for_reading(config);
-  const bool is_plain =
-      detail::scale_of(config).is_power_of_two() && detail::scale_of(config_b).is_power_of_two();
-  if (kernels == nullptr || !is_plain) return reference::multiply(config, product);
-  const fast::DefaultFloatEnvironment environment;
-  fast::multiply(*kernels, config, config_b, product);
+void multiply(const Config& config, const Config& config_b, const detail::Product& product,
+              const fast::Patch& patch) {
+  if (const fast::Kernels* kernels = fast::kernels()) {
+    const fast::DefaultFloatEnvironment environment;
+    return fast::multiply({*kernels, config, config_b, product}, patch);
+  }
+  detail::Product row = product;
+  for (std::size_t row_a = patch.a.first; row_a < patch.a.end(); ++row_a) {
+    row.begin = row_a * product.b.shape.rows + patch.b.first;
+    row.end = row.begin + patch.b.count;
+    reference::multiply(config, row);
+  }
+}
+
+// Each thread packs the whole of one operand, so the other, which they divide, is the taller. Where there are
+// rows enough, a share is whole tiles.
+void multiply_on_threads(const Config& config, const Config& config_b, const detail::Product& product,
+                         const fast::Patch& whole, std::size_t threads) {
+  const auto side = whole.a.count > whole.b.count ? &fast::Patch::a : &fast::Patch::b;
+  const std::size_t rows = (whole.*side).count;
+  const std::size_t even_share = fast::round_up(rows, threads) / threads;
+  const std::size_t share =
+      even_share < 64 ? even_share : fast::round_up(even_share, even_share < 512 ? 16 : 64);
+  const auto compute = [&](std::size_t first) {
+    fast::Patch patch = whole;
+    patch.*side = {first, std::min(share, rows - first)};
+    multiply(config, config_b, product, patch);
+  };
+  std::vector<std::future<void>> workers;
+  for (std::size_t first = share; first < rows; first += share) {
+    workers.push_back(std::async(std::launch::async, compute, first));
+  }
+  compute(0);
+  for (std::future<void>& worker : workers) worker.get();
 }
 
 }  // namespace
@@ -154,19 +180,11 @@ void matmul(const Config& config, const TensorView& a, const TensorView& b, floa
   }
   if (threads < 1) throw Error("threads must be at least 1, not " + std::to_string(threads));
 
-  const std::size_t results = a.shape.rows * b.shape.rows;
-  if (results == 0) return;
-  if (threads == 1) return multiply(config, config_b, {a, b, out, flags, 0, results});
-  const std::size_t shares = std::min(results, static_cast<std::size_t>(threads));
-  const auto compute = [&](std::size_t share) {
-    multiply(config, config_b, {a, b, out, flags, results * share / shares, results * (share + 1) / shares});
-  };
-  std::vector<std::future<void>> workers;
-  for (std::size_t share = 1; share < shares; ++share) {
-    workers.push_back(std::async(std::launch::async, compute, share));
-  }
-  compute(0);
-  for (std::future<void>& worker : workers) worker.get();
+  if (a.shape.rows == 0 || b.shape.rows == 0) return;
+  const detail::Product product{a, b, out, flags};
+  const fast::Patch whole{{0, a.shape.rows}, {0, b.shape.rows}};
+  if (threads == 1) return multiply(config, config_b, product, whole);
+  multiply_on_threads(config, config_b, product, whole, static_cast<std::size_t>(threads));
 }
 
 }  // namespace mxhw

@@ -1,37 +1,6 @@
 // From element codes and scales to values. FP32 holds both factors, so its product rounds once. Where that
 // is inexact the value is far below BF16's least, or beyond its greatest.
 
-enum class Family { integer, finite_float, float_with_specials };
-
-template <Family family, typename DF>
-HWY_INLINE hn::Vec<DF> scaled_values(DF df, const Format& format, const std::uint8_t* codes,
-                                     hn::Vec<DF> scale) {
-  const hn::RebindToSigned<DF> d;
-  const auto code = hn::PromoteTo(d, hn::LoadU(hn::Rebind<std::uint8_t, DF>(), codes));
-  const auto at_top = hn::ShiftLeftSame(code, 32 - format.bits);
-  if constexpr (family == Family::integer) {
-    const auto unit = hn::BitCast(df, hn::Set(d, power_bits(format.unit_exponent() + format.bits - 32)));
-    return hn::Mul(hn::Mul(hn::ConvertTo(df, at_top), unit), scale);
-  } else {
-    const auto sign = hn::AndNot(hn::Set(d, magnitude_mask), at_top);
-    const auto fields = hn::ShiftRightSame(hn::Xor(at_top, sign), 8 - format.exponent_bits);
-    const auto as_normal = hn::BitCast(df, hn::Add(fields, hn::Set(d, normal_code_bits(format, 0))));
-    // Removing the hidden one gives a subnormal code's value, and for no other code a smaller one.
-    const auto hidden_one = hn::BitCast(df, hn::Set(d, power_bits(1 - format.bias)));
-    const auto magnitude = hn::Min(as_normal, hn::MulSub(as_normal, hn::Set(df, 2.0F), hidden_one));
-    const auto value = hn::Or(hn::BitCast(d, hn::Mul(magnitude, scale)), sign);
-    if constexpr (family == Family::finite_float) return hn::BitCast(df, value);
-
-    const std::int32_t largest = normal_code_bits(format, format.largest_code());
-    const std::int32_t infinity = normal_code_bits(format, format.largest_code() + 1);
-    const auto last_number = hn::Set(d, format.specials == Specials::ieee ? infinity : largest);
-    const auto bits = hn::BitCast(d, as_normal);
-    const auto number =
-        hn::IfThenElse(hn::Gt(bits, hn::Set(d, largest)), hn::Or(sign, hn::Set(d, infinity_bits)), value);
-    return hn::BitCast(df, hn::IfThenElse(hn::Gt(bits, last_number), hn::Set(d, nan_bits), number));
-  }
-}
-
 template <Family family>
 void dequantise_blocks(const Format& format, const std::uint8_t* codes, Blocks blocks, const float* scales,
                        float* values) {
@@ -42,7 +11,9 @@ void dequantise_blocks(const Format& format, const std::uint8_t* codes, Blocks b
       for (std::size_t i = 0; i < size; i += hn::Lanes(df)) {
         // Fetching the next call's lines is faster on a Xeon than stores that bypass the cache.
         if (i % floats_a_cache_line == 0) hwy::Prefetch(out + i + blocks.values());
-        hn::StoreU(scaled_values<family>(df, format, codes + block * size + i, scale), df, out + i);
+        const auto bytes = hn::LoadU(hn::Rebind<std::uint8_t, decltype(df)>(), codes + block * size + i);
+        const auto wide = hn::PromoteTo(hn::RebindToSigned<decltype(df)>(), bytes);
+        hn::StoreU(scaled_values<family>(df, format, wide, scale), df, out + i);
       }
     }
   });

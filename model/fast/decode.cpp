@@ -23,7 +23,7 @@ int read_over_base(const ScaleSpec& scale, int base, const std::uint8_t* fields,
 int read_e4m3(const Kernels& kernels, const ScaleSpec& scale, const std::uint8_t* fields, std::size_t count,
               float* scales) {
   Scratch<std::uint8_t> padded;
-  const std::size_t whole_vectors = (count + 15) / 16 * 16;
+  const std::size_t whole_vectors = round_up(count, 16);
   std::fill(std::copy_n(fields, count, padded.begin()), padded.begin() + whole_vectors, 0);
   const float one = 1;
   kernels.dequantise(mxfp8_e4m3, padded.data(), {1, whole_vectors}, &one, scales);

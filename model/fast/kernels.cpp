@@ -29,7 +29,9 @@ const Kernels* target_kernels() { return nullptr; }
 namespace {
 
 #include "model/fast/lanes-inl.hpp"
-// The others build on it.
+// Decoding builds on this one.
+#include "model/fast/element-inl.hpp"
+// The kernels.
 #include "model/fast/decode-inl.hpp"
 #include "model/fast/dot-inl.hpp"
 #include "model/fast/encode-inl.hpp"

@@ -12,6 +12,16 @@ namespace mxhw::detail::fast {
 // The kernels' vectors are at most this wide, and scratch buffers have this many items to spare.
 inline constexpr std::size_t max_vector_bytes = 64;
 
+constexpr std::size_t round_up(std::size_t count, std::size_t step) {
+  return (count + step - 1) / step * step;
+}
+
+// The greatest magnitude of any finite code, in units. An integer's most negative code is one past its
+// largest.
+constexpr std::uint64_t greatest_units(const Format& format) {
+  return format.largest_units() + (format.is_integer() ? 1 : 0);
+}
+
 // Whole blocks that follow each other in memory.
 struct Blocks {
   std::size_t count = 0;

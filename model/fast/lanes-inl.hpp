@@ -48,3 +48,32 @@ HWY_INLINE hn::Vec<D> fold_four(D d, Vector vector, Merge merge) {
   return fold<std::int64_t>(d, fold<std::int32_t>(d, vector(0), vector(1), merge),
                             fold<std::int32_t>(d, vector(2), vector(3), merge), merge);
 }
+
+using U8 = Widest<std::uint8_t>;
+using I16 = hn::Repartition<std::int16_t, U8>;
+using I32 = hn::Repartition<std::int32_t, U8>;
+
+// Unsigned bytes times signed bytes, summed in pairs. Highway 1.0 has no such operation.
+HWY_INLINE hn::Vec<I16> multiply_pairs(hn::Vec<U8> unsigned_bytes, hn::Vec<U8> signed_bytes) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+  return {_mm512_maddubs_epi16(unsigned_bytes.raw, signed_bytes.raw)};
+#elif HWY_TARGET == HWY_AVX2
+  return {_mm256_maddubs_epi16(unsigned_bytes.raw, signed_bytes.raw)};
+#elif HWY_TARGET == HWY_SSE4
+  return {_mm_maddubs_epi16(unsigned_bytes.raw, signed_bytes.raw)};
+#else
+  const hn::RebindToUnsigned<I16> du;
+  const auto u = hn::BitCast(du, unsigned_bytes);
+  const auto s = hn::BitCast(I16(), signed_bytes);
+  const auto even =
+      hn::Mul(hn::BitCast(I16(), hn::And(u, hn::Set(du, 0xFF))), hn::ShiftRight<8>(hn::ShiftLeft<8>(s)));
+  return hn::Add(even, hn::Mul(hn::BitCast(I16(), hn::ShiftRight<8>(u)), hn::ShiftRight<8>(s)));
+#endif
+}
+
+// Signed words' products, summed in pairs.
+HWY_INLINE hn::Vec<I32> multiply_word_pairs(hn::Vec<I16> a, hn::Vec<I16> b) {
+  auto rest = hn::Zero(I32());
+  const auto part = hn::ReorderWidenMulAccumulate(I32(), a, b, hn::Zero(I32()), rest);
+  return hn::RearrangeToOddPlusEven(part, rest);
+}

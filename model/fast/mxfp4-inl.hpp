@@ -1,26 +1,6 @@
 // Block products of MXFP4 by MXFP4 or MXINT8, straight from the packed codes.
 
-using U8 = Widest<std::uint8_t>;
-using I16 = hn::Repartition<std::int16_t, U8>;
-using I32 = hn::Repartition<std::int32_t, U8>;
-
 inline constexpr std::size_t mxfp4_block_bytes = 16;
-
-// Unsigned bytes times signed bytes, summed in pairs. Highway 1.0 has no such operation.
-HWY_INLINE hn::Vec<I16> multiply_pairs(hn::Vec<U8> unsigned_bytes, hn::Vec<U8> signed_bytes) {
-#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-  return {_mm512_maddubs_epi16(unsigned_bytes.raw, signed_bytes.raw)};
-#elif HWY_TARGET == HWY_AVX2
-  return {_mm256_maddubs_epi16(unsigned_bytes.raw, signed_bytes.raw)};
-#else
-  const hn::RebindToUnsigned<I16> du;
-  const auto u = hn::BitCast(du, unsigned_bytes);
-  const auto s = hn::BitCast(I16(), signed_bytes);
-  const auto even =
-      hn::Mul(hn::BitCast(I16(), hn::And(u, hn::Set(du, 0xFF))), hn::ShiftRight<8>(hn::ShiftLeft<8>(s)));
-  return hn::Add(even, hn::Mul(hn::BitCast(I16(), hn::ShiftRight<8>(u)), hn::ShiftRight<8>(s)));
-#endif
-}
 
 // A byte for each MXFP4 code, made from its value in units.
 template <typename Entry>
@@ -87,9 +67,7 @@ template <int bits_b>
 HWY_INLINE hn::Vec<I32> block_sums(const std::uint8_t* a, const std::uint8_t* b) {
   const auto vector = [=](std::size_t i) HWY_ATTR { return sums_of_four<bits_b>(a, b, i * hn::Lanes(U8())); };
   const auto halves = fold_four(I16(), vector, [](auto x, auto y) HWY_ATTR { return hn::Add(x, y); });
-  auto rest = hn::Zero(I32());
-  const auto part = hn::ReorderWidenMulAccumulate(I32(), halves, hn::Set(I16(), 1), hn::Zero(I32()), rest);
-  return hn::RearrangeToOddPlusEven(part, rest);
+  return multiply_word_pairs(halves, hn::Set(I16(), 1));
 }
 
 // The last blocks of a row, followed by zero blocks to fill a vector.

@@ -1,4 +1,9 @@
-// Takes the place of kernels.cpp in a build without Highway.
-#include "model/fast/kernels.hpp"
+// Takes the place of both kernels.cpp files in a build without Highway.
+#include "model/fast/panels/kernels.hpp"
 
-const mxhw::detail::fast::Kernels* mxhw::detail::fast::kernels() { return nullptr; }
+namespace mxhw::detail::fast {
+
+const Kernels* kernels() { return nullptr; }
+const PanelKernels* panel_kernels() { return nullptr; }
+
+}  // namespace mxhw::detail::fast

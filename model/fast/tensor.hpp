@@ -15,6 +15,5 @@ float finite_amax(const Kernels& kernels, const float* values, Shape shape);
 // These know nothing of scale adapters.
 void decode(const Kernels& kernels, const Config& config, const TensorView& tensor, float* values);
 void decode(const Kernels& kernels, const Config& config, const TensorView& tensor, std::uint16_t* bf16_bits);
-void multiply(const Kernels& kernels, const Config& config, const Config& config_b, const Product& product);
 
 }  // namespace mxhw::detail::fast

@@ -1,31 +1,10 @@
 #include "ggml.hpp"
 
-#include <dlfcn.h>
-
 #include <mxhw/error.hpp>
 
+#include "library.hpp"
+
 namespace mxhw::bench {
-namespace {
-
-void* open_library(const std::filesystem::path& path) {
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw Error(dlerror());
-  return library;
-}
-
-template <typename Function>
-Function* find(void* library, const char* name) {
-  void* address = dlsym(library, name);
-  if (address == nullptr) throw Error(dlerror());
-  return reinterpret_cast<Function*>(address);
-}
-
-template <typename Function>
-void bind(Function*& function, void* library, const char* name) {
-  function = find<Function>(library, name);
-}
-
-}  // namespace
 
 Ggml::Ggml(const std::filesystem::path& folder, const std::string& wanted) {
   void* base = open_library(folder / "libggml-base.so.0");

@@ -1,15 +1,19 @@
-// The model's speed beside ggml's, in one process.
-#include <fmt/core.h>
+// The model's speed beside ggml's and OpenBLAS's, in one process.
+#include <fmt/format.h>
 #include <hwy/targets.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <mxhw/mxhw.hpp>
 #include <random>
+#include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "ggml.hpp"
+#include "openblas.hpp"
 #include "table.hpp"
 
 namespace mxhw::bench {
@@ -25,19 +29,30 @@ constexpr Shape one_run{1, run_length};
 
 constexpr std::size_t size_of(Shape shape) { return shape.rows * shape.cols; }
 
+const char* best_target() {
+  if ((hwy::SupportedTargets() & HWY_AVX3_DL) != 0) return "AVX-512 with VNNI";
+  return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+}
+
 struct Tensor {
   Tensor(const Config& configuration, const float* source, Shape tensor_shape)
       : config(configuration), values(source), shape(tensor_shape) {
     encode();
   }
 
-  void encode() { base = mxhw::encode(config, values, shape, elements.data(), scales.data()).base; }
+  void encode() { result = mxhw::encode(config, values, shape, elements.data(), scales.data()); }
   void decode(float* out) const { mxhw::decode(config, view(), out); }
-  TensorView view() const { return {elements.data(), scales.data(), shape, base}; }
+  TensorView view() const {
+    return {elements.data(), scales.data(), shape, result.base, result.global_scale};
+  }
 
   TensorView row(std::size_t index) const {
     const std::size_t first = index * blocks_per_row(config, shape.cols);
-    return {&elements[first * block_bytes(config)], &scales[first], {1, shape.cols}, base};
+    return {&elements[first * block_bytes(config)],
+            &scales[first],
+            {1, shape.cols},
+            result.base,
+            result.global_scale};
   }
 
   Config config;
@@ -45,28 +60,46 @@ struct Tensor {
   Shape shape;
   Bytes elements = Bytes(block_count(config, shape) * block_bytes(config));
   Bytes scales = Bytes(block_count(config, shape));
-  int base = 0;
+  EncodeResult result;
 };
+
+using Named = std::vector<std::pair<std::string, std::string>>;  // names, and their options
+
+Named other_encodings() {
+  Named all{{"mxfp4, E4M4", "--scale-mantissa 4"},
+            {"mxfp4, E4M4, K = 16", "--scale-mantissa 4 --block-size 16"},
+            {"nvfp4", "--format nvfp4"},
+            {"mxfp8_e4m3, E4M4", "--format mxfp8_e4m3 --scale-mantissa 4"}};
+  for (const Format& format : formats()) {
+    if (format != mxfp4)
+      all.emplace_back(format.name, fmt::format("--format {} --scale-bits 4", format.name));
+  }
+  return all;
+}
 
 class Benchmark {
  public:
-  Benchmark(Ggml ggml, std::string wanted) : ggml_(std::move(ggml)), table_(std::move(wanted)) {
+  Benchmark(Ggml ggml, OpenBlas blas, std::string wanted)
+      : ggml_(std::move(ggml)), blas_(std::move(blas)), table_(std::move(wanted)) {
     std::mt19937 engine(1);
     std::normal_distribution<float> normal;
     for (float& value : values_) value = normal(engine);
     ggml_encode(in_memory);
     ggml_.quantize_q8(activations(), ggml_activations_.data(), run_length);
     check_ggml_dot();
+    check_sgemm();
   }
 
   void run() {
-    fmt::print("\nmxhw on {}, ggml as {}. M/s is millions of elements a second.\n",
-               hwy::TargetName(hwy::SupportedAndGeneratedTargets().front()), ggml_.variant);
+    fmt::print("\nmxhw on {}, beside {} and {}.\nM/s is millions of elements, or of products, a second.\n",
+               best_target(), ggml_.variant, blas_.description);
     // A shared machine is slow for seconds at a time, so each row's turns are spread over the whole run.
     for (int pass = 0; pass < 12; ++pass) {
       for (const int scale_bits : {4, 8}) mxfp4_against_ggml(scale_bits);
       other_formats();
       other_macs();
+      square_products();
+      layer_products();
       block_by_block();
       scaling();
     }
@@ -96,6 +129,13 @@ class Benchmark {
     if (std::abs(out_[0] - expected) > 0.05 * std::abs(expected)) {
       throw Error("ggml's dot gives a wrong result");
     }
+  }
+
+  void check_sgemm() {
+    blas_.multiply(values_.data(), 2, activations(), 1, run_length, out_.data());
+    double expected = 0;
+    for (std::size_t i = 0; i < run_length; ++i) expected += values_[run_length + i] * activations()[i];
+    if (std::abs(out_[1] - expected) > 1e-3 * std::abs(expected)) throw Error("sgemm gives a wrong result");
   }
 
   void against_ggml_dot(const Contender& ours) {
@@ -150,17 +190,14 @@ class Benchmark {
   void other_formats() {
     for (const auto& [shape, where] :
          {std::pair(in_cache, "in cache"), std::pair(in_memory, "2^24 floats")}) {
-      table_.start_section(fmt::format("Other formats, 4 scale bits, {}", where));
-      Config config = parse_config("--scale-bits 4");
-      Tensor peer(config, values_.data(), shape);
-      for (const Format& format : formats()) {
-        if (format == mxfp4) continue;
-        config.format = format;
-        Tensor ours(config, values_.data(), shape);
-        table_.compare(size_of(shape), {fmt::format("Encode {}", format.name), [&] { ours.encode(); }},
+      table_.start_section(fmt::format("Other formats, {}", where));
+      Tensor peer(parse_config("--scale-bits 4"), values_.data(), shape);
+      for (const auto& [name, options] : other_encodings()) {
+        if (!table_.wants("Encode " + name) && !table_.wants("Decode " + name)) continue;
+        Tensor ours(parse_config(options), values_.data(), shape);
+        table_.compare(size_of(shape), {"Encode " + name, [&] { ours.encode(); }},
                        {"mxfp4 encode", [&] { peer.encode(); }});
-        table_.compare(size_of(shape),
-                       {fmt::format("Decode {}", format.name), [&] { ours.decode(out_.data()); }},
+        table_.compare(size_of(shape), {"Decode " + name, [&] { ours.decode(out_.data()); }},
                        {"mxfp4 decode", [&] { peer.decode(out_.data()); }});
       }
     }
@@ -179,6 +216,60 @@ class Benchmark {
       config.format = format;
       if (format != mxfp4) both_macs(config, values_.data());
     }
+  }
+
+  // A times B's transpose, with each accumulator named.
+  void products(const Named& pairs, const std::vector<std::string>& accumulators, const float* values_a,
+                Shape shape_a, std::size_t rows_b) {
+    const Shape shape_b{rows_b, shape_a.cols};
+    const float* values_b = &values_[values_.size() - size_of(shape_b)];
+    const auto sgemm = [&] {
+      blas_.multiply(values_a, shape_a.rows, values_b, rows_b, shape_a.cols, out_.data());
+    };
+    for (const auto& [pair, options] : pairs) {
+      for (const std::string& acc : accumulators) {
+        const std::string name = fmt::format("Product, {}, {}", pair, acc);
+        if (!table_.wants(name)) continue;
+        const Config config = parse_config(fmt::format("{} --acc {}", options, acc));
+        const Tensor a(config, values_a, shape_a);
+        const Tensor b(config.operand_b(), values_b, shape_b);
+        table_.compare(size_of(shape_a) * rows_b,
+                       {name, [&] { matmul(config, a.view(), b.view(), out_.data()); }}, {"sgemm", sgemm});
+      }
+    }
+  }
+
+  void square_products() {
+    table_.start_section("768 x 768 x 256, 4- and 5-bit exponents");
+    const std::string narrow = " --scale-bits 4 --scale-bits-b 5";
+    products({{"mxfp4", narrow},
+              {"mxfp4, E4M4 by E5M3", "--scale-mantissa 4 --scale-mantissa-b 3"},
+              {"mxfp4, E4M4", "--scale-mantissa 4"},
+              {"nvfp4", "--format nvfp4"},
+              {"mxfp4 by mxint8", "--format-b mxint8" + narrow},
+              {"mxint8", "--format mxint8" + narrow},
+              {"mxfp6_e2m3", "--format mxfp6_e2m3" + narrow},
+              {"mxfp6_e3m2", "--format mxfp6_e3m2" + narrow},
+              {"mxfp4 by mxfp8_e4m3", "--format-b mxfp8_e4m3" + narrow},
+              {"mxfp8_e4m3", "--format mxfp8_e4m3" + narrow},
+              {"mxfp8_e5m2", "--format mxfp8_e5m2" + narrow}},
+             {"fp32", "exact"}, values_.data(), {768, 768}, 256);
+    products({{"mxfp4", narrow}}, {"truncate"}, values_.data(), {768, 768}, 256);
+    products({{"mxfp4, adapter", "--scale-adapter widen" + narrow}}, {"fp32"}, values_.data(), {768, 768},
+             256);
+  }
+
+  // As in a language model, a few of the activations' channels are far larger than the rest.
+  void layer_products() {
+    table_.start_section("512 x 768 x 3072, with outliers");
+    const Shape tokens{512, 768};
+    Floats uneven(values_.begin(), values_.begin() + size_of(tokens));
+    for (std::size_t i = 0; i < uneven.size(); i += tokens.cols / 4) uneven[i] *= 200;
+    products({{"mxfp4, E8M0", ""},
+              {"mxfp4, E4M4", "--scale-mantissa 4"},
+              {"nvfp4", "--format nvfp4"},
+              {"mxfp8_e4m3 by mxfp4", "--format mxfp8_e4m3 --format-b mxfp4"}},
+             {"fp32", "exact"}, uneven.data(), tokens, 3072);
   }
 
   void block_by_block() {
@@ -221,18 +312,19 @@ class Benchmark {
   void scaling() {
     table_.start_section("Matrix multiply, by the wall clock", CLOCK_MONOTONIC);
     const Config config;
-    const Tensor matrix(config, values_.data(), {256, run_length});
+    const Tensor matrix(config, values_.data(), {1024, run_length});
     const auto on = [&](int threads) {
       return [&, threads] { matmul(config, matrix.view(), matrix.view(), out_.data(), nullptr, threads); };
     };
     for (int threads = 2; threads <= static_cast<int>(std::thread::hardware_concurrency()); threads *= 2) {
-      table_.compare(256 * size_of(matrix.shape),
-                     {fmt::format("256 x 4096 x 256, {} threads", threads), on(threads)},
+      table_.compare(1024 * size_of(matrix.shape),
+                     {fmt::format("1024 x 4096 x 1024, {} threads", threads), on(threads)},
                      {"1 thread", on(1)});
     }
   }
 
   Ggml ggml_;
+  OpenBlas blas_;
   Table table_;
   Floats values_ = Floats(size_of(in_memory));
   Floats out_ = Floats(size_of(in_memory));
@@ -244,14 +336,14 @@ class Benchmark {
 }  // namespace mxhw::bench
 
 int main(int argc, char** argv) try {
-  using mxhw::bench::Benchmark;
-  if (argc != 2 && argc != 3) throw mxhw::Error("usage: mxhw_bench FOLDER_OF_GGML_LIBRARIES [PART_OF_A_ROW]");
-  const std::string wanted = argc == 3 ? argv[2] : "";
-  Benchmark({argv[1], "libggml-cpu-"}, wanted).run();
-  if ((hwy::SupportedTargets() & HWY_AVX3) != 0) {
-    hwy::SetSupportedTargetsForTest(HWY_AVX2);
-    Benchmark({argv[1], "libggml-cpu-haswell"}, wanted).run();
-  }
+  if (argc != 5) throw mxhw::Error("usage: mxhw_bench GGML_FOLDER OPENBLAS_LIBRARY best|avx2 PART_OF_A_ROW");
+  // OpenBLAS chooses its kernels once, so each instruction set takes a run of its own.
+  const bool is_avx2 = std::string(argv[3]) == "avx2";
+  if (is_avx2 && (hwy::SupportedTargets() & HWY_AVX3) == 0) return 0;  // the best was no more than that
+  if (is_avx2) hwy::SetSupportedTargetsForTest(HWY_AVX2);
+  mxhw::bench::Benchmark({argv[1], is_avx2 ? "libggml-cpu-haswell" : "libggml-cpu-"},
+                         {argv[2], is_avx2 ? "Haswell" : ""}, argv[4])
+      .run();
 } catch (const std::exception& failure) {
   fmt::print(stderr, "mxhw_bench: {}\n", failure.what());
   return 2;

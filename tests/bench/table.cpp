@@ -1,8 +1,9 @@
 #include "table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdio>
 
 namespace mxhw::bench {
 
@@ -36,7 +37,7 @@ void Table::start_section(std::string title, clockid_t clock) {
 }
 
 void Table::compare(std::size_t elements, const Contender& ours, const Contender& peer) {
-  if (ours.name.find(wanted_) == std::string::npos) return;
+  if (!wants(ours.name)) return;
   const auto is_this = [&](const Row& row) { return row.section == section_ && row.name == ours.name; };
   auto row = std::find_if(rows_.begin(), rows_.end(), is_this);
   if (row == rows_.end()) row = rows_.insert(row, {section_, ours.name, {peer.name, elements}});

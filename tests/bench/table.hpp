@@ -21,6 +21,8 @@ class Table {
   // Only the rows whose names contain `wanted` are measured.
   explicit Table(std::string wanted) : wanted_(std::move(wanted)) {}
 
+  bool wants(const std::string& name) const { return name.find(wanted_) != std::string::npos; }
+
   void start_section(std::string title, clockid_t clock = CLOCK_THREAD_CPUTIME_ID);
 
   // Each side's work covers this many elements.

@@ -169,18 +169,21 @@ Words seeded_results(unsigned seed, int trials) {
   Words results;
   const auto keep = [&](const auto& part) { results.insert(results.end(), part.begin(), part.end()); };
   for (int trial = 0; trial < trials; ++trial) {
-    Config config = random.config();
-    if (trial % 2 == 0) {
+    Config config = random.config_with_any_scales();
+    if (trial % 4 == 0) {
+      config = random.config();
       config.format = mxfp4;
       config.format_b = random.pick<Format>({mxfp4, mxint8});
       config.block_size = 32;
     }
     config.acc = static_cast<Accumulator>(trial % 3);
-    const Shape shape{2, static_cast<std::size_t>(random.between(1, 1500))};
+    // Few rows are multiplied run by run, and more by tiles.
+    const bool is_tall = trial % 5 < 2;
+    const Shape shape{is_tall ? 18U : 2U, static_cast<std::size_t>(random.between(1, is_tall ? 150 : 1500))};
     const bool with_specials = config.scale_nan && random.one_in(4);
     const Encoded a = encoded(config, random.hard_values(config, shape, 6, with_specials), shape);
     const Encoded b = random.codes(config.operand_b(), shape, 6, with_specials);
-    Floats product(4);
+    Floats product(shape.rows * shape.rows);
     matmul(config, a.view(), b.view(), product.data(), nullptr, 2);
     std::vector<std::uint16_t> bf16(shape.rows * shape.cols);
     decode(config.operand_b(), b.view(), bf16.data());

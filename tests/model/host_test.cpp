@@ -85,7 +85,8 @@ TEST_CASE("the matrix multiply is A times B transposed, on any number of threads
 }
 
 TEST_CASE("nothing is allocated for a block") {
-  const Config config = parse_config("--scale-bits 4 --acc exact");
+  const Config config =
+      parse_config(GENERATE("--scale-bits 4 --acc exact", "--scale-mantissa 4", "--format nvfp4"));
   const Shape shape{4, 4100};
   Floats values = Random(13).gaussian(shape.rows * shape.cols);
   Encoded tensor = encoded(config, values, shape);

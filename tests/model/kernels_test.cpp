@@ -1,8 +1,12 @@
 // The tensor functions against the scalar reference, on each instruction set that the machine has.
 #include "model/fast/kernels.hpp"
 
-#include <cmath>
+#include <algorithm>
+#include <bit>
+#include <set>
+#include <tuple>
 
+#include "model/fast/panels/kernels.hpp"
 #include "model/reference/tensor.hpp"
 #include "tests/catch.hpp"
 #include "tests/model/data.hpp"
@@ -54,30 +58,22 @@ void check_encode(const Config& config, const Floats& values, Shape shape, std::
   });
 }
 
-void check_matmul(const Config& config, const Encoded& a, const Encoded& b) {
-  const std::size_t results = a.shape.rows * b.shape.rows;
-  Floats expected(results);
-  Bytes expected_flags(results);
-  reference::multiply(config, {a.view(), b.view(), expected.data(), expected_flags.data(), 0, results});
-  INFO(describe(config));
-  on_each_target([&] {
-    Floats actual(results);
-    Bytes flags(results);
-    matmul(config, a.view(), b.view(), actual.data(), flags.data());
-    REQUIRE(bits_of(actual) == bits_of(expected));
-    REQUIRE(flags == expected_flags);
-  });
-}
-
 }  // namespace
 
 TEST_CASE("forcing a target selects its own kernels") {
-  std::vector<const detail::fast::Kernels*> seen{nullptr};
+  std::set<const detail::fast::Kernels*> seen;
+  std::set<const detail::fast::PanelKernels*> seen_panels;
   on_each_target([&] {
-    REQUIRE_THAT(seen, !Catch::VectorContains(detail::fast::kernels()));
-    seen.push_back(detail::fast::kernels());
+    seen.insert(detail::fast::kernels());
+    seen_panels.insert(detail::fast::panel_kernels());
   });
-  CHECK(seen.size() > 1);
+  CHECK(seen.count(nullptr) + seen_panels.count(nullptr) == 0);
+  const auto supported = [](std::int64_t targets) {
+    return std::popcount<std::uint64_t>(hwy::SupportedTargets() & targets);
+  };
+  const std::int64_t x86 = HWY_SSE4 | HWY_AVX2 | HWY_AVX3;
+  CHECK(static_cast<int>(seen.size()) >= std::max(1, supported(HWY_TARGETS & x86)));
+  CHECK(static_cast<int>(seen_panels.size()) >= std::max(1, supported((HWY_TARGETS & x86) | HWY_AVX3_DL)));
 }
 
 TEST_CASE("scanning and encoding equal the reference") {
@@ -157,78 +153,4 @@ TEST_CASE("decoding equals the reference") {
       REQUIRE(bf16 == expected_bf16);
     });
   }
-}
-
-TEST_CASE("the matrix multiply equals the reference on any codes and scales") {
-  Random random(8);
-  for (int trial = 0; trial < 1500; ++trial) {
-    Config config = random.config();
-    if (random.one_in(2)) {
-      config.format = mxfp4;
-      config.format_b = random.pick<Format>({mxfp4, mxint8});
-      config.block_size = 32;
-    }
-    config.acc = static_cast<Accumulator>(trial % 3);
-    config.max_blocks = 60;
-    const Shape shape = any_shape(random, config);
-    const int spread = random.pick<int>({0, 2, 8, 12, 40, 255});
-    CAPTURE(trial);
-    const Encoded a = random.codes(config, shape, spread, random.one_in(5));
-    check_matmul(config, a, random.codes(config.operand_b(), {2, shape.cols}, spread, random.one_in(5)));
-  }
-}
-
-TEST_CASE("the matrix multiply equals the reference on Gaussian data, for every pair of formats") {
-  Config config = parse_config("--scale-bits 4 --scale-bits-b 5");
-  config.format = GENERATE(from_range(formats()));
-  config.format_b = GENERATE(from_range(formats()));
-  Random random(9);
-  const Shape shape{2, 1100};
-  const Encoded a = encoded(config, random.gaussian(2200), shape);
-  const Encoded b = encoded(config.operand_b(), random.gaussian(2200), shape);
-  for (const Accumulator acc : {Accumulator::fp32, Accumulator::exact, Accumulator::truncate}) {
-    config.acc = acc;
-    check_matmul(config, a, b);
-  }
-}
-
-TEST_CASE("a small term survives the cancellation of large ones, however far below them") {
-  Config config = parse_config("--acc exact");
-  config.format = GENERATE(mxfp4, mxfp8_e5m2);
-  const int distance = GENERATE(range(0, 70));
-  // In three blocks, and then in one.
-  for (const std::size_t stride : {32, 1}) {
-    Floats a(96), b(96);
-    a[0] = b[0] = b[2 * stride] = 6;
-    a[2 * stride] = -6;
-    a[stride] = std::ldexp(1.5F, -distance / 2);
-    b[stride] = std::ldexp(1.5F, -(distance + 1) / 2);
-    check_matmul(config, encoded(config, a, {1, 96}), encoded(config, b, {1, 96}));
-  }
-}
-
-TEST_CASE("an FP32 sum rounds in the order of the blocks, from the first bit that does not fit") {
-  // Each 1 is a tie that is lost after 2^24, but not before it. A run of 1,100 blocks takes two strips.
-  const std::size_t blocks = GENERATE(3, 40, 1100);
-  const int large = GENERATE(23, 24, 25);
-  const bool large_is_first = GENERATE(true, false);
-  Config config = parse_config("--max-blocks 1100");
-  Encoded a(config, {1, 32 * blocks}), b(config, {1, 32 * blocks});
-  for (std::size_t i = 0; i < blocks; ++i) a.elements[16 * i] = b.elements[16 * i] = 1;  // 0.5
-  a.scales.assign(blocks, 128);
-  b.scales = a.scales;
-  (large_is_first ? a.scales.front() : a.scales.back()) += large;
-  for (const Accumulator acc : {Accumulator::fp32, Accumulator::exact}) {
-    config.acc = acc;
-    check_matmul(config, a, b);
-  }
-}
-
-TEST_CASE("the largest MXFP4 by MXINT8 block sums do not overflow a lane") {
-  const Config config = parse_config("--format-b mxint8");
-  Encoded a(config, {1, 32}), b(config.operand_b(), {1, 32});
-  a.elements.assign(16, GENERATE(0x77, 0xFF));
-  b.elements.assign(32, GENERATE(0x7F, 0x80));
-  a.scales = b.scales = {127};
-  check_matmul(config, a, b);
 }

@@ -1,0 +1,126 @@
+// Exact block sums for each Storage. A step multiplies one lane of A, broadcast, by a vector of B.
+
+using DI = Widest<std::int32_t>;
+using DF = Widest<float>;
+using DD = Widest<double>;
+using Ints = hn::Vec<DI>;
+using Floats = hn::Vec<DF>;
+using Doubles = hn::Vec<DD>;
+
+inline constexpr std::size_t panel_rows = hn::MaxLanes(DI());
+inline constexpr std::size_t half_rows = panel_rows / 2;
+inline constexpr std::size_t tile_vectors = has_mask_registers ? 4 : 2;  // AVX-512 has twice the registers
+
+#if HWY_TARGET == HWY_AVX3_DL
+
+// With the intrinsics, GCC copies every sum to another register and back at each step.
+HWY_INLINE Ints add_byte_products(Ints sum, Ints a, Ints b) {
+  asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(b.raw), "v"(a.raw));
+  return sum;
+}
+
+HWY_INLINE Ints add_word_products(Ints sum, Ints a, Ints b) {
+  asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(b.raw), "v"(a.raw));
+  return sum;
+}
+
+using ByteSum = std::int32_t;
+
+#else
+
+HWY_INLINE Ints add_byte_products(Ints sum, Ints a, Ints b) {
+  const auto pairs = multiply_pairs(hn::BitCast(U8(), b), hn::BitCast(U8(), a));
+  return hn::BitCast(DI(), hn::Add(hn::BitCast(I16(), sum), pairs));
+}
+
+HWY_INLINE Ints add_word_products(Ints sum, Ints a, Ints b) {
+  return hn::Add(sum, multiply_word_pairs(hn::BitCast(I16(), a), hn::BitCast(I16(), b)));
+}
+
+using ByteSum = std::int16_t;  // a lane holds two, which may wrap round on the way
+
+#endif
+
+// The integer dots give a block's sum plus `bias`.
+struct ByteDot {
+  using Lane = std::int32_t;
+  static constexpr std::size_t steps_a_group = 1;
+  static constexpr bool has_halves = sizeof(ByteSum) < sizeof(Lane);
+  // Without an instruction for bytes, words are quicker.
+  static constexpr std::int32_t greatest_sum = HWY_ARCH_X86 ? std::numeric_limits<ByteSum>::max() : 0;
+
+  static HWY_INLINE Ints start(const std::int32_t* correction, std::int32_t bias) {
+    return hn::Add(hn::Set(DI(), *correction), hn::Set(DI(), has_halves ? 0 : bias));
+  }
+  static HWY_INLINE Ints step(Ints sum, Ints a, Ints b) { return add_byte_products(sum, a, b); }
+  static HWY_INLINE Ints finish(Ints sum, std::int32_t bias) {
+    if constexpr (!has_halves) return sum;
+    return hn::Add(multiply_word_pairs(hn::BitCast(I16(), sum), hn::Set(I16(), 1)), hn::Set(DI(), bias));
+  }
+};
+
+struct WordDot {
+  using Lane = std::int32_t;
+  static constexpr std::size_t steps_a_group = 2;
+
+  static HWY_INLINE Ints start(const std::int32_t* /*correction*/, std::int32_t bias) {
+    return hn::Set(DI(), bias);
+  }
+  static HWY_INLINE Ints step(Ints sum, Ints a, Ints b) { return add_word_products(sum, a, b); }
+  static HWY_INLINE Ints finish(Ints sum, std::int32_t /*bias*/) { return sum; }
+};
+
+// A NaN or an infinity among the elements acts here as it does in the MAC.
+struct DoubleDot {
+  using Lane = double;
+  static constexpr std::size_t steps_a_group = codes_a_group;
+
+  static HWY_INLINE Doubles start(const std::int32_t* /*correction*/, std::int32_t /*bias*/) {
+    return hn::Zero(DD());
+  }
+  static HWY_INLINE Doubles step(Doubles sum, Doubles a, Doubles b) { return hn::MulAdd(a, b, sum); }
+};
+
+// The doubles whose halves are these, for the first or second half of the rows in double_position's order.
+HWY_INLINE Doubles join_halves(std::size_t half, Ints low, Ints high) {
+  return hn::BitCast(DD(),
+                     half == 0 ? hn::InterleaveLower(DI(), low, high) : hn::InterleaveUpper(DI(), low, high));
+}
+
+// Lane numbers that take rows to double_position's order, or back.
+constexpr std::array<std::int32_t, panel_rows> row_order(bool back) {
+  std::array<std::int32_t, panel_rows> lanes{};
+  for (std::size_t row = 0; row < panel_rows; ++row) {
+    const std::size_t position = double_position(row, panel_rows);
+    lanes[back ? row : position] = static_cast<std::int32_t>(back ? position : row);
+  }
+  return lanes;
+}
+
+template <bool back>
+HWY_INLINE Floats reordered(Floats rows) {
+  static constexpr auto lanes = row_order(back);
+  return hn::TableLookupLanes(rows, hn::SetTableIndices(DF(), lanes.data()));
+}
+
+HWY_INLINE Doubles widened(std::size_t half, Floats rows) {
+  const hn::Half<DF> dh;
+  const Floats ordered = reordered<false>(rows);
+  return hn::PromoteTo(DD(), half == 0 ? hn::LowerHalf(dh, ordered) : hn::UpperHalf(dh, ordered));
+}
+
+HWY_INLINE Floats narrowed(Doubles first, Doubles second) {
+  const hn::Half<DF> dh;
+  return reordered<true>(hn::Combine(DF(), hn::DemoteTo(dh, second), hn::DemoteTo(dh, first)));
+}
+
+template <typename Visit, std::size_t... indices>
+HWY_INLINE void visit_each(Visit visit, std::index_sequence<indices...> /*all*/) {
+  (visit(std::integral_constant<std::size_t, indices>()), ...);
+}
+
+// A loop that is unrolled at any level of optimisation, so that arrays of vectors stay in registers.
+template <std::size_t count, typename Visit>
+HWY_INLINE void unrolled(Visit visit) {
+  visit_each(visit, std::make_index_sequence<count>());
+}
