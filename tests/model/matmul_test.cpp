@@ -243,7 +243,7 @@ TEST_CASE("the largest block sums overflow no lane") {
     tensor.scales.assign(4, 127);
     return tensor;
   };
-  for (const int block_size : {2, 4, 8, 16, 20, 32, 40, 44, 84, 88, 92, 256}) {
+  for (const int block_size : {2, 4, 8, 12, 16, 20, 32, 36, 40, 44, 76, 84, 88, 92, 256}) {
     config.block_size = block_size;
     for (const Accumulator acc : all_accumulators) {
       config.acc = acc;

@@ -11,71 +11,78 @@ inline constexpr std::size_t panel_rows = hn::MaxLanes(DI());
 inline constexpr std::size_t half_rows = panel_rows / 2;
 inline constexpr std::size_t tile_vectors = has_mask_registers ? 4 : 2;  // AVX-512 has twice the registers
 
+inline constexpr bool has_vnni = HWY_TARGET == HWY_AVX3_DL;
+
+// Without VNNI a lane holds two sums of bytes' products, which may wrap round on the way.
+using ByteSum = std::conditional_t<has_vnni, std::int32_t, std::int16_t>;
+
+// These add in assembly because, with intrinsics, GCC copies every sum to another register at each step.
+HWY_INLINE Ints add_byte_products(Ints sum, Ints a, Ints b) {
 #if HWY_TARGET == HWY_AVX3_DL
-
-// With the intrinsics, GCC copies every sum to another register and back at each step.
-HWY_INLINE Ints add_byte_products(Ints sum, Ints a, Ints b) {
   asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(b.raw), "v"(a.raw));
-  return sum;
-}
-
-HWY_INLINE Ints add_word_products(Ints sum, Ints a, Ints b) {
-  asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(b.raw), "v"(a.raw));
-  return sum;
-}
-
-using ByteSum = std::int32_t;
-
 #else
-
-HWY_INLINE Ints add_byte_products(Ints sum, Ints a, Ints b) {
   const auto pairs = multiply_pairs(hn::BitCast(U8(), b), hn::BitCast(U8(), a));
-  return hn::BitCast(DI(), hn::Add(hn::BitCast(I16(), sum), pairs));
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  asm("vpaddw %1, %0, %0" : "+v"(sum.raw) : "v"(pairs.raw));
+#else
+  sum = hn::BitCast(DI(), hn::Add(hn::BitCast(I16(), sum), pairs));
+#endif
+#endif
+  return sum;
 }
 
 HWY_INLINE Ints add_word_products(Ints sum, Ints a, Ints b) {
-  return hn::Add(sum, multiply_word_pairs(hn::BitCast(I16(), a), hn::BitCast(I16(), b)));
+#if HWY_TARGET == HWY_AVX3_DL
+  asm("vpdpwssd %2, %1, %0" : "+v"(sum.raw) : "v"(b.raw), "v"(a.raw));
+#else
+  const Ints pairs = multiply_word_pairs(hn::BitCast(I16(), a), hn::BitCast(I16(), b));
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  asm("vpaddd %1, %0, %0" : "+v"(sum.raw) : "v"(pairs.raw));
+#else
+  sum = hn::Add(sum, pairs);
+#endif
+#endif
+  return sum;
 }
 
-using ByteSum = std::int16_t;  // a lane holds two, which may wrap round on the way
+// The bits of 3 * 2^22. With an integer of up to 2^22 added, they are those of the FP32 sum of the two.
+inline constexpr std::int32_t sum_bias = 0x4B400000;
+inline constexpr float sum_bias_as_float = 0x3p22F;
 
-#endif
-
-// The integer dots give a block's sum plus `bias`.
+// An integer dot gives a block's sum, plus sum_bias if that is asked for.
 struct ByteDot {
   using Lane = std::int32_t;
-  static constexpr std::size_t steps_a_group = 1;
-  static constexpr bool has_halves = sizeof(ByteSum) < sizeof(Lane);
+  static constexpr bool is_always_biased = has_vnni;  // by its corrections
   // Without an instruction for bytes, words are quicker.
   static constexpr std::int32_t greatest_sum = HWY_ARCH_X86 ? std::numeric_limits<ByteSum>::max() : 0;
 
-  static HWY_INLINE Ints start(const std::int32_t* correction, std::int32_t bias) {
-    return hn::Add(hn::Set(DI(), *correction), hn::Set(DI(), has_halves ? 0 : bias));
+  static HWY_INLINE Ints start(const std::int32_t* correction, bool /*is_biased*/) {
+    return hn::Set(DI(), *correction);
   }
   static HWY_INLINE Ints step(Ints sum, Ints a, Ints b) { return add_byte_products(sum, a, b); }
-  static HWY_INLINE Ints finish(Ints sum, std::int32_t bias) {
-    if constexpr (!has_halves) return sum;
-    return hn::Add(multiply_word_pairs(hn::BitCast(I16(), sum), hn::Set(I16(), 1)), hn::Set(DI(), bias));
+  static HWY_INLINE Ints finish(Ints sum, bool is_biased) {
+    if constexpr (is_always_biased) return sum;
+    return hn::Add(multiply_word_pairs(hn::BitCast(I16(), sum), hn::Set(I16(), 1)),
+                   hn::Set(DI(), is_biased ? sum_bias : 0));
   }
 };
 
 struct WordDot {
   using Lane = std::int32_t;
-  static constexpr std::size_t steps_a_group = 2;
+  static constexpr bool is_always_biased = false;
 
-  static HWY_INLINE Ints start(const std::int32_t* /*correction*/, std::int32_t bias) {
-    return hn::Set(DI(), bias);
+  static HWY_INLINE Ints start(const std::int32_t* /*correction*/, bool is_biased) {
+    return hn::Set(DI(), is_biased ? sum_bias : 0);
   }
   static HWY_INLINE Ints step(Ints sum, Ints a, Ints b) { return add_word_products(sum, a, b); }
-  static HWY_INLINE Ints finish(Ints sum, std::int32_t /*bias*/) { return sum; }
+  static HWY_INLINE Ints finish(Ints sum, bool /*is_biased*/) { return sum; }
 };
 
 // A NaN or an infinity among the elements acts here as it does in the MAC.
 struct DoubleDot {
   using Lane = double;
-  static constexpr std::size_t steps_a_group = codes_a_group;
 
-  static HWY_INLINE Doubles start(const std::int32_t* /*correction*/, std::int32_t /*bias*/) {
+  static HWY_INLINE Doubles start(const std::int32_t* /*correction*/, bool /*is_biased*/) {
     return hn::Zero(DD());
   }
   static HWY_INLINE Doubles step(Doubles sum, Doubles a, Doubles b) { return hn::MulAdd(a, b, sum); }

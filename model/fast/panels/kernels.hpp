@@ -17,11 +17,19 @@ inline constexpr std::size_t rows_a_step = 4;    // a tile takes A's rows this m
 inline constexpr std::size_t codes_a_group = 4;  // blocks are padded to whole groups of codes
 
 // How a panel holds its elements, each as a whole number of its format's units.
-enum class Storage { bytes, words, doubles };
+enum class Storage {
+  bytes,  // needs FP32 to hold a block's sum times either significand
+  words,
+  limbs,  // for E4M3 by a narrow format, two words: E4M3's low and high bits, and the other as it is and
+          // shifted
+  doubles,
+};
 
-constexpr std::size_t element_bytes(Storage storage) {
-  return storage == Storage::doubles ? sizeof(double) : storage == Storage::words ? 2 : 1;
-}
+inline constexpr int limb_bits = 6;
+inline constexpr std::uint64_t greatest_integer_sum = 1 << 30;
+
+// Each takes twice the bytes of the last.
+constexpr std::size_t element_bytes(Storage storage) { return std::size_t{1} << static_cast<int>(storage); }
 
 // How a tile adds up its block products. All but the last two are FP32 accumulators.
 enum class Summation {
@@ -45,6 +53,7 @@ struct Side {
   std::size_t groups = 0;          // in a block
   bool is_broadcast = false;       // A's are
   std::uint8_t byte_offset = 0;    // added to B's bytes, to make them unsigned
+  bool has_nibbles = false;        // the codes come two to a byte, which reorders a block, so both sides must
   bool zero_blocks_clamp = false;  // whether their scales' flags count
 };
 
@@ -60,7 +69,7 @@ constexpr std::size_t double_position(std::size_t row, std::size_t panel_rows) {
 struct Panel {
   // These have a vector's worth for each group, or each block.
   void* elements = nullptr;
-  std::int32_t* corrections = nullptr;  // A's bytes: minus their products with B's offset
+  std::int32_t* corrections = nullptr;  // A's bytes: where their sums start, to cancel B's offset
   float* float_scales = nullptr;        // valid if fits_float
   double* scales = nullptr;
   double* last_bits = nullptr;  // the weight of each scale's last bit, or null if not wanted
@@ -87,10 +96,11 @@ struct Tile {
   std::array<const Panel*, max_tile_panels> b{};
   std::size_t rows = 0;  // of A
   std::size_t blocks = 0;
-  std::size_t groups = 0;
-  double exact_range = 0;     // the ranges' product up to which a double holds every block product
-  double truncated_unit = 0;  // the weight of a truncated term's last bit, over that of the whole term's
-  float factor = 1;           // multiplies each result
+  std::size_t block_size = 0;  // with its padding
+  std::size_t steps = 0;       // in a block: as many as a row of it has lanes
+  double exact_range = 0;      // the ranges' product up to which a double holds every block product
+  double truncated_unit = 0;   // the weight of a truncated term's last bit, over that of the whole term's
+  float factor = 1;            // multiplies each result
 };
 
 // Each row of A has a row of results here, whatever the tile's width.

@@ -19,11 +19,19 @@ constexpr std::size_t most_padded_cols = std::size_t{1} << 18;
 
 Storage storage_for(const PanelKernels& kernels, const Job& job) {
   const std::uint64_t a = greatest_units(job.config.format), b = greatest_units(job.config_b.format);
-  if (std::max(a, b) > std::numeric_limits<std::int16_t>::max()) return Storage::doubles;
-  const std::uint64_t products =
-      std::max<std::uint64_t>(4, round_up(job.config.block_size, codes_a_group) / 2);
+  const std::uint64_t size = round_up(job.config.block_size, codes_a_group);
+  constexpr std::uint64_t greatest_word = std::numeric_limits<std::int16_t>::max();
+  if (std::max(a, b) > greatest_word) {
+    const bool fits_limbs = std::max(a, b) == greatest_units(mxfp8_e4m3) &&
+                            std::min(a, b) << limb_bits <= greatest_word &&
+                            size * a * b <= greatest_integer_sum;
+    return fits_limbs ? Storage::limbs : Storage::doubles;
+  }
+  const int significand_bits =
+      std::max(scale_of(job.config).significand_bits(), scale_of(job.config_b).significand_bits());
   const bool fits_bytes =
-      std::max(a, b) <= 128 && products * a * b <= static_cast<std::uint64_t>(kernels.greatest_byte_sum);
+      std::max(a, b) <= 128 && (size * a * b << significand_bits) <= 1 << 24 &&
+      std::max<std::uint64_t>(4, size / 2) * a * b <= static_cast<std::uint64_t>(kernels.greatest_byte_sum);
   return fits_bytes ? Storage::bytes : Storage::words;
 }
 
@@ -63,7 +71,8 @@ class TiledProduct : Layout {
     sums_fit_float_ = storage != Storage::doubles && kernels.has_fused_multiply_add && greatest_sum <= 0x1p24;
     is_too_long_ = job.is_too_long(blocks);
     tile_.blocks = blocks;
-    tile_.groups = groups;
+    tile_.block_size = groups * codes_a_group;
+    tile_.steps = std::min(tile_.block_size, groups * element_bytes(storage));
     tile_.exact_range = 0x1p53 / config.block_size;
     tile_.truncated_unit = std::ldexp(1.0, term_bits(config) - truncate_bits);
     tile_.factor = is_too_long_ ? std::numeric_limits<float>::quiet_NaN() : job.global_factor();
@@ -101,13 +110,12 @@ class TiledProduct : Layout {
   PanelOperand operand(bool is_broadcast) const {
     const bool is_first = is_broadcast != is_swapped;
     const Config& config = is_first ? job_.config : job_.config_b;
-    const auto offset =
+    Side side{config.format, storage, blocks, groups, is_broadcast};
+    side.byte_offset =
         static_cast<std::uint8_t>(greatest_units((is_swapped ? job_.config : job_.config_b).format));
-    return {job_.kernels,
-            kernels_,
-            config,
-            is_first ? job_.product.a : job_.product.b,
-            {config.format, storage, blocks, groups, is_broadcast, offset}};
+    side.has_nibbles = storage == Storage::bytes && job_.config.format.bits == 4 &&
+                       job_.config_b.format.bits == 4 && config.block_size % (2 * codes_a_group) == 0;
+    return {job_.kernels, kernels_, config, is_first ? job_.product.a : job_.product.b, side};
   }
 
   // B is packed again for each chunk of A, so a chunk has many rows even if they overflow the second cache.
@@ -143,6 +151,12 @@ class TiledProduct : Layout {
   void multiply_tile(RowRange of_a, RowRange of_b) const {
     const Product& product = job_.product;
     const std::size_t stride = product.b.shape.rows;
+    // The results' lines arrive while the tile is worked on.
+    for (std::size_t i = 0; !is_swapped && i < of_a.count; ++i) {
+      const float* out = product.out + (of_a.first + i) * stride + of_b.first;
+      for (std::size_t j = 0; j < of_b.count; j += 16) __builtin_prefetch(out + j, 1, 2);
+      __builtin_prefetch(out + of_b.count - 1, 1, 2);
+    }
     TileResults results;
     const bool are_finite = kernels_.multiply(storage, summation(), tile_, results);
     if (are_finite && !is_swapped &&

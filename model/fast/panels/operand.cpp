@@ -43,23 +43,25 @@ void PanelOperand::reserve(Arena& arena, std::size_t panels) {
   }
 }
 
-// A panel's worth of rows, a code a byte, with each block padded to whole groups.
+// A panel's worth of rows as the kernel takes them, with each block padded to whole groups.
 const std::uint8_t* PanelOperand::codes_of(std::size_t first_row, std::size_t rows) {
-  const Blocks blocks{rows * side_.blocks, static_cast<std::size_t>(config_.block_size)};
-  const std::size_t padded_size = side_.groups * codes_a_group;
-  const std::size_t panel_codes = panel_kernels_.panel_rows * side_.blocks * padded_size;
-  const std::uint8_t* packed = tensor_.elements + first_row * side_.blocks * block_bytes(config_);
+  const std::size_t codes_a_byte = side_.has_nibbles ? 2 : 1;
+  const Blocks blocks{rows * side_.blocks, config_.block_size / codes_a_byte};
+  const std::size_t padded_size = side_.groups * codes_a_group / codes_a_byte;
+  const std::size_t panel_bytes = panel_kernels_.panel_rows * side_.blocks * padded_size;
   const bool is_padded = padded_size != blocks.size;
-  const std::uint8_t* codes = unpack_blocks(kernels_, config_, packed, blocks, is_padded ? scratch_ : codes_);
-  if (blocks.values() == panel_codes) return codes;
+  const std::uint8_t* codes = tensor_.elements + first_row * side_.blocks * block_bytes(config_);
+  if (!side_.has_nibbles)
+    codes = unpack_blocks(kernels_, config_, codes, blocks, is_padded ? scratch_ : codes_);
+  if (blocks.values() == panel_bytes) return codes;
 
   if (is_padded) {
-    std::fill_n(codes_, panel_codes, 0);
+    std::fill_n(codes_, panel_bytes, 0);
     for (std::size_t i = 0; i < blocks.count; ++i)
       std::copy_n(codes + i * blocks.size, blocks.size, codes_ + i * padded_size);
   } else {
     if (codes != codes_) std::copy_n(codes, blocks.values(), codes_);
-    std::fill(codes_ + blocks.values(), codes_ + panel_codes, 0);
+    std::fill(codes_ + blocks.values(), codes_ + panel_bytes, 0);
   }
   return codes_;
 }

@@ -63,8 +63,9 @@ struct UnitsOf {
 
 // Bounds on each row's elements in one block.
 struct BlockBounds {
-  Floats greatest;  // in units, and zero just if all are
-  Ints least_bit;   // all are multiples of 2 to this power
+  Floats greatest;              // in units, and zero just if all are
+  Ints least_bit;               // all are multiples of 2 to this power
+  Ints flags = hn::Zero(DI());  // to join the scale's, in their place in its word
 };
 
 HWY_INLINE BlockBounds integer_bounds(Floats greatest, Ints any_bits) {
@@ -91,7 +92,7 @@ HWY_INLINE void pack_blocks_with(const Side& side, const std::int32_t* scale_wor
   for (std::size_t block = 0; block < side.blocks; ++block) {
     const BlockBounds bounds = pack_block(block);
     const std::size_t first = block * panel_rows;
-    const Ints word = hn::Load(d, scale_words + first);
+    const Ints word = hn::Or(hn::Load(d, scale_words + first), bounds.flags);
     const auto has_elements = hn::RebindMask(d, hn::Gt(bounds.greatest, hn::Zero(df)));
     const Ints raised = hn::And(hn::ShiftRight<8>(word), clamps);
     flags = hn::Or(flags, side.zero_blocks_clamp ? raised : hn::IfThenElseZero(has_elements, raised));
@@ -138,16 +139,17 @@ HWY_INLINE hn::Vec<U8> load_group(const std::uint8_t* lanes, std::size_t group) 
   return hn::Load(U8(), lanes + group * panel_rows * codes_a_group);
 }
 
-HWY_FLATTEN void pack_bytes(const Side side, const std::uint8_t* lanes, const std::int32_t* scale_words,
-                            Panel& panel) {
-  const UnitsOf<std::uint8_t> units_of(side.format);
+// units_of(a group's index) gives its elements.
+template <typename UnitsOfGroup>
+HWY_INLINE void pack_bytes_with(const Side& side, const std::int32_t* scale_words, Panel& panel,
+                                UnitsOfGroup units_of) {
   const auto offset = hn::Set(U8(), side.byte_offset);
   const Floats greatest = hn::Set(DF(), static_cast<float>(greatest_units(side.format)));
   auto* elements = static_cast<std::int32_t*>(panel.elements);
   pack_blocks_with(side, scale_words, panel, [&](std::size_t block) HWY_ATTR {
     Ints any_bits = hn::Zero(DI()), excess = hn::Zero(DI());
     for (std::size_t group = block * side.groups; group < (block + 1) * side.groups; ++group) {
-      Ints units = units_of(load_group(lanes, group));
+      Ints units = units_of(group);
       any_bits = hn::Or(any_bits, units);
       if (side.is_broadcast) {
         excess = ByteDot::step(excess, units, hn::BitCast(DI(), offset));
@@ -156,9 +158,33 @@ HWY_FLATTEN void pack_bytes(const Side side, const std::uint8_t* lanes, const st
       }
       hn::Store(units, DI(), elements + group * panel_rows);
     }
-    const auto correction = hn::Neg(hn::BitCast(Widest<ByteSum>(), excess));
-    hn::Store(hn::BitCast(DI(), correction), DI(), panel.corrections + block * panel_rows);
+    if (side.is_broadcast) {
+      const Widest<ByteSum> d;
+      const auto bias = hn::BitCast(d, hn::Set(DI(), ByteDot::is_always_biased ? sum_bias : 0));
+      hn::Store(hn::BitCast(DI(), hn::Sub(bias, hn::BitCast(d, excess))), DI(),
+                panel.corrections + block * panel_rows);
+    }
     return integer_bounds(greatest, any_bits);
+  });
+}
+
+HWY_FLATTEN void pack_bytes(const Side side, const std::uint8_t* lanes, const std::int32_t* scale_words,
+                            Panel& panel) {
+  const UnitsOf<std::uint8_t> units_of(side.format);
+  pack_bytes_with(side, scale_words, panel,
+                  [&](std::size_t group) HWY_ATTR { return units_of(load_group(lanes, group)); });
+}
+
+// Four bytes' low codes make one group, and their high codes the next.
+HWY_FLATTEN void pack_nibbles(const Side side, const std::uint8_t* lanes, const std::int32_t* scale_words,
+                              Panel& panel) {
+  const auto nibble = hn::Set(U8(), 15);
+  const auto table =
+      hn::BitCast(U8(), UnitsOf<std::uint8_t>(side.format)(hn::And(hn::Iota(U8(), 0), nibble)));
+  pack_bytes_with(side, scale_words, panel, [&](std::size_t group) HWY_ATTR {
+    const auto pairs = hn::BitCast(I16(), load_group(lanes, group / 2));
+    const auto codes = hn::And(hn::BitCast(U8(), group % 2 == 0 ? pairs : hn::ShiftRight<4>(pairs)), nibble);
+    return hn::BitCast(DI(), hn::TableLookupBytes(table, codes));
   });
 }
 
@@ -182,15 +208,14 @@ HWY_FLATTEN void pack_words(const Side side, const std::uint8_t* lanes, const st
   });
 }
 
-// These formats are wide, so their bounds come from the data.
-template <Family family>
-HWY_FLATTEN void pack_doubles(const Side side, const std::uint8_t* lanes, const std::int32_t* scale_words,
-                              Panel& panel) {
+// E4M3 and E5M2 are wide, so here the bounds come from the data. Calls store(a vector of elements, in units).
+template <Family family, typename Store>
+HWY_INLINE void pack_wide_with(const Side& side, const std::uint8_t* lanes, const std::int32_t* scale_words,
+                               Panel& panel, Store store) {
   const DI d;
   const hn::RebindToUnsigned<DI> du;
   const Floats per_unit = hn::BitCast(DF(), hn::Set(d, power_bits(-side.format.unit_exponent())));
   const Ints limit = hn::BitCast(d, hn::Set(DF(), static_cast<float>(greatest_units(side.format))));
-  auto* elements = static_cast<double*>(panel.elements);
   pack_blocks_with(side, scale_words, panel, [&](std::size_t block) HWY_ATTR {
     // As FP32 bits. Less one, a zero is never the least.
     Ints greatest = hn::Zero(d);
@@ -202,24 +227,63 @@ HWY_FLATTEN void pack_doubles(const Side side, const std::uint8_t* lanes, const 
         const Ints magnitude = hn::BitCast(d, hn::Abs(units));
         greatest = hn::Max(greatest, magnitude);
         least = hn::Min(least, hn::Sub(hn::BitCast(du, magnitude), hn::Set(du, 1)));
-        hn::Store(widened(0, units), DD(), elements);
-        hn::Store(widened(1, units), DD(), elements + half_rows);
-        elements += panel_rows;
+        store(units);
       }
     }
     const Ints binade = hn::ShiftRight<fraction_bits>(hn::Add(hn::BitCast(d, least), hn::Set(d, 1)));
     const Ints last_place = hn::Sub(binade, hn::Set(d, e8m0_bias + side.format.mantissa_bits));
-    return BlockBounds{hn::BitCast(DF(), hn::Min(greatest, limit)), hn::Max(last_place, hn::Zero(d))};
+    const auto has_nan = hn::Gt(greatest, hn::Set(d, infinity_bits));
+    return BlockBounds{hn::BitCast(DF(), hn::Min(greatest, limit)), hn::Max(last_place, hn::Zero(d)),
+                       hn::IfThenElseZero(has_nan, hn::Set(d, scale_word(0, 0, flag_nan)))};
   });
+}
+
+// The product of two lanes is low * x + high * (x << limb_bits). A NaN's limbs are unspecified.
+template <Family family>
+HWY_FLATTEN void pack_limbs(const Side side, const std::uint8_t* lanes, const std::int32_t* scale_words,
+                            Panel& panel) {
+  const DI d;
+  const bool is_split = side.format == mxfp8_e4m3;
+  const Ints low_mask = hn::Set(d, is_split ? (1 << limb_bits) - 1 : 0xFFFF);
+  const int high_shift = is_split ? 16 - limb_bits : 16 + limb_bits;
+  auto* elements = static_cast<std::int32_t*>(panel.elements);
+  pack_wide_with<family>(side, lanes, scale_words, panel, [&](Floats units) HWY_ATTR {
+    const Ints whole = hn::ConvertTo(d, units);
+    const Ints high = hn::AndNot(hn::Set(d, 0xFFFF), hn::ShiftLeftSame(whole, high_shift));
+    hn::Store(hn::Or(hn::And(whole, low_mask), high), d, elements);
+    elements += panel_rows;
+  });
+}
+
+template <Family family>
+HWY_FLATTEN void pack_doubles(const Side side, const std::uint8_t* lanes, const std::int32_t* scale_words,
+                              Panel& panel) {
+  auto* elements = static_cast<double*>(panel.elements);
+  pack_wide_with<family>(side, lanes, scale_words, panel, [&](Floats units) HWY_ATTR {
+    hn::Store(widened(0, units), DD(), elements);
+    hn::Store(widened(1, units), DD(), elements + half_rows);
+    elements += panel_rows;
+  });
+}
+
+auto packer_for(const Side& side) {
+  // A float format with no specials has no code beyond its largest, so one routine serves them all.
+  constexpr Family any_float = Family::float_with_specials;
+  switch (side.storage) {
+    case Storage::bytes:
+      return side.has_nibbles ? pack_nibbles : pack_bytes;
+    case Storage::words:
+      return &pack_words;
+    case Storage::limbs:
+      return side.format.is_integer() ? pack_limbs<Family::integer> : pack_limbs<any_float>;
+    case Storage::doubles:
+      break;
+  }
+  return side.format.is_integer() ? pack_doubles<Family::integer> : pack_doubles<any_float>;
 }
 
 void pack_panel(const Side& side, const std::uint8_t* codes, const std::int32_t* scale_words,
                 std::uint8_t* scratch, Panel& panel) {
-  transpose_groups(codes, side.blocks * side.groups, scratch);
-  // A float format with no specials has no code beyond its largest, so one routine serves them all.
-  auto kernel =
-      side.format.is_integer() ? pack_doubles<Family::integer> : pack_doubles<Family::float_with_specials>;
-  if (side.storage == Storage::bytes) kernel = pack_bytes;
-  if (side.storage == Storage::words) kernel = pack_words;
-  kernel(side, scratch, scale_words, panel);
+  transpose_groups(codes, side.blocks * side.groups / (side.has_nibbles ? 2 : 1), scratch);
+  packer_for(side)(side, scratch, scale_words, panel);
 }

@@ -12,7 +12,7 @@ constexpr std::size_t double_position_after(std::size_t first_row, std::size_t i
 }
 
 // Calls add(a block's offset among the scales, the first of four rows, their sums) in the blocks' order.
-template <typename Dot, std::int32_t bias, typename Add>
+template <typename Dot, bool is_biased, typename Add>
 HWY_INLINE void for_each_block_sum(const Tile& tile, Add add) {
   using Lane = typename Dot::Lane;
   const Widest<Lane> d;
@@ -24,17 +24,26 @@ HWY_INLINE void for_each_block_sum(const Tile& tile, Add add) {
     b[v] = static_cast<const Lane*>(tile.b[v / vectors_a_panel]->elements) + v % vectors_a_panel * half_rows;
   });
 
-  const std::size_t block_lanes = tile.groups * Dot::steps_a_group * panel_rows;
+  const Lane* shares_of_b[tile_vectors];
+  std::copy_n(b, tile_vectors, shares_of_b);
+
+  const std::size_t block_lanes = tile.steps * panel_rows;
   const std::size_t blocks = tile.blocks, rows = tile.rows;
   for (std::size_t block = 0; block < blocks; ++block) {
     for (std::size_t row = 0; row < rows; row += rows_a_step) {
       hn::Vec<Widest<Lane>> sums[rows_a_step][tile_vectors];
       unrolled<rows_a_step>([&](auto i) HWY_ATTR {
-        const auto start = Dot::start(corrections + block * panel_rows + row + i, bias);
+        const auto start = Dot::start(corrections + block * panel_rows + row + i, is_biased);
         unrolled<tile_vectors>([&](auto v) HWY_ATTR { sums[i][v] = start; });
       });
+      // Each pass over this block fetches a share of the next into the first cache.
+      const std::size_t pass = row / rows_a_step;
+      const Lane* next_a = a + block_lanes + (is_integer_dot<Dot> ? 0 : pass % 2 * half_rows);
+      const Lane* next_b = shares_of_b[pass % tile_vectors] + block_lanes;
       std::size_t lane = block * block_lanes;
       do {
+        hwy::Prefetch(next_a + lane);
+        hwy::Prefetch(next_b + lane);
         hn::Vec<Widest<Lane>> of_b[tile_vectors];
         unrolled<tile_vectors>([&](auto v) HWY_ATTR { of_b[v] = hn::Load(d, b[v] + lane); });
         unrolled<rows_a_step>([&](auto i) HWY_ATTR {
@@ -61,7 +70,7 @@ HWY_INLINE auto store_results(const Tile& tile, Floats sums, hn::Mask<DI> is_uns
   return hn::Lt(hn::And(result, hn::Set(d, magnitude_mask)), hn::Set(d, infinity_bits));
 }
 
-// A block's sum and the product of its scales are both exact, so the fused multiply-add rounds just once.
+// Both factors of each term are exact, so the fused multiply-add rounds just once.
 template <typename Dot>
 HWY_FLATTEN bool multiply_in_floats(const Tile& tile, TileResults& results) {
   const DF d;
@@ -73,16 +82,23 @@ HWY_FLATTEN bool multiply_in_floats(const Tile& tile, TileResults& results) {
   const float* scales_b[tile_vectors];
   unrolled<tile_vectors>([&](auto v) HWY_ATTR { scales_b[v] = tile.b[v]->float_scales; });
 
-  for_each_block_sum<Dot, 0>(tile, [&](std::size_t first, std::size_t row, const auto& sums) HWY_ATTR {
-    unrolled<tile_vectors>([&](auto v) HWY_ATTR {
-      const Floats scale_b = hn::Load(d, scales_b[v] + first);
-      unrolled<rows_a_step>([&](auto i) HWY_ATTR {
-        const Floats scale = hn::Mul(scale_b, hn::Set(d, scales_a[first + row + i]));
-        const Floats sum = hn::ConvertTo(d, Dot::finish(sums[i][v], 0));
-        hn::Store(hn::MulAdd(sum, scale, hn::Load(d, total(row + i, v))), d, total(row + i, v));
+  for_each_block_sum<Dot, Dot::is_always_biased>(
+      tile, [&](std::size_t first, std::size_t row, const auto& sums) HWY_ATTR {
+        unrolled<tile_vectors>([&](auto v) HWY_ATTR {
+          const Floats scale_b = hn::Load(d, scales_b[v] + first);
+          unrolled<rows_a_step>([&](auto i) HWY_ATTR {
+            Floats x, y = hn::Set(d, scales_a[first + row + i]);
+            if constexpr (Dot::is_always_biased) {
+              x = hn::MulAdd(hn::BitCast(d, sums[i][v]), scale_b,
+                             hn::Mul(scale_b, hn::Set(d, -sum_bias_as_float)));
+            } else {
+              x = hn::ConvertTo(d, Dot::finish(sums[i][v], false));
+              y = hn::Mul(y, scale_b);
+            }
+            hn::Store(hn::MulAdd(x, y, hn::Load(d, total(row + i, v))), d, total(row + i, v));
+          });
+        });
       });
-    });
-  });
 
   const auto none = hn::FirstN(DI(), 0);
   auto finite = hn::Not(none);
@@ -105,7 +121,7 @@ HWY_INLINE void bracket(const Tile& tile, std::size_t position_a, const Panel& b
   };
   if constexpr (std::is_same_v<Sum, ExactSum>) {
     // Each operation errs by at most 2^-53 of the norms' product, and this allows for twice that.
-    const auto operations = static_cast<double>(tile.groups * codes_a_group + tile.blocks + 2);
+    const auto operations = static_cast<double>(tile.block_size + tile.blocks + 2);
     const auto may_round = hn::Gt(product(&Panel::span), hn::Set(d, exact_span));
     const Doubles error =
         hn::IfThenElseZero(may_round, hn::Mul(product(&Panel::norm), hn::Set(d, operations * 0x1p-52)));
@@ -147,10 +163,9 @@ bool finish_doubles(const Tile& tile, std::size_t panels, const double* totals, 
   return hn::AllTrue(d, finite);
 }
 
-// Set beside these bits, an integer plus 2^31 makes the double that is that integer plus `joined_excess`.
+// Below these bits, a biased sum makes the double that is the sum plus `joined_excess`.
 inline constexpr std::int32_t joined_bits = 0x43300000;
-inline constexpr std::int32_t joined_bias = std::numeric_limits<std::int32_t>::min();
-inline constexpr double joined_excess = 0x1p52 + 0x1p31;
+inline constexpr double joined_excess = 0x1p52 + sum_bias;
 
 template <typename Dot, typename Sum>
 HWY_FLATTEN bool multiply_in_doubles(const Tile& tile, TileResults& results) {
@@ -160,34 +175,33 @@ HWY_FLATTEN bool multiply_in_doubles(const Tile& tile, TileResults& results) {
   const double* scales_b[tile_panels<Dot>];
   unrolled<tile_panels<Dot>>([&](auto panel) HWY_ATTR { scales_b[panel] = tile.b[panel]->scales; });
 
-  for_each_block_sum<Dot, joined_bias>(
-      tile, [&](std::size_t first, std::size_t row, const auto& sums) HWY_ATTR {
-        unrolled<2 * tile_panels<Dot>>([&](auto column) HWY_ATTR {
-          constexpr std::size_t panel = column / 2, half = column % 2;
-          const std::size_t index_b = first + half * half_rows;
-          const Doubles scale_b = hn::Load(d, scales_b[panel] + index_b);
-          unrolled<rows_a_step>([&](auto i) HWY_ATTR {
-            Doubles x;
-            if constexpr (is_integer_dot<Dot>) {
-              const Doubles joined =
-                  join_halves(half, Dot::finish(sums[i][panel], joined_bias), hn::Set(DI(), joined_bits));
-              x = HWY_NATIVE_FMA ? hn::MulAdd(joined, scale_b, hn::Mul(scale_b, hn::Set(d, -joined_excess)))
-                                 : hn::Mul(hn::Sub(joined, hn::Set(d, joined_excess)), scale_b);
-            } else {
-              x = hn::Mul(sums[i][column], scale_b);
-            }
-            const std::size_t index_a = first + double_position_after(row, i);
-            double* total = totals + (row + i) * tile_vectors * panel_rows + column * half_rows;
-            if constexpr (std::is_same_v<Sum, TruncatedSum>) {
-              const Doubles weight = hn::Mul(hn::Load(d, tile.b[panel]->last_bits + index_b),
-                                             hn::Set(d, tile.a->last_bits[index_a] * tile.truncated_unit));
-              Sum::add(total, x, hn::Set(d, scales_a[index_a]), weight);
-            } else {
-              Sum::add(total, x, hn::Set(d, scales_a[index_a]));
-            }
-          });
-        });
+  for_each_block_sum<Dot, true>(tile, [&](std::size_t first, std::size_t row, const auto& sums) HWY_ATTR {
+    unrolled<2 * tile_panels<Dot>>([&](auto column) HWY_ATTR {
+      constexpr std::size_t panel = column / 2, half = column % 2;
+      const std::size_t index_b = first + half * half_rows;
+      const Doubles scale_b = hn::Load(d, scales_b[panel] + index_b);
+      unrolled<rows_a_step>([&](auto i) HWY_ATTR {
+        Doubles x;
+        if constexpr (is_integer_dot<Dot>) {
+          const Doubles joined =
+              join_halves(half, Dot::finish(sums[i][panel], true), hn::Set(DI(), joined_bits));
+          x = HWY_NATIVE_FMA ? hn::MulAdd(joined, scale_b, hn::Mul(scale_b, hn::Set(d, -joined_excess)))
+                             : hn::Mul(hn::Sub(joined, hn::Set(d, joined_excess)), scale_b);
+        } else {
+          x = hn::Mul(sums[i][column], scale_b);
+        }
+        const std::size_t index_a = first + double_position_after(row, i);
+        double* total = totals + (row + i) * tile_vectors * panel_rows + column * half_rows;
+        if constexpr (std::is_same_v<Sum, TruncatedSum>) {
+          const Doubles weight = hn::Mul(hn::Load(d, tile.b[panel]->last_bits + index_b),
+                                         hn::Set(d, tile.a->last_bits[index_a] * tile.truncated_unit));
+          Sum::add(total, x, hn::Set(d, scales_a[index_a]), weight);
+        } else {
+          Sum::add(total, x, hn::Set(d, scales_a[index_a]));
+        }
       });
+    });
+  });
   return finish_doubles<Sum>(tile, tile_panels<Dot>, totals, results);
 }
 
@@ -198,7 +212,7 @@ bool multiply_with(Summation summation, const Tile& tile, TileResults& results) 
       if constexpr (is_integer_dot<Dot> && HWY_NATIVE_FMA) return multiply_in_floats<Dot>(tile, results);
       break;
     case Summation::doubles:
-      if constexpr (!is_integer_dot<Dot> || !HWY_NATIVE_FMA)
+      if constexpr (!std::is_same_v<Dot, ByteDot> || !HWY_NATIVE_FMA)
         return multiply_in_doubles<Dot, RoundedSum>(tile, results);
       break;
     case Summation::odd_rounding:
@@ -217,6 +231,7 @@ bool multiply_tile(Storage storage, Summation summation, const Tile& tile, TileR
     case Storage::bytes:
       return multiply_with<ByteDot>(summation, tile, results);
     case Storage::words:
+    case Storage::limbs:
       return multiply_with<WordDot>(summation, tile, results);
     case Storage::doubles:
       break;
