@@ -11,8 +11,9 @@
 namespace mxhw::io {
 
 struct Bases {
-  Config config;  // they hold for its format, block size, scale bits, scale rule and scale-nan
-  std::map<std::string, int> bases;  // by tensor name
+  Config config;                                    // they hold for its format, block size and scale options
+  std::map<std::string, int> bases;                 // by tensor name
+  std::map<std::string, float> global_scales = {};  // NVFP4 has these in their place
 };
 
 void write_bases(const std::filesystem::path& path, const Bases& bases);

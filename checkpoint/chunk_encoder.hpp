@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "checkpoint/packed_format.hpp"
 #include "checkpoint/stream.hpp"
 
 namespace mxhw::io {
@@ -23,17 +24,19 @@ struct EncodedChunk {
   std::uint64_t clamped_down = 0;
 };
 
-// A tensor that is MX already keeps its elements, and only its scales are stored anew.
+// A tensor that has an encoding keeps its elements, and only its scales are stored anew.
 class ChunkEncoder {
  public:
   Span scan(const Config& config, const BlockedTensor& tensor, const Chunk& chunk);
 
+  float amax(const BlockedTensor& tensor, const Chunk& chunk);
+
   // The runs last until the next call. Throws Error for a block that is not finite, if scales have no NaN.
-  EncodedChunk encode(const Config& config, const BlockedTensor& tensor, int base, const Chunk& chunk);
+  EncodedChunk encode(const Config& config, const PackedEntry& entry, const Chunk& chunk);
 
  private:
-  EncodeResult quantise(const Config& config, const BlockedTensor& tensor, int base, const Chunk& chunk);
-  void repack(const Config& config, const BlockedTensor& tensor, int base, const Chunk& chunk);
+  EncodeResult quantise(const Config& config, const PackedEntry& entry, const Chunk& chunk);
+  void repack(const Config& config, const PackedEntry& entry, const Chunk& chunk);
 
   std::vector<float> values_;
   StoredBlocks stored_;

@@ -1,14 +1,14 @@
 #include "checkpoint/decode.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <mxhw/error.hpp>
 
 #include "checkpoint/npy.hpp"
-#include "checkpoint/safetensors.hpp"
 #include "checkpoint/stream.hpp"
+#include "checkpoint/writers/safetensors_writer.hpp"
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
 
@@ -37,7 +37,7 @@ std::vector<std::uint16_t> upper_halves(const std::vector<float>& values) {
 void write_decoded(const Tensor& source, FloatType type, support::OutputFile& file, std::uint64_t start,
                    support::Progress& progress) {
   BlockedTensor tensor{source, std::max(source.rank() - 1, 0)};
-  tensor.encoding->config.out_type = type;
+  tensor.read_as = type;
   const Chunks chunks(tensor, 1, Cut::tiles_allowed);
   std::vector<std::vector<float>> buffers(reader_count());
   const auto decode_chunk = [&](std::size_t index, int worker) {

@@ -1,14 +1,14 @@
 #include "checkpoint/encode.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
 #include <memory>
 
 #include "checkpoint/input_file.hpp"
-#include "checkpoint/memh_writer.hpp"
-#include "checkpoint/packed_writer.hpp"
+#include "checkpoint/writers/memh_writer.hpp"
+#include "checkpoint/writers/packed_writer.hpp"
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
 
@@ -17,11 +17,22 @@ namespace {
 
 using Writers = std::vector<std::unique_ptr<TensorWriter>>;
 
-void check_repackable(const Config& config, const Tensor& tensor) {
+void check_repackable(const EncodeOptions& options, const Tensor& tensor) {
+  const Config& config = options.config;
   const Config& stored = tensor.encoding->config;
-  if (stored.format == config.format && stored.block_size == config.block_size) return;
-  throw Error(fmt::format("{}: is MX already; repack it with --format {} --block-size {}, or decode it first",
-                          place_of(tensor), stored.format.name, stored.block_size));
+  const bool is_nvfp4 = stored.format.has_e4m3_scale;
+  if (stored.format != config.format || stored.block_size != config.block_size ||
+      stored.scale_mantissa != config.scale_mantissa) {
+    const bool has_mantissa = stored.scale_mantissa + config.scale_mantissa > 0;
+    throw Error(fmt::format(
+        "{}: is {} already; repack it with --format {} --block-size {}{}, exclude it, or decode it first",
+        place_of(tensor), is_nvfp4 ? "NVFP4" : "MX", stored.format.name, stored.block_size,
+        has_mantissa ? fmt::format(" --scale-mantissa {}", stored.scale_mantissa) : ""));
+  }
+  if (is_nvfp4 && (options.global_scale || options.bases)) {
+    throw Error(fmt::format("{}: is NVFP4 already, and keeps its global scale; drop {}, or decode it first",
+                            place_of(tensor), options.bases ? "--bases" : "--global-scale"));
+  }
 }
 
 void check_span_fits(const Config& config, const Tensor& tensor, const Span& span, int base) {
@@ -33,11 +44,23 @@ void check_span_fits(const Config& config, const Tensor& tensor, const Span& spa
 }
 
 // The one array of a .npy or text file is named after its file, so it takes a lone base of any name.
-int calibrated_base(const Bases& file, const Input& input, const Tensor& tensor) {
-  if (!input.is_checkpoint && file.bases.size() == 1) return file.bases.begin()->second;
-  if (file.bases.contains(tensor.name)) return file.bases.at(tensor.name);
-  throw Error(place_of(tensor) +
-              ": --bases gives it no base; calibrate it too, or leave it out with --exclude");
+template <typename Value>
+Value calibrated(const std::map<std::string, Value>& values, const Input& input, const Tensor& tensor,
+                 const char* what) {
+  if (!input.is_checkpoint && values.size() == 1) return values.begin()->second;
+  if (values.contains(tensor.name)) return values.at(tensor.name);
+  throw Error(fmt::format("{}: --bases gives it no {}; calibrate it too, or leave it out with --exclude",
+                          place_of(tensor), what));
+}
+
+PackedEntry entry_as_given(const EncodeOptions& options, const Input& input, const BlockedTensor& tensor) {
+  PackedEntry entry{tensor, options.base.value_or(0), options.global_scale.value_or(1)};
+  if (options.bases && options.config.format.has_e4m3_scale) {
+    entry.global_scale = calibrated(options.bases->global_scales, input, tensor, "global scale");
+  } else if (options.bases) {
+    entry.base = calibrated(options.bases->bases, input, tensor, "base");
+  }
+  return entry;
 }
 
 std::vector<Tensor> unchanged_tensors(const Input& input, const Selection& selection) {
@@ -61,19 +84,30 @@ class Encoder {
       : input_(input), selection_(selection), options_(options), workers_(reader_count()) {
     result_.config = options.config;
     if (options.packed_file) {
-      check_tensor_count(2 * selection.taken.size() + selection.left_out.size(),
+      const std::size_t parts = options.config.format.has_e4m3_scale ? 3 : 2;
+      check_tensor_count(parts * selection.taken.size() + selection.left_out.size(),
                          "cannot write " + options.packed_file->string());
     }
     for (const BlockedTensor& tensor : selection.taken) {
-      if (tensor.encoding) check_repackable(options.config, tensor);
-      result_.entries.push_back({tensor, options.bases ? calibrated_base(*options.bases, input, tensor)
-                                                       : options.base.value_or(0)});
+      if (tensor.encoding) check_repackable(options, tensor);
+      result_.entries.push_back(entry_as_given(options, input, tensor));
       total_values_ += tensor.size();
     }
   }
 
   Encoded run() {
-    if (options_.fewest_scale_bits || config().is_narrow()) choose_scales();
+    switch (detail::scale_of(config()).kind) {
+      case detail::ScaleKind::e8m0:
+        if (options_.fewest_scale_bits) choose_bases();
+        break;
+      case detail::ScaleKind::narrow:
+      case detail::ScaleKind::mantissa:
+        choose_bases();
+        break;
+      case detail::ScaleKind::e4m3:
+        if (!options_.global_scale && !options_.bases) choose_global_scales();
+        break;
+    }
     const Writers writers = make_writers();
     support::Progress progress("Encoding", total_values_);
     for (const PackedEntry& entry : result_.entries)
@@ -106,7 +140,19 @@ class Encoder {
     return span;
   }
 
-  void choose_scales() {
+  void choose_global_scales() {
+    support::Progress progress("Scanning", total_values_);
+    for (PackedEntry& entry : result_.entries) {
+      if (entry.tensor.encoding) continue;
+      std::vector<float> parts(workers_.size());
+      for_each_chunk(entry.tensor, progress, [&](const Chunk& chunk, int worker) {
+        parts[worker] = std::max(parts[worker], workers_[worker].amax(entry.tensor, chunk));
+      });
+      entry.global_scale = global_scale_for(*std::max_element(parts.begin(), parts.end()));
+    }
+  }
+
+  void choose_bases() {
     const bool has_bases = options_.base || options_.bases;
     support::Progress progress("Scanning", total_values_);
     std::vector<Span> spans;
@@ -114,6 +160,12 @@ class Encoder {
     for (const BlockedTensor& tensor : selection_.taken) {
       spans.push_back(has_bases && !tensor.encoding ? Span{} : span_of(tensor, progress));
       b_min = std::max(b_min, spans.back().b_min(config()));
+      if (options_.fewest_scale_bits && b_min > 8) {
+        throw Error(fmt::format(
+            "{}: under --scale-mantissa {}, --scale-bits auto would be {}, and the most is 8; lower the "
+            "mantissa, or truncate with --scale-bits 8",
+            place_of(tensor), config().scale_mantissa, b_min));
+      }
     }
     if (options_.fewest_scale_bits) result_.config.scale_bits = b_min;
     for (std::size_t i = 0; i < spans.size(); ++i) {
@@ -126,7 +178,7 @@ class Encoder {
   Writers make_writers() const {
     Writers writers;
     if (options_.memh_folder)
-      writers.push_back(std::make_unique<MemhWriter>(*options_.memh_folder, config()));
+      writers.push_back(std::make_unique<MemhWriter>(*options_.memh_folder, config(), result_.entries));
     if (options_.packed_file) {
       writers.push_back(std::make_unique<PackedWriter>(*options_.packed_file, config(), result_.entries,
                                                        unchanged_tensors(input_, selection_),
@@ -140,7 +192,7 @@ class Encoder {
     std::atomic<std::uint64_t> down = 0;
     for (const auto& writer : writers) writer->begin(entry);
     for_each_chunk(entry.tensor, progress, [&](const Chunk& chunk, int worker) {
-      const EncodedChunk encoded = workers_[worker].encode(config(), entry.tensor, entry.base, chunk);
+      const EncodedChunk encoded = workers_[worker].encode(config(), entry, chunk);
       for (const BlockRun& run : encoded.runs) {
         for (const auto& writer : writers) writer->write(run);
       }

@@ -15,6 +15,7 @@ struct EncodeOptions {
   Config config;
   bool fewest_scale_bits = false;  // use the input's b_min in place of config.scale_bits
   std::optional<int> base;
+  std::optional<float> global_scale;
   std::optional<Bases> bases;
   std::optional<std::filesystem::path> packed_file;
   std::optional<std::filesystem::path> memh_folder;

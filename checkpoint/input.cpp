@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
-#include "checkpoint/checkpoint_folder.hpp"
-#include "checkpoint/file_kind.hpp"
-#include "checkpoint/mxfp4_checkpoint.hpp"
 #include "checkpoint/npy.hpp"
 #include "checkpoint/packed_format.hpp"
-#include "checkpoint/safetensors.hpp"
-#include "checkpoint/text.hpp"
+#include "checkpoint/readers/checkpoint_folder.hpp"
+#include "checkpoint/readers/file_kind.hpp"
+#include "checkpoint/readers/mxfp4_checkpoint.hpp"
+#include "checkpoint/readers/safetensors.hpp"
+#include "checkpoint/readers/text.hpp"
 
 namespace mxhw::io {
 namespace fs = std::filesystem;

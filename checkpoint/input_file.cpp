@@ -11,6 +11,8 @@
 #include <cstring>
 #include <vector>
 
+#include "support/file_guard.hpp"
+
 namespace mxhw::io {
 
 InputFile::InputFile(std::string name, int descriptor) : name_(std::move(name)), descriptor_(descriptor) {}
@@ -18,6 +20,7 @@ InputFile::InputFile(std::string name, int descriptor) : name_(std::move(name)),
 InputFile::~InputFile() { ::close(descriptor_); }
 
 std::shared_ptr<InputFile> InputFile::open(const std::filesystem::path& path) {
+  support::note_input(path);
   const bool is_stdin = path == "-";
   const int descriptor = is_stdin ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) throw Error(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));

@@ -1,6 +1,6 @@
 #include "checkpoint/json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -125,24 +125,6 @@ Shape numbers_at(const Json& parent, const std::string& key, const std::string& 
     throw wrong_type(place, key, "a list of whole numbers, none negative");
   }
   return list.get<Shape>();
-}
-
-Json config_json(const Config& config) {
-  Json options;
-  for (const char* name : encoding_options) options[name] = get_option(config, name);
-  return options;
-}
-
-Config config_from(const Json& options, const std::string& place) {
-  try {
-    Config config;
-    for (const char* name : encoding_options)
-      set_option(config, name, text_at(options, name, "configuration"));
-    validate(config);
-    return config;
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", place, error.what()));
-  }
 }
 
 std::string json_text(const Json& value, int indent) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <mxhw/config.hpp>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -23,10 +22,6 @@ std::string text_at(const Json& parent, const std::string& key, const std::strin
 std::uint64_t number_at(const Json& parent, const std::string& key, std::uint64_t greatest,
                         const std::string& place);
 Shape numbers_at(const Json& parent, const std::string& key, const std::string& place);
-
-// The options that bear on encoding, as an object of their texts.
-Json config_json(const Config& config);
-Config config_from(const Json& options, const std::string& place);
 
 // A file's name need not be UTF-8; such bytes are replaced.
 std::string json_text(const Json& value, int indent = -1);

@@ -1,4 +1,4 @@
-// The names and metadata of the packed file, which docs/packed-file.md defines. Version 1 is frozen.
+// The names and metadata of the packed file, which docs/packed-file.md defines. Released versions are frozen.
 #pragma once
 
 #include <map>
@@ -12,11 +12,23 @@ namespace mxhw::io {
 struct PackedEntry {
   BlockedTensor tensor;
   int base = 0;
+  float global_scale = 1;
+
+  // NVFP4 that is only repacked keeps the global scale that it has, in place of the one above.
+  const GlobalScale* kept_scale() const { return tensor.encoding ? tensor.global_scale.get() : nullptr; }
+
+  // NVFP4's g, or one for each expert: as multipliers, or as divisors. Those turned over are rounded.
+  std::vector<float> global_scales(bool as_divisors = false) const;
+
+  bool keeps_divisor() const { return kept_scale() != nullptr && kept_scale()->divides; }
 };
 
 // The two byte strings that store a tensor, without their data.
 Tensor elements_tensor(const Config& config, const BlockedTensor& tensor);
 Tensor scales_tensor(const Config& config, const BlockedTensor& tensor);
+
+// NVFP4 has a third, in FP32.
+Tensor global_scale_tensor(const PackedEntry& entry);
 
 // The source's metadata with the packed file's own added.
 std::map<std::string, std::string> packed_metadata(std::map<std::string, std::string> metadata,
@@ -25,7 +37,7 @@ std::map<std::string, std::string> packed_metadata(std::map<std::string, std::st
 
 bool is_packed(const Input& input);
 
-// Replaces each pair of byte strings with one tensor that has an encoding, and takes out our metadata.
+// Replaces each tensor's parts with one tensor that has an encoding, and takes out our metadata.
 void join_packed_pairs(Input& input);
 
 }  // namespace mxhw::io

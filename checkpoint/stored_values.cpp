@@ -1,16 +1,20 @@
 #include "checkpoint/stored_values.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
+#include <limits>
+#include <map>
 #include <mxhw/tensor.hpp>
 #include <numeric>
 
 #include "checkpoint/bit_string.hpp"
+#include "checkpoint/float_scales.hpp"
 #include "checkpoint/input_file.hpp"
+#include "checkpoint/readers/block_storage.hpp"
 
 namespace mxhw::io {
 namespace {
@@ -59,17 +63,63 @@ void read_converted(const Tensor& tensor, std::uint64_t first, std::size_t count
                           place_of(tensor), value, shape_text(index)));
 }
 
+using ValueTable = std::array<float, 256>;
+
+ValueTable table_of(const Format& format, bool has_negative_zero = true) {
+  ValueTable table{};
+  for (int code = 0; code < 1 << format.bits; ++code) table[code] = element_value(format, code);
+  if (!has_negative_zero) table[0x80] = std::numeric_limits<float>::quiet_NaN();
+  return table;
+}
+
+ValueTable powers_of_two() {
+  ValueTable table{};
+  for (int code = 0; code < e8m0_nan; ++code) table[code] = std::ldexp(1.0F, code - e8m0_bias);
+  table[e8m0_nan] = std::numeric_limits<float>::quiet_NaN();
+  return table;
+}
+
+void read_small_floats(const Tensor& tensor, std::uint64_t first, std::size_t count, float* values) {
+  static const std::map<std::string, ValueTable> tables{{"F4", table_of(mxfp4)},
+                                                        {"F8_E4M3", table_of(mxfp8_e4m3)},
+                                                        {"F8_E5M2", table_of(mxfp8_e5m2)},
+                                                        {"F8_E4M3FNUZ", table_of({"", 8, 4, 3, 8}, false)},
+                                                        {"F8_E5M2FNUZ", table_of({"", 8, 5, 2, 16}, false)},
+                                                        {"F8_E8M0", powers_of_two()}};
+  const ValueTable& table = tables.at(tensor.dtype);
+  std::vector<std::uint8_t> codes;
+  read_items(tensor.data, dtype_bits(tensor.dtype), first, count, codes);
+  std::transform(codes.begin(), codes.end(), values, [&](std::uint8_t code) { return table[code]; });
+}
+
+void read_plain(const Tensor& tensor, std::uint64_t first, std::size_t count, float* values) {
+  if (tensor.dtype == "F32") return read_words(tensor, first, count, values);
+  if (tensor.dtype == "BF16") {
+    return read_converted<std::uint16_t>(tensor, first, count, values,
+                                         [](auto bits, auto) { return from_bf16(bits); });
+  }
+  if (tensor.dtype == "F16") {
+    return read_converted<std::uint16_t>(tensor, first, count, values,
+                                         [](auto bits, auto) { return from_f16(bits); });
+  }
+  if (tensor.dtype != "F64") return read_small_floats(tensor, first, count, values);
+  read_converted<double>(tensor, first, count, values, [&](double value, std::uint64_t index) {
+    const auto rounded = static_cast<float>(value);
+    if (std::isinf(rounded) && std::isfinite(value)) fail_beyond_range(tensor, value, index);
+    return rounded;
+  });
+}
+
 // Gives whole blocks, with their padding.
 void decode_blocks(const Tensor& tensor, std::uint64_t first, std::size_t count, std::vector<float>& values) {
   const Encoding& encoding = *tensor.encoding;
   const Config& config = encoding.config;
-  std::vector<std::uint8_t> elements;
-  std::vector<std::uint8_t> scales;
-  read_items(tensor.data, element_bits(config), first, count, elements);
-  read_items(encoding.scales, config.scale_bits, first, count, scales);
+  PackedBlocks blocks;
+  read_packed_blocks(tensor, first, count, blocks);
   values.resize(count * config.block_size);
-  const TensorView view{elements.data(), scales.data(), {1, values.size()}, encoding.base};
-  if (config.out_type == FloatType::fp32) return decode(config, view, values.data());
+  const TensorView view{blocks.elements.data(), blocks.scales.data(), {1, values.size()}, encoding.base};
+  // Under a global scale these are exact, and are rounded later.
+  if (tensor.read_as == FloatType::fp32 || tensor.global_scale) return decode(config, view, values.data());
   std::vector<std::uint16_t> bf16(values.size());
   decode(config, view, bf16.data());
   std::transform(bf16.begin(), bf16.end(), values.begin(), from_bf16);
@@ -121,21 +171,12 @@ Shape strides_of(const Tensor& tensor) {
 }
 
 void read_stored(const Tensor& tensor, std::uint64_t first, std::size_t count, float* values) {
-  if (tensor.encoding) return read_encoded(tensor, first, count, values);
-  if (tensor.dtype == "F32") return read_words(tensor, first, count, values);
-  if (tensor.dtype == "BF16") {
-    return read_converted<std::uint16_t>(tensor, first, count, values,
-                                         [](auto bits, auto) { return from_bf16(bits); });
+  if (tensor.encoding) {
+    read_encoded(tensor, first, count, values);
+  } else {
+    read_plain(tensor, first, count, values);
   }
-  if (tensor.dtype == "F16") {
-    return read_converted<std::uint16_t>(tensor, first, count, values,
-                                         [](auto bits, auto) { return from_f16(bits); });
-  }
-  read_converted<double>(tensor, first, count, values, [&](double value, std::uint64_t index) {
-    const auto rounded = static_cast<float>(value);
-    if (std::isinf(rounded) && std::isfinite(value)) fail_beyond_range(tensor, value, index);
-    return rounded;
-  });
+  if (tensor.tile_scales || tensor.global_scale) apply_float_scales(tensor, first, count, values);
 }
 
 }  // namespace mxhw::io

@@ -11,7 +11,7 @@ namespace mxhw::io {
 // For each axis, how many stored values apart its neighbours are.
 Shape strides_of(const Tensor& tensor);
 
-// Values with an encoding are decoded to its out_type, and do not include their padding.
+// Quantised values are decoded and rounded once, to the tensor's read_as. They do not include their padding.
 void read_stored(const Tensor& tensor, std::uint64_t first, std::size_t count, float* values);
 
 }  // namespace mxhw::io

@@ -1,11 +1,12 @@
 #include "checkpoint/stream.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <mxhw/block.hpp>
 #include <mxhw/scale.hpp>
+#include <span>
 
-#include "checkpoint/bit_string.hpp"
+#include "checkpoint/readers/block_storage.hpp"
 #include "checkpoint/stored_values.hpp"
 #include "support/parallel.hpp"
 
@@ -19,8 +20,6 @@ constexpr std::uint64_t tile_rows = 1024;
 
 // Reading through a gap of this many values costs about as much as another system call.
 constexpr std::uint64_t max_gap = 256;
-
-std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
 
 // Whether the file holds the rows one after another.
 bool is_in_order(const BlockedTensor& tensor) {
@@ -96,6 +95,37 @@ void read_scattered(const BlockedTensor& tensor, const Chunk& chunk, float* valu
   }
 }
 
+std::uint64_t blocks_per_global_scale(const Tensor& tensor) {
+  const std::uint64_t blocks =
+      BlockedTensor{tensor, tensor.encoding->axis}.blocks(tensor.encoding->config.block_size);
+  return tensor.global_scale ? blocks / tensor.global_scale->values.size() : blocks;
+}
+
+// NVFP4's scale may be zero, which makes a zero block of any elements.
+void find_e4m3_codes(const Tensor& tensor, std::uint64_t first_block, StoredBlocks& blocks) {
+  const std::uint64_t share = blocks_per_global_scale(tensor);
+  double global = 1;
+  for (std::size_t block = 0; block < blocks.fields.size(); ++block) {
+    if (block == 0 || (first_block + block) % share == 0)
+      global = global_scale_at(tensor, first_block + block);
+    const double scale = element_value(mxfp8_e4m3, blocks.fields[block] & 0x7fU) * global;
+    if (scale == 0) blocks.is_zero[block] = 1;
+    blocks.codes[block] = !std::isfinite(scale) ? e8m0_nan
+                          : scale == 0          ? 0
+                                                : std::clamp(std::ilogb(scale) + e8m0_bias, 0, e8m0_nan - 1);
+  }
+}
+
+// An exponent field over a base is a narrow scale, whatever fraction follows it.
+void find_codes(const Encoding& encoding, StoredBlocks& blocks) {
+  const int fraction_bits = encoding.config.scale_mantissa;
+  Config exponent = encoding.config;
+  exponent.scale_bits -= fraction_bits;
+  exponent.scale_mantissa = 0;
+  for (std::size_t block = 0; block < blocks.fields.size(); ++block)
+    blocks.codes[block] = unpack_scale(exponent, blocks.fields[block] >> fraction_bits, encoding.base).scale;
+}
+
 }  // namespace
 
 int reader_count() { return std::min(support::core_count(), 8); }
@@ -148,21 +178,38 @@ void read_values(const BlockedTensor& tensor, const Chunk& chunk, std::vector<fl
 void read_blocks(const Tensor& tensor, std::uint64_t first_block, std::size_t count, StoredBlocks& blocks) {
   const Encoding& encoding = tensor.encoding.value();
   const Config& config = encoding.config;
-  std::vector<std::uint8_t> packed;
-  read_items(tensor.data, element_bits(config), first_block, count, packed);
-  read_items(encoding.scales, config.scale_bits, first_block, count, blocks.codes);
-  blocks.is_zero.resize(count);
+  PackedBlocks packed;
+  read_packed_blocks(tensor, first_block, count, packed);
+  blocks.fields = std::move(packed.scales);
+  blocks.codes.resize(count);
+  blocks.is_zero.assign(count, 0);
   blocks.elements.resize(count * config.block_size);
+  switch (detail::scale_of(config).kind) {
+    case detail::ScaleKind::e8m0:
+    case detail::ScaleKind::narrow:
+    case detail::ScaleKind::mantissa:
+      find_codes(encoding, blocks);
+      break;
+    case detail::ScaleKind::e4m3:
+      find_e4m3_codes(tensor, first_block, blocks);
+      break;
+  }
 
   const unsigned sign_bit = config.format.is_integer() ? 0 : 1U << (config.format.bits - 1);
   const auto is_zero = [&](std::uint8_t element) { return (element & ~sign_bit) == 0; };
   for (std::size_t block = 0; block < count; ++block) {
     std::uint8_t* elements = &blocks.elements[block * config.block_size];
-    unpack_elements(config, &packed[block * block_bytes(config)], elements);
-    blocks.codes[block] = unpack_scale(config, blocks.codes[block], encoding.base).scale;
-    blocks.is_zero[block] =
-        blocks.codes[block] != e8m0_nan && std::all_of(elements, elements + config.block_size, is_zero);
+    unpack_elements(config, &packed.elements[block * block_bytes(config)], elements);
+    if (blocks.codes[block] != e8m0_nan && std::all_of(elements, elements + config.block_size, is_zero))
+      blocks.is_zero[block] = 1;
   }
+}
+
+double global_scale_at(const Tensor& tensor, std::uint64_t block) {
+  if (!tensor.global_scale) return 1;
+  float stored = 0;
+  read_stored(tensor.global_scale->values, block / blocks_per_global_scale(tensor), 1, &stored);
+  return tensor.global_scale->divides ? 1.0 / stored : stored;
 }
 
 }  // namespace mxhw::io

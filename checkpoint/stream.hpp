@@ -54,17 +54,21 @@ class Chunks {
 // itself.
 std::vector<Chunk> runs_of(const BlockedTensor& tensor, const Chunk& chunk);
 
-// The chunk's rows as FP32, one after another, unpadded. A tensor that is MX already is decoded.
+// The chunk's rows as FP32, one after another, unpadded. A quantised tensor is decoded.
 // Throws Error for a finite FP64 value beyond FP32's range.
 void read_values(const BlockedTensor& tensor, const Chunk& chunk, std::vector<float>& values);
 
-// Blocks as a tensor that is MX already stores them.
+// Blocks as a tensor with an encoding stores them.
 struct StoredBlocks {
-  std::vector<std::uint8_t> codes;     // E8M0, with any base added; 255 is NaN
-  std::vector<std::uint8_t> is_zero;   // finite, with every element zero: it does not count toward the span
+  std::vector<std::uint8_t> fields;    // the scales, as stored
+  std::vector<std::uint8_t> codes;     // their exponents + 127, with any base or global scale; 255 is NaN
+  std::vector<std::uint8_t> is_zero;   // finite, with every value zero: it does not count toward the span
   std::vector<std::uint8_t> elements;  // one to a byte
 };
 
 void read_blocks(const Tensor& tensor, std::uint64_t first_block, std::size_t count, StoredBlocks& blocks);
+
+// The g that multiplies this block of a tensor with an encoding; 1 if it has none.
+double global_scale_at(const Tensor& tensor, std::uint64_t block);
 
 }  // namespace mxhw::io

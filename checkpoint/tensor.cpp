@@ -1,11 +1,13 @@
 #include "checkpoint/tensor.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "checkpoint/input_file.hpp"
 #include "checkpoint/limits.hpp"
@@ -16,8 +18,10 @@ std::uint64_t Tensor::size() const {
   return std::accumulate(shape.begin(), shape.end(), std::uint64_t{1}, std::multiplies());
 }
 
+std::uint64_t Tensor::bits() const { return size() * dtype_bits(dtype); }
+
 bool Tensor::has_values() const {
-  return encoding || dtype == "F32" || dtype == "BF16" || dtype == "F16" || dtype == "F64";
+  return is_quantised() || dtype == "F32" || dtype == "BF16" || dtype == "F16" || dtype == "F64";
 }
 
 std::string shape_text(const Shape& shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }
@@ -39,6 +43,20 @@ void check_tensor_count(std::size_t count, const std::string& place) {
   if (count <= max_tensors) return;
   throw Error(fmt::format("{}: {} tensors are over the limit of {}; work on one shard at a time", place,
                           count, max_tensors));
+}
+
+void check_name(const std::string& name, const std::string& place) {
+  if (name.size() <= max_name_bytes) return;
+  throw Error(fmt::format("{}: the name {} is over the limit of {} bytes; rename that tensor", place,
+                          quote(name), max_name_bytes));
+}
+
+Tensor planned_tensor(std::string name, std::string dtype, Shape shape) {
+  Tensor tensor;
+  tensor.name = std::move(name);
+  tensor.dtype = std::move(dtype);
+  tensor.shape = std::move(shape);
+  return tensor;
 }
 
 int dtype_bits(const std::string& dtype) {

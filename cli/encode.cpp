@@ -1,19 +1,25 @@
 #include "checkpoint/encode.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <charconv>
+#include <cmath>
 #include <mxhw/error.hpp>
 
 #include "checkpoint/encode_report.hpp"
+#include "checkpoint/file_version.hpp"
+#include "checkpoint/writers/memh_images.hpp"
 #include "cli/command.hpp"
 #include "cli/selection_options.hpp"
+#include "model/spec/options.hpp"
 #include "support/output_file.hpp"
 
 namespace mxhw::cli::encode_command {
 namespace {
 
 void check_calibrated_for(const Config& config, const Config& calibrated, const std::string& file) {
-  for (const char* name : {"format", "block-size", "scale-bits", "scale-nan", "scale-rule"}) {
+  for (const char* name :
+       {"format", "block-size", "scale-bits", "scale-mantissa", "scale-nan", "scale-rule"}) {
     if (get_option(config, name) == get_option(calibrated, name)) continue;
     throw Error(fmt::format("{}: its bases hold for --{} {}, not {}; drop the option, or calibrate again",
                             file, name, get_option(calibrated, name), get_option(config, name)));
@@ -21,10 +27,31 @@ void check_calibrated_for(const Config& config, const Config& calibrated, const 
 }
 
 int typed_base(const Arguments& arguments, const Config& config) {
-  if (!config.is_narrow() && arguments.text("base") != "0") {
-    throw Error("--base needs --scale-bits below 8, as E8M0 has no base");
+  switch (detail::scale_of(config).kind) {
+    case detail::ScaleKind::e8m0:
+      if (arguments.text("base") != "0")
+        throw Error("--base needs --scale-bits below 8, as E8M0 has no base");
+      break;
+    case detail::ScaleKind::e4m3:
+      throw Error("--base does not go with --format nvfp4, which has no base; --global-scale sets its g");
+    case detail::ScaleKind::narrow:
+    case detail::ScaleKind::mantissa:
+      break;
   }
   return static_cast<int>(arguments.integer("base", 0, io::greatest_base(config)));
+}
+
+// Read as FP32 at once, so that it is rounded once.
+float typed_global_scale(const Arguments& arguments, const Config& config) {
+  if (!config.format.has_e4m3_scale) {
+    throw Error(
+        fmt::format("--global-scale does not go with --format {}: only nvfp4 has one", config.format.name));
+  }
+  const std::string text = arguments.text("global-scale");
+  float scale = 0;
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), scale);
+  if (parsed.ptr == text.data() + text.size() && scale > 0 && std::isfinite(scale)) return scale;
+  throw Error(fmt::format("--global-scale must be a positive number within FP32, not '{}'", text));
 }
 
 io::EncodeOptions scale_options(const Arguments& arguments) {
@@ -34,25 +61,37 @@ io::EncodeOptions scale_options(const Arguments& arguments) {
     throw Error("give only one of --base, --bases and --scale-bits auto");
   }
   if (arguments.has("bases")) {
+    if (arguments.has("global-scale")) throw Error("give only one of --bases and --global-scale");
     options.bases = io::read_bases(*io::InputFile::open(arguments.text("bases")));
     options.config = options.bases->config;
   }
-  for (const auto& [name, value] : arguments.config_text()) {
-    if (name != "scale-bits" || !options.fewest_scale_bits) set_option(options.config, name, value);
-  }
-  validate(options.config);
+  detail::TypedOptions typed = arguments.config_text();
+  if (options.fewest_scale_bits)
+    std::erase_if(typed, [](const auto& option) { return option.first == "scale-bits"; });
+  options.config = detail::configure(typed, options.config);
+  if (options.fewest_scale_bits && options.config.format.has_e4m3_scale)
+    throw Error("--scale-bits auto does not go with --format nvfp4, whose scale is always an E4M3 byte");
   if (options.bases) check_calibrated_for(options.config, options.bases->config, arguments.text("bases"));
   if (arguments.has("base")) options.base = typed_base(arguments, options.config);
+  if (arguments.has("global-scale")) options.global_scale = typed_global_scale(arguments, options.config);
   return options;
+}
+
+void warn_of_idle_options(const Arguments& arguments, const Config& config) {
+  for (const char* name : {"scale-nan", "anchor"}) {
+    if (config.format.has_e4m3_scale && arguments.has(name))
+      fmt::print(stderr, "mxhw: warning: --{} has no effect with --format nvfp4\n", name);
+  }
 }
 
 // Tries each output now, rather than after a long read.
 void add_outputs(const Arguments& arguments, io::EncodeOptions& options) {
   std::optional<support::OutputFolder> trial_folder;
-  if (arguments.has("memh")) trial_folder.emplace(options.memh_folder.emplace(arguments.text("memh")));
+  if (arguments.has("memh"))
+    trial_folder.emplace(options.memh_folder.emplace(arguments.text("memh")), io::is_our_image);
   if (!arguments.has("output")) return;
   const std::filesystem::path& path = options.packed_file.emplace(arguments.text("output"));
-  if (path.extension() == ".npy" || path.extension() == ".json") {
+  if (path.extension() == ".gguf" || path.extension() == ".npy" || path.extension() == ".json") {
     throw Error(
         fmt::format("-o {}: the packed file is safetensors; end its name in .safetensors", path.string()));
   }
@@ -67,6 +106,7 @@ int run(const Arguments& arguments) {
   const io::Input input = io::open_input(arguments.text("IN"));
   const io::Selection selection = io::select_tensors(input, choice);
   const io::Encoded encoded = io::encode_input(input, selection, options);
+  warn_of_idle_options(arguments, encoded.config);
 
   if (arguments.has("json")) {
     if (!input.note.empty()) fmt::print(stderr, "{}\n", input.note);
@@ -83,7 +123,7 @@ int run(const Arguments& arguments) {
 
 void declare(Command& command) {
   command.name = "encode";
-  command.summary = "Quantise tensors to MX, and pack them";
+  command.summary = "Quantise tensors to MX or NVFP4, and pack them";
   command.example =
       "mxhw encode model.safetensors --format mxfp4 --scale-bits auto -o packed.safetensors\n"
       "mxhw encode weights.npy --scale-bits 4 --memh images\n"
@@ -91,12 +131,13 @@ void declare(Command& command) {
   command.run = run;
   command.positional("IN", "A .npy, .safetensors or text file, a model's folder, or - for standard input");
   command.option("output", "OUT", "The packed .safetensors file to write");
-  command.option("memh", "DIR", "Write $readmemh images into this folder");
+  command.option("memh", "DIR", "Write $readmemh images into this folder").writes();
   command.option("base", "N", "The base of every tensor's narrow scales, in place of its own");
+  command.option("global-scale", "G", "NVFP4's global scale for every tensor, in place of its own");
   command.option("bases", "FILE", "Bases calibrated by `mxhw analyze`; the file also sets the configuration");
   declare_selection_options(command);
   command.json();
-  command.config_options({io::encoding_options.begin(), io::encoding_options.end()});
+  command.config_options(io::encoding_options());
   for (Parameter& parameter : command.parameters) {
     if (parameter.name == "scale-bits") parameter.help += "; auto is the fewest that truncate no block";
   }

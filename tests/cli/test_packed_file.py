@@ -60,7 +60,7 @@ def test_version_1_sample_opens_for_ever(mxhw, tmp_path, root):
 @pytest.mark.parametrize(
     ("key", "old", "new", "message"),
     [
-        ("mxhw.format_version", "1", "2", "format version '2', and this mxhw reads version 1"),
+        ("mxhw.format_version", "1", "3", "format version '3', and this mxhw reads versions 1 to 2"),
         ("mxhw.config", "mxfp4", "mxfp5", "mxfp5"),
         ("mxhw.config", '"block-size":"3"', '"block-size":"0"', "--block-size"),
         ("mxhw.tensors", "[2,4]", "[2,400]", "call for a tensor 'w.mx_elements'"),
@@ -176,6 +176,7 @@ def test_repacking_an_mxfp4_checkpoint(mxhw, tmp_path, elements_name, scales_nam
     assert same_bits(load_file(tmp_path / "d.safetensors")[elements_name], source[elements_name])
 
 
+@pytest.mark.integration
 def test_images_drive_the_generated_dequantiser(mxhw, tmp_path):
     np.save(tmp_path / "w.npy", spread(6, 14))
     options = ["--block-size", 7, "--scale-bits", 5]

@@ -1,7 +1,7 @@
-#include <catch2/catch.hpp>
 #include <filesystem>
 
 #include "support/cache.hpp"
+#include "tests/catch.hpp"
 #include "tests/fuzz/readers.hpp"
 
 TEST_CASE("the fuzzers' seeds and findings are read, or cleanly refused, as their names say") {

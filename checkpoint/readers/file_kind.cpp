@@ -1,4 +1,4 @@
-#include "checkpoint/file_kind.hpp"
+#include "checkpoint/readers/file_kind.hpp"
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include "checkpoint/packed_writer.hpp"
+#include "checkpoint/writers/packed_writer.hpp"
 
 namespace mxhw::io {
 namespace {
@@ -8,6 +8,7 @@ std::vector<Tensor> with_packed(std::vector<Tensor> tensors, const Config& confi
   for (const PackedEntry& entry : entries) {
     tensors.push_back(elements_tensor(config, entry.tensor));
     tensors.push_back(scales_tensor(config, entry.tensor));
+    if (config.format.has_e4m3_scale) tensors.push_back(global_scale_tensor(entry));
   }
   return tensors;
 }
@@ -27,6 +28,8 @@ void PackedWriter::begin(const PackedEntry& entry) {
                     element_bits(config_));
   scales_.emplace(container_.file(), container_.offset_of(scales_tensor(config_, entry.tensor).name),
                   config_.scale_bits);
+  if (config_.format.has_e4m3_scale)
+    container_.write(global_scale_tensor(entry).name, entry.global_scales(entry.keeps_divisor()));
 }
 
 void PackedWriter::write(const BlockRun& run) {

@@ -1,16 +1,16 @@
-#include "checkpoint/checkpoint_folder.hpp"
+#include "checkpoint/readers/checkpoint_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <set>
 #include <vector>
 
-#include "checkpoint/file_kind.hpp"
 #include "checkpoint/input_file.hpp"
 #include "checkpoint/json.hpp"
-#include "checkpoint/safetensors.hpp"
+#include "checkpoint/readers/file_kind.hpp"
+#include "checkpoint/readers/safetensors.hpp"
 
 namespace mxhw::io {
 namespace fs = std::filesystem;

@@ -1,6 +1,6 @@
-#include "checkpoint/mxfp4_checkpoint.hpp"
+#include "checkpoint/readers/mxfp4_checkpoint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string_view>

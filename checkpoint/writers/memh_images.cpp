@@ -1,4 +1,4 @@
-#include "checkpoint/memh_images.hpp"
+#include "checkpoint/writers/memh_images.hpp"
 
 #include <cstdint>
 #include <fstream>
@@ -33,6 +33,7 @@ bool is_our_image(const fs::path& file) {
   const std::optional<std::uintmax_t> blocks = image_lines(tensor + ".elems.hex");
   if (!blocks || blocks != image_lines(tensor + ".scale.hex")) return false;
   const fs::path port = file.stem().extension();
+  if (port == ".global") return image_lines(file).value_or(0) > 0;
   return port == ".elems" || port == ".scale" || image_lines(file) == 1;
 }
 

@@ -1,6 +1,7 @@
-#include "checkpoint/text.hpp"
+#include "checkpoint/readers/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -11,7 +12,7 @@
 #include <set>
 #include <vector>
 
-#include "checkpoint/text_cells.hpp"
+#include "checkpoint/readers/text_cells.hpp"
 #include "support/progress.hpp"
 
 namespace mxhw::io {

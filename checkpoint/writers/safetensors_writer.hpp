@@ -1,19 +1,15 @@
-// The safetensors container: a JSON header, then the tensors' bytes.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "checkpoint/input.hpp"
+#include "checkpoint/tensor.hpp"
 #include "support/output_file.hpp"
 
 namespace mxhw::io {
-
-// Fills `tensors`, as they are stored, and `metadata`.
-Input read_safetensors(const std::shared_ptr<const InputFile>& file);
 
 // Writes the header at once, so that the tensors' bytes may follow in any order and from several threads.
 class SafetensorsWriter {
@@ -24,6 +20,8 @@ class SafetensorsWriter {
 
   support::OutputFile& file() { return file_; }
   std::uint64_t offset_of(const std::string& name) const { return offsets_.at(name); }
+
+  void write(const std::string& name, const std::vector<float>& values);
 
   // Copies some of the tensors from their own files.
   void copy(const std::vector<Tensor>& tensors);

@@ -3,15 +3,16 @@
 
 #include <list>
 
-#include "checkpoint/tensor_writer.hpp"
+#include "checkpoint/writers/tensor_writer.hpp"
 #include "support/output_file.hpp"
 
 namespace mxhw::io {
 
-// Writes NAME.elems.hex, NAME.scale.hex and, for a narrow scale, NAME.base.hex.
+// Writes NAME.elems.hex, NAME.scale.hex and, where the scale has one, NAME.base.hex or NAME.global.hex.
 class MemhWriter : public TensorWriter {
  public:
-  MemhWriter(const std::filesystem::path& folder, const Config& config);
+  MemhWriter(const std::filesystem::path& folder, const Config& config,
+             const std::vector<PackedEntry>& entries);
 
   void begin(const PackedEntry& entry) override;
   void write(const BlockRun& run) override;

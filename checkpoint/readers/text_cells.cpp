@@ -1,6 +1,6 @@
-#include "checkpoint/text_cells.hpp"
+#include "checkpoint/readers/text_cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,11 @@
-#include "checkpoint/memh_writer.hpp"
+#include "checkpoint/writers/memh_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <bit>
 #include <cctype>
+
+#include "checkpoint/writers/memh_images.hpp"
 
 namespace mxhw::io {
 namespace {
@@ -16,6 +19,24 @@ std::string file_stem(const std::string& name) {
     stem += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
   }
   return stem;
+}
+
+std::string image_name(const Tensor& tensor, std::string_view port) {
+  return fmt::format("{}.{}.hex", file_stem(tensor.name), port);
+}
+
+// What a tensor has beside its blocks, if anything.
+const char* tensor_port(const Config& config) {
+  switch (detail::scale_of(config).kind) {
+    case detail::ScaleKind::narrow:
+    case detail::ScaleKind::mantissa:
+      return "base";
+    case detail::ScaleKind::e4m3:
+      return "global";
+    case detail::ScaleKind::e8m0:
+      break;
+  }
+  return "";
 }
 
 // Lines have one length, so each has its place in the file.
@@ -35,20 +56,33 @@ void write_lines(support::OutputFile& file, int width, std::uint64_t first,
 
 }  // namespace
 
-MemhWriter::MemhWriter(const std::filesystem::path& folder, const Config& config)
-    : path_(folder), config_(config), folder_(folder) {}
+MemhWriter::MemhWriter(const std::filesystem::path& folder, const Config& config,
+                       const std::vector<PackedEntry>& entries)
+    : path_(folder), config_(config), folder_(folder, is_our_image) {
+  for (const PackedEntry& entry : entries) {
+    for (const std::string_view port : {"elems", "scale", tensor_port(config)}) {
+      if (!port.empty()) folder_.check(image_name(entry.tensor, port));
+    }
+  }
+}
 
 support::OutputFile& MemhWriter::add_file(const Tensor& tensor, std::string_view port) {
-  return files_.emplace_back(path_ / fmt::format("{}.{}.hex", file_stem(tensor.name), port));
+  return files_.emplace_back(path_ / image_name(tensor, port));
 }
 
 void MemhWriter::begin(const PackedEntry& entry) {
   elements_ = &add_file(entry.tensor, "elems");
   scales_ = &add_file(entry.tensor, "scale");
-  if (!config_.is_narrow()) return;
-  support::OutputFile& base = add_file(entry.tensor, "base");
-  base.write(fmt::format("{:02x}\n", entry.base));
-  base.close();
+  const std::string_view port = tensor_port(config_);
+  if (port.empty()) return;
+  support::OutputFile& file = add_file(entry.tensor, port);
+  if (port == "base") {
+    file.write(fmt::format("{:02x}\n", entry.base));
+  } else {
+    for (const float scale : entry.global_scales())
+      file.write(fmt::format("{:08x}\n", std::bit_cast<std::uint32_t>(scale)));
+  }
+  file.close();
 }
 
 void MemhWriter::write(const BlockRun& run) {

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "checkpoint/bit_string.hpp"
-#include "checkpoint/safetensors.hpp"
-#include "checkpoint/tensor_writer.hpp"
+#include "checkpoint/writers/safetensors_writer.hpp"
+#include "checkpoint/writers/tensor_writer.hpp"
 
 namespace mxhw::io {
 
