@@ -27,8 +27,18 @@ void add_encoder(std::vector<Consumer>& consumers, const Config& config) {
   consumers.push_back({Unit::scale_span, config, true});
 }
 
+void add_encoders_of_data(std::vector<Consumer>& consumers, const Arguments& arguments,
+                          const Config& config) {
+  if (!arguments.has("weights") && !arguments.has("energy") && !arguments.has("model")) return;
+  add_encoder(consumers, config);
+  add_encoder(consumers, config.operand_b());
+}
+
 std::vector<Consumer> swept_consumers(const Arguments& arguments) {
-  if (arguments.has("file")) return {{arguments.unit(), {}}};
+  if (arguments.has("file")) {
+    if (!arguments.has("model")) return {{arguments.unit(), {}}};
+    return {{arguments.unit(), {}}, {Unit::quant, {}, true}, {Unit::scale_span, {}, true}};
+  }
   synth::Axes axes;
   for (const auto& [name, last] : arguments.config_text()) {
     axes[name] = synth::parse_values(name, fmt::to_string(fmt::join(arguments.all(name), ",")));
@@ -36,6 +46,7 @@ std::vector<Consumer> swept_consumers(const Arguments& arguments) {
   std::vector<Consumer> consumers;
   for (const synth::Request& request : synth::expand(arguments.unit(), axes)) {
     consumers.push_back({request.point.unit, request.point.config});
+    add_encoders_of_data(consumers, arguments, request.point.config);
   }
   return consumers;
 }
@@ -53,10 +64,7 @@ std::vector<Consumer> consumers_of(const Command& command, const Arguments& argu
   validate(arguments.unit(), config);
   consumers.push_back({arguments.unit(), config});
   if (arguments.has("from-quant")) consumers.push_back({Unit::quant, config.operand_b()});
-  if (arguments.has("weights") || arguments.has("energy")) {
-    add_encoder(consumers, config);
-    add_encoder(consumers, config.operand_b());
-  }
+  add_encoders_of_data(consumers, arguments, config);
   return consumers;
 }
 
