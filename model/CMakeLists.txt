@@ -21,6 +21,8 @@ mxhw_warnings(mxhw_model)
 set_target_properties(mxhw_model PROPERTIES UNITY_BUILD OFF)
 # The kernels depend on IEEE arithmetic as written, whatever flags a host project builds with.
 target_compile_options(mxhw_model PRIVATE -fno-fast-math -ffp-contract=off -fno-lto)
+# Copying two fields as one vector, just after they were stored apart, stalls a short call.
+set_source_files_properties(tensor.cpp fast/runs.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 # A host that names no build type still gets a fast model.
 target_compile_options(mxhw_model PRIVATE $<$<CONFIG:>:-O3>)
 

@@ -26,6 +26,8 @@ namespace reference = detail::reference;
               (config.scale_mantissa > 0 ? " exponent" : " scale") + " bits, not " + std::to_string(base));
 }
 
+[[noreturn]] void refuse_global_scale() { throw Error("the global scale must be positive and finite"); }
+
 [[noreturn]] void refuse_shape(Shape shape) {
   throw Error("a shape of " + std::to_string(shape.rows) + " by " + std::to_string(shape.cols) +
               " is too large for any buffer");
@@ -50,18 +52,13 @@ void check_base(const Config& config, int base, int greatest) {
   if (config.is_narrow() && (base < 0 || base > greatest)) refuse_base(config, base, greatest);
 }
 
-void check_global_scale(const Config& config, float global_scale) {
-  if (!config.format.has_e4m3_scale) return;
-  const std::uint32_t bits = reference::bits_at(&global_scale);
-  if (bits == 0 || bits > reference::fp32.largest_code())
-    throw Error("the global scale must be positive and finite");
-}
-
-void check_tensor(const Config& config, const TensorView& tensor) {
+inline void check_tensor(const Config& config, const TensorView& tensor) {
   check_buffer(tensor.elements, tensor.shape, "the buffer of elements");
   check_buffer(tensor.scales, tensor.shape, "the buffer of scales");
   check_base(config, tensor.base, e8m0_nan);
-  check_global_scale(config, tensor.global_scale);
+  if (!config.format.has_e4m3_scale) return;
+  const std::uint32_t bits = reference::bits_at(&tensor.global_scale);
+  if (bits == 0 || bits > reference::fp32.largest_code()) refuse_global_scale();
 }
 
 template <typename Value>
@@ -76,8 +73,8 @@ void checked_decode(const Config& config, const TensorView& tensor, Value* value
   fast::decode(*kernels, config, tensor, values);
 }
 
-void multiply(const Config& config, const Config& config_b, const detail::Product& product,
-              const fast::Patch& patch) {
+[[gnu::always_inline]] inline void multiply(const Config& config, const Config& config_b,
+                                            const detail::Product& product, const fast::Patch& patch) {
   if (const fast::Kernels* kernels = fast::kernels()) {
     const fast::DefaultFloatEnvironment environment;
     return fast::multiply({*kernels, config, config_b, product}, patch);
@@ -110,6 +107,25 @@ void multiply_on_threads(const Config& config, const Config& config_b, const det
   }
   compute(0);
   for (std::future<void>& worker : workers) worker.get();
+}
+
+void checked_matmul(const Config& config, const Config& config_b, const detail::Product& product,
+                    int threads) {
+  const TensorView& a = product.a;
+  const TensorView& b = product.b;
+  check_tensor(config, a);
+  check_tensor(config_b, b);
+  check_buffer(product.out, {a.shape.rows, b.shape.rows}, "the buffer of results");
+  if (a.shape.cols != b.shape.cols) {
+    throw Error("A has " + std::to_string(a.shape.cols) + " columns and B has " +
+                std::to_string(b.shape.cols) + "; they must be equal");
+  }
+  if (threads < 1) throw Error("threads must be at least 1, not " + std::to_string(threads));
+
+  if (a.shape.rows == 0 || b.shape.rows == 0) return;
+  const fast::Patch whole{{0, a.shape.rows}, {0, b.shape.rows}};
+  if (threads == 1) return multiply(config, config_b, product, whole);
+  multiply_on_threads(config, config_b, product, whole, static_cast<std::size_t>(threads));
 }
 
 }  // namespace
@@ -170,21 +186,10 @@ void decode(const Config& config, const TensorView& tensor, std::uint16_t* bf16_
 void matmul(const Config& config, const TensorView& a, const TensorView& b, float* out, std::uint8_t* flags,
             int threads) {
   validate(config);
-  const Config config_b = config.operand_b();
-  check_tensor(config, a);
-  check_tensor(config_b, b);
-  check_buffer(out, {a.shape.rows, b.shape.rows}, "the buffer of results");
-  if (a.shape.cols != b.shape.cols) {
-    throw Error("A has " + std::to_string(a.shape.cols) + " columns and B has " +
-                std::to_string(b.shape.cols) + "; they must be equal");
-  }
-  if (threads < 1) throw Error("threads must be at least 1, not " + std::to_string(threads));
-
-  if (a.shape.rows == 0 || b.shape.rows == 0) return;
-  const detail::Product product{a, b, out, flags};
-  const fast::Patch whole{{0, a.shape.rows}, {0, b.shape.rows}};
-  if (threads == 1) return multiply(config, config_b, product, whole);
-  multiply_on_threads(config, config_b, product, whole, static_cast<std::size_t>(threads));
+  // Copying a configuration is a noticeable part of a short call.
+  const bool is_b_like_a = !config.format_b && !config.scale_bits_b && !config.scale_mantissa_b;
+  if (is_b_like_a) return checked_matmul(config, config, {a, b, out, flags}, threads);
+  checked_matmul(config, config.operand_b(), {a, b, out, flags}, threads);
 }
 
 }  // namespace mxhw

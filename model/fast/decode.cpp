@@ -13,9 +13,14 @@ namespace {
 int read_over_base(const ScaleSpec& scale, int base, const std::uint8_t* fields, std::size_t count,
                    float* scales) {
   const int mantissa_bits = scale.mantissa_bits;
+  const auto bottom = static_cast<std::uint32_t>(base) << 23;
   for (std::size_t i = 0; i < count; ++i) {
-    const auto bits = static_cast<std::uint32_t>((base << mantissa_bits) + fields[i]) << (23 - mantissa_bits);
-    reference::store_bits(bits < 1U << 23 ? bits / 2 + (1U << 22) : bits, &scales[i]);  // code 0 is subnormal
+    reference::store_bits(bottom + (std::uint32_t{fields[i]} << (23 - mantissa_bits)), &scales[i]);
+  }
+  // Code 0 is subnormal.
+  for (std::size_t i = 0; base == 0 && i < count; ++i) {
+    const auto bits = static_cast<std::int32_t>(reference::bits_at(&scales[i]));
+    reference::store_bits(bits < 1 << 23 ? (bits >> 1) + (1 << 22) : bits, &scales[i]);
   }
   return std::min(scale.exponent_fields(), e8m0_nan - base) << mantissa_bits;
 }

@@ -49,6 +49,20 @@ HWY_INLINE hn::Vec<D> fold_four(D d, Vector vector, Merge merge) {
                             fold<std::int32_t>(d, vector(2), vector(3), merge), merge);
 }
 
+// Stores four lanes: the greatest that stands in that place in any 128 bits of the vector.
+// The bound is passed down because, on SVE, Highway 1.0.3's MaxLanes of a half vector is too small.
+template <std::size_t most_lanes, typename D>
+HWY_INLINE void store_greatest_four(D d, hn::Vec<D> vector, std::int32_t* greatest) {
+  if constexpr (most_lanes > 4) {
+    if (hn::Lanes(d) > 4) {
+      const hn::Half<D> half;
+      const auto folded = hn::Max(hn::LowerHalf(half, vector), hn::UpperHalf(half, vector));
+      return store_greatest_four<most_lanes / 2>(half, folded, greatest);
+    }
+  }
+  hn::StoreU(vector, d, greatest);
+}
+
 using U8 = Widest<std::uint8_t>;
 using I16 = hn::Repartition<std::int16_t, U8>;
 using I32 = hn::Repartition<std::int32_t, U8>;

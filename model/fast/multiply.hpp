@@ -48,7 +48,8 @@ double cycles_by_runs(const Job& job, const Patch& patch);
 inline constexpr double tile_setup_cycles = 8000;
 
 inline void multiply(const Job& job, const Patch& patch) {
-  const double by_runs = cycles_by_runs(job, patch);
+  const bool is_one_run = patch.a.count == 1 && patch.b.count == 1;  // too short to spend time on choosing
+  const double by_runs = is_one_run ? 0 : cycles_by_runs(job, patch);
   if (by_runs > tile_setup_cycles && by_runs > cycles_by_tiles(job, patch)) return multiply_tiles(job, patch);
   multiply_runs(job, patch);
 }

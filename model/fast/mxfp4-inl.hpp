@@ -132,9 +132,16 @@ HWY_FLATTEN TermTally find_terms(Row a, Row b, std::size_t blocks, int exponent,
     add_vector(last_a.fill(a, blocks, mxfp4_block_bytes), last_b.fill(b, blocks, bytes_b));
   }
 
-  return {hn::GetLane(hn::SumOfLanes(df, sum)), hn::GetLane(hn::SumOfLanes(df, magnitudes)),
-          static_cast<int>(hn::GetLane(hn::MinOfLanes(du, least))),
-          hn::GetLane(hn::MaxOfLanes(d, greatest_a)), hn::GetLane(hn::MaxOfLanes(d, greatest_b))};
+  // The three extremes are found in one pass.
+  const auto extreme = [&](std::size_t i) HWY_ATTR {
+    if (i == 0) return hn::Neg(hn::BitCast(d, least));
+    return i == 1 ? greatest_a : greatest_b;
+  };
+  std::array<std::int32_t, 4> extremes{};
+  store_greatest_four<hn::MaxLanes(d)>(
+      d, fold_four(d, extreme, [](auto x, auto y) HWY_ATTR { return hn::Max(x, y); }), extremes.data());
+  return {hn::GetLane(hn::SumOfLanes(df, sum)), hn::GetLane(hn::SumOfLanes(df, magnitudes)), -extremes[0],
+          extremes[1], extremes[2]};
 }
 
 TermTally mxfp4_terms(int bits_b, Row a, Row b, std::size_t blocks, int exponent, float* terms) {

@@ -47,8 +47,8 @@ float add_rounding_once(float accumulated, double term) {
 constexpr float unsure = Float::quiet_NaN();
 
 MacResult result_of(float value) {
-  const std::uint8_t infinity = value > 0 ? flag_positive_infinity : flag_negative_infinity;
-  return {reference::bits_at(&value), std::isinf(value) ? infinity : std::uint8_t{0}};
+  if (!std::isinf(value)) return {reference::bits_at(&value), 0};
+  return {reference::bits_at(&value), value > 0 ? flag_positive_infinity : flag_negative_infinity};
 }
 
 // What the routes need to know of one side of the product.
@@ -84,52 +84,49 @@ struct Operands {
   int base_exponent = a.base + b.base - 2 * e8m0_bias;
 };
 
-class Mxfp4Route : Operands {
- public:
-  explicit Mxfp4Route(const Operands& operands) : Operands(operands) {}
+bool takes_mxfp4_route(const Config& a, const Config& b) {
+  return a.format == mxfp4 && (b.format == mxfp4 || b.format == mxint8) && a.block_size == 32 &&
+         a.acc != Accumulator::truncate && a.scale_mantissa == 0 && b.scale_mantissa == 0 &&
+         a.scale_adapter == ScaleAdapter::none;
+}
 
-  static bool applies(const Config& a, const Config& b) {
-    return a.format == mxfp4 && (b.format == mxfp4 || b.format == mxint8) && a.block_size == 32 &&
-           a.acc != Accumulator::truncate && a.scale_mantissa == 0 && b.scale_mantissa == 0;
-  }
+inline float mxfp4_route(const Operands& operands, std::size_t first_a, std::size_t first_b) {
+  constexpr int greatest_sum_bits = 16;  // 32 * 12 * 128 units
+  const Operand& a = operands.a;
+  const Operand& b = operands.b;
+  const std::size_t blocks = operands.blocks;
+  const int exponent = operands.unit_exponent + operands.base_exponent;
+  Scratch<float> terms;
+  double total = 0;
+  float magnitudes = 0;
+  int least = Float::max_exponent;
+  for (std::size_t done = 0; done < blocks; done += strip_values) {
+    const std::size_t count = std::min(strip_values, blocks - done);
+    const TermTally tally = operands.kernels.mxfp4_terms(
+        b.config.format.bits, a.from(first_a + done), b.from(first_b + done), count, exponent, terms.data());
+    least = std::min(least, exponent + tally.least_fields);
+    const int greatest = exponent + tally.greatest_field_a + tally.greatest_field_b;
+    const bool are_normal =
+        least >= Float::min_exponent && greatest + greatest_sum_bits <= Float::max_exponent;
+    if (!are_normal || !a.is_finite(tally.greatest_field_a) || !b.is_finite(tally.greatest_field_b))
+      return unsure;
 
-  float run(std::size_t first_a, std::size_t first_b) const {
-    const int exponent = unit_exponent + base_exponent;
-    Scratch<float> terms;
-    double total = 0;
-    float magnitudes = 0;
-    int least = Float::max_exponent;
-    for (std::size_t done = 0; done < blocks; done += strip_values) {
-      const std::size_t count = std::min(strip_values, blocks - done);
-      const TermTally tally = kernels.mxfp4_terms(b.config.format.bits, a.from(first_a + done),
-                                                  b.from(first_b + done), count, exponent, terms.data());
-      least = std::min(least, exponent + tally.least_fields);
-      const int greatest = exponent + tally.greatest_field_a + tally.greatest_field_b;
-      const bool are_normal =
-          least >= Float::min_exponent && greatest + greatest_sum_bits <= Float::max_exponent;
-      if (!are_normal || !a.is_finite(tally.greatest_field_a) || !b.is_finite(tally.greatest_field_b))
-        return unsure;
-
-      // Every partial sum, in any order, is a multiple of 2^least and no greater than `magnitudes`. While
-      // that is few enough bits nothing rounds, and the two accumulators agree.
-      magnitudes += tally.sum_of_magnitudes;
-      if (magnitudes < power_of_two(least + Float::digits)) {
-        total += tally.sum;
-      } else if (a.config.acc == Accumulator::fp32) {
-        total = std::accumulate(terms.begin(), terms.begin() + count, static_cast<float>(total));
-      } else if (magnitudes < power_of_two(least + double_digits - 1)) {
-        // The spare bit allows for the rounding of `magnitudes` itself.
-        total = std::reduce(terms.begin(), terms.begin() + count, total, std::plus<double>());
-      } else {
-        return unsure;
-      }
+    // Every partial sum, in any order, is a multiple of 2^least and no greater than `magnitudes`. While
+    // that is few enough bits nothing rounds, and the two accumulators agree.
+    magnitudes += tally.sum_of_magnitudes;
+    if (magnitudes < power_of_two(least + Float::digits)) {
+      total += tally.sum;
+    } else if (a.config.acc == Accumulator::fp32) {
+      total = std::accumulate(terms.begin(), terms.begin() + count, static_cast<float>(total));
+    } else if (magnitudes < power_of_two(least + double_digits - 1)) {
+      // The spare bit allows for the rounding of `magnitudes` itself.
+      total = std::reduce(terms.begin(), terms.begin() + count, total, std::plus<double>());
+    } else {
+      return unsure;
     }
-    return static_cast<float>(total);
   }
-
- private:
-  static constexpr int greatest_sum_bits = 16;  // 32 * 12 * 128 units
-};
+  return static_cast<float>(total);
+}
 
 // The totals add sum * 2^exponent. A sum too wide for a double comes as an integer.
 struct RoundingTotal {
@@ -242,11 +239,25 @@ class DoubleRoute : Operands {
   bool are_powers_of_two_ = scale_a_.is_power_of_two() && scale_b_.is_power_of_two();
 };
 
+// Out of line, as the MXFP4 route's short calls would otherwise pay for its frame. Of the routes, only the
+// reference knows scale adapters.
+[[gnu::noinline]] MacResult by_other_routes(const Job& job, const Operands& operands, std::size_t row_a,
+                                            std::size_t row_b, std::optional<Mac>& fallback) {
+  if (job.config.scale_adapter == ScaleAdapter::none) {
+    if (job.is_too_long(operands.blocks)) return reference::mac_result({}, flag_nan | flag_too_long);
+    const float sum = DoubleRoute(operands).run(row_a * operands.blocks, row_b * operands.blocks);
+    const float result = sum * job.global_factor();
+    if (!std::isnan(result)) return result_of(result);
+  }
+  if (!fallback) fallback.emplace(job.config);
+  return reference::product_at(job.config, job.product, row_a * job.product.b.shape.rows + row_b, *fallback);
+}
+
 }  // namespace
 
 double cycles_by_runs(const Job& job, const Patch& patch) {
-  double an_element = Mxfp4Route::applies(job.config, job.config_b) ? 0.12 : 2;
-  if (job.config.scale_adapter != ScaleAdapter::none) an_element = 12;
+  double an_element = job.config.scale_adapter == ScaleAdapter::none ? 2 : 12;
+  if (takes_mxfp4_route(job.config, job.config_b)) an_element = 0.12;
   const double a_run = 80 + an_element * static_cast<double>(job.product.a.shape.cols);
   return a_run * static_cast<double>(patch.a.count * patch.b.count);
 }
@@ -255,28 +266,15 @@ void multiply_runs(const Job& job, const Patch& patch) {
   const Product& product = job.product;
   const Operands operands{
       job.kernels, {job.config, product.a}, {job.config_b, product.b}, product.a.shape.cols};
-  const bool has_adapter =
-      job.config.scale_adapter != ScaleAdapter::none;  // only tiles and the reference know them
-  const bool is_too_long = job.is_too_long(operands.blocks);
-  const bool is_mxfp4 = Mxfp4Route::applies(job.config, job.config_b);
-  const Mxfp4Route mxfp4_route(operands);
+  const bool is_mxfp4 = takes_mxfp4_route(job.config, job.config_b) && !job.is_too_long(operands.blocks);
   std::optional<Mac> fallback;
-  const auto result_at = [&](std::size_t row_a, std::size_t row_b, std::size_t index) {
-    if (!has_adapter) {
-      if (is_too_long) return reference::mac_result({}, flag_nan | flag_too_long);
-      const std::size_t first_a = row_a * operands.blocks;
-      const std::size_t first_b = row_b * operands.blocks;
-      float result = is_mxfp4 ? mxfp4_route.run(first_a, first_b) : unsure;
-      if (std::isnan(result)) result = DoubleRoute(operands).run(first_a, first_b) * job.global_factor();
-      if (!std::isnan(result)) return result_of(result);
-    }
-    if (!fallback) fallback.emplace(job.config);
-    return reference::product_at(job.config, product, index, *fallback);
-  };
   for (std::size_t row_a = patch.a.first; row_a < patch.a.end(); ++row_a) {
     for (std::size_t row_b = patch.b.first; row_b < patch.b.end(); ++row_b) {
-      const std::size_t index = row_a * product.b.shape.rows + row_b;
-      product.store(index, result_at(row_a, row_b, index));
+      const float quick =
+          is_mxfp4 ? mxfp4_route(operands, row_a * operands.blocks, row_b * operands.blocks) : unsure;
+      product.store(
+          row_a * product.b.shape.rows + row_b,
+          std::isnan(quick) ? by_other_routes(job, operands, row_a, row_b, fallback) : result_of(quick));
     }
   }
 }
