@@ -1,7 +1,8 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <mxhw/error.hpp>
+#include <optional>
 
 #include "cli/clock.hpp"
 #include "cli/command.hpp"
@@ -21,10 +22,13 @@ int run(const Arguments& arguments) {
   const std::filesystem::path folder = arguments.text("output");
   if (folder.empty()) throw Error("--output must name a folder");
   const std::string name = design_name(arguments);
-  const gen::Design design = gen::generate(arguments.unit(), clocked_config(arguments), name);
-  const package::Files files = package::make_files(design, {.for_chip = arguments.has("package"),
-                                                            .systemc = arguments.has("systemc"),
-                                                            .clock_mhz = read_clock_mhz(arguments)});
+  const Clocked point = clocked(arguments);
+  const gen::Design design = gen::generate(arguments.unit(), point.config, name);
+  package::Extras extras{
+      .for_chip = arguments.has("package"), .systemc = arguments.has("systemc"), .clock = {}};
+  if (const std::optional<double> mhz = read_clock_mhz(arguments))
+    extras.clock = {.mhz = *mhz, .time_unit_ns = point.time_unit_ns.value_or(1)};
+  const package::Files files = package::make_files(design, extras);
   package::write_folder(folder, name, files);
 
   if (arguments.has("json")) {

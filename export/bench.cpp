@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -15,53 +15,80 @@ constexpr std::string_view frame =
 // Run it from the folder above this one:
 //   iverilog -g2005 -o bench -f @name@.f tb/@name@_tb.v && vvp bench
 // or with: verilator --binary -f @name@.f tb/@name@_tb.v --top-module @name@_tb && obj_dir/V@name@_tb
-`default_nettype none
+@preamble@
 
 module @name@_tb;
-  localparam INPUT_BEATS = @input_beats@, INPUT_PORTS = @input_ports@;
-  localparam OUTPUT_BEATS = @output_beats@, OUTPUT_PORTS = @output_ports@;
+  localparam INPUT_BEATS = @input_beats@;
+  localparam INPUT_PORTS = @input_ports@;
+  localparam INPUT_WORDS = INPUT_BEATS * INPUT_PORTS;
+  localparam OUTPUT_BEATS = @output_beats@;
+  localparam OUTPUT_PORTS = @output_ports@;
+  localparam OUTPUT_WORDS = OUTPUT_BEATS * OUTPUT_PORTS;
 
   // One word for each port of each beat, then a 1 that shows the file is whole.
-  reg [@input_top@:0] inputs [0:INPUT_BEATS*INPUT_PORTS];
-  reg [@output_top@:0] outputs [0:OUTPUT_BEATS*OUTPUT_PORTS];
-  integer sent = 0;
-  integer received = 0;
+  reg [@input_top@:0] inputs [0:INPUT_WORDS];
+  reg [@output_top@:0] outputs [0:OUTPUT_WORDS];
+  integer sent = 0;      // input beats that the unit has accepted
+  integer received = 0;  // output beats that it has delivered
 
 @signals@
 @instance@
+
+  // Ends the run with a non-zero exit status. Verilog-2005 has only $stop for that, on which Icarus would
+  // open its prompt.
+  task fail;
+    begin
+`ifdef __ICARUS__
+      $finish_and_return(1);
+`else
+      $stop;
+      $finish;
+`endif
+      #1;  // so that nothing after the failure runs
+    end
+  endtask
 
   task load;
     begin
       $readmemh("tb/@name@_inputs.hex", inputs);
       $readmemh("tb/@name@_outputs.hex", outputs);
-      if (inputs[INPUT_BEATS*INPUT_PORTS] !== 1 || outputs[OUTPUT_BEATS*OUTPUT_PORTS] !== 1)
-        $fatal(1, "FAIL: tb/@name@_inputs.hex or tb/@name@_outputs.hex is missing or cut short");
+      if (inputs[INPUT_WORDS] !== 1 || outputs[OUTPUT_WORDS] !== 1) begin
+        $display("FAIL: tb/@name@_inputs.hex or tb/@name@_outputs.hex is missing or cut short");
+        fail;
+      end
     end
   endtask
 
+  // Puts the next beat on the unit's inputs.
   task drive;
     begin
 @drive@    end
   endtask
 
+  // Compares the unit's outputs with the next expected beat.
   task check;
-@counter@    begin
+@expectations@    begin
 @check@    end
   endtask
 @run@endmodule
 
-`default_nettype wire
+@postamble@
 )";
 
-constexpr std::string_view item_check = R"(      for (i = 0; i < @items@; i = i + 1)
-        if (@port@[@bits@*i +: @bits@] !== @word@[@bits@*i +: @bits@])
-          $fatal(1, "FAIL: result %0d, @port@ item %0d is %h, expected %h", received, i,
-                 @port@[@bits@*i +: @bits@], @word@[@bits@*i +: @bits@]);
+constexpr std::string_view item_check = R"(      expected_@port@ = @word@;
+      for (i = 0; i < @items@; i = i + 1)
+        if (@port@[@bits@*i +: @bits@] !== expected_@port@[@bits@*i +: @bits@]) begin
+          $display("FAIL: result %0d, @port@ item %0d is %h, expected %h", received, i,
+                   @port@[@bits@*i +: @bits@], expected_@port@[@bits@*i +: @bits@]);
+          fail;
+        end
 )";
 
-constexpr std::string_view whole_check = R"(      if (@condition@@port@ !== @word@[@top@:0])
-        $fatal(1, "FAIL: result %0d, @port@ is %h, expected %h", received, @port@,
-               @word@[@top@:0]);
+constexpr std::string_view whole_check = R"(      expected_@port@ = @word@;
+      if (@condition@@port@ !== expected_@port@) begin@remark@
+        $display("FAIL: result %0d, @port@ is %h, expected %h", received, @port@, expected_@port@);
+        fail;
+      end
 )";
 
 constexpr std::string_view combinational_run = R"(
@@ -79,34 +106,51 @@ constexpr std::string_view combinational_run = R"(
 
 constexpr std::string_view clocked_run = R"(
   localparam LATENCY = @latency@;
-  localparam PATIENCE = LATENCY + 100;  // clocks with no beat moving, after which the unit is stuck
+  localparam PATIENCE = LATENCY + 100;      // clocks with no beat moving, after which the run is over
+  localparam UNSTALLED = OUTPUT_BEATS / 4;  // results that come at full speed, to show the latency
+  localparam HALF_PERIOD = 5;
 
-  reg [15:0] noise = 16'hace1;
-  reg input_waits = 0;
-  reg output_waits = 0;
+  reg [15:0] noise = 16'hace1;  // an LFSR, so that every simulator stalls alike
+  reg input_waits = 0;          // the last edge left a beat offered but not accepted
+  reg output_waits = 0;         // the same for a result
   integer clocks = 0;
-  integer first_due = -1;
-  integer last_move = 0;
+  integer first_due = -1;       // the clock of the first result, once it is known
+  integer last_move = 0;        // the last clock on which a beat moved
 
-  // The first results come at full speed, to show the latency. Then both streams stall at random.
+  // Sets the inputs for the coming edge. After the first results, each stream stalls one clock in four.
   task offer;
     begin
       repeat (4) noise = {noise[14:0], noise[15] ^ noise[13] ^ noise[12] ^ noise[10]};
-      if (!input_waits) in_valid = sent < INPUT_BEATS && (received <= OUTPUT_BEATS / 4 || noise[1:0] != 0);
+      if (!input_waits) in_valid = sent < INPUT_BEATS && (received <= UNSTALLED || noise[1:0] != 0);
       if (in_valid) drive;
-      out_ready = received <= OUTPUT_BEATS / 4 || noise[3:2] != 0;
+      out_ready = received <= UNSTALLED || noise[3:2] != 0;
     end
   endtask
 
-  task observe;
+  task check_handshake;
     begin
-      if (^{in_ready, out_valid} === 1'bx) $fatal(1, "FAIL: in_ready or out_valid is unknown");
-      if (output_waits && !out_valid) $fatal(1, "FAIL: result %0d was withdrawn in a stall", received);
-      if (received == 0 && out_valid != (clocks == first_due))
-        $fatal(1, "FAIL: the first result did not take %0d clocks", LATENCY);
-      if (out_valid && received == OUTPUT_BEATS) $fatal(1, "FAIL: a result came after the last");
-      if (out_valid) check;
+      if (^{in_ready, out_valid} === 1'bx) begin
+        $display("FAIL: in_ready or out_valid is unknown");
+        fail;
+      end
+      if (output_waits && !out_valid) begin
+        $display("FAIL: result %0d was withdrawn in a stall", received);
+        fail;
+      end
+      if (received == 0 && out_valid != (clocks == first_due)) begin
+        $display("FAIL: the first result did not take %0d clocks", LATENCY);
+        fail;
+      end
+      if (out_valid && received == OUTPUT_BEATS) begin
+        $display("FAIL: a result came after the last");
+        fail;
+      end
+    end
+  endtask
 
+  // Counts the beats that the coming edge moves.
+  task count;
+    begin
       if (in_valid && in_ready) begin
         if (@ends_run@first_due < 0) first_due = clocks + LATENCY;
         sent = sent + 1;
@@ -121,21 +165,30 @@ constexpr std::string_view clocked_run = R"(
     end
   endtask
 
+  // Inputs change on the falling edge, and outputs are read just before the rising one, so nothing races.
   initial begin
     load;
     drive;
-    {clk, rst_n, in_valid, out_ready} = 4'b0100;
-    #5 rst_n = 0;
-    #5 rst_n = 1;
+    clk = 0;
+    in_valid = 0;
+    out_ready = 0;
+    rst_n = 1;
+    #HALF_PERIOD rst_n = 0;
+    #HALF_PERIOD rst_n = 1;
     while (clocks - last_move < PATIENCE) begin
       offer;
-      #4 observe;
+      #(HALF_PERIOD - 1);
+      check_handshake;
+      if (out_valid) check;
+      count;
       #1 clk = 1;
-      #5 clk = 0;
+      #HALF_PERIOD clk = 0;
       clocks = clocks + 1;
     end
-    if (sent != INPUT_BEATS || received != OUTPUT_BEATS)
-      $fatal(1, "FAIL: stuck after %0d beats and %0d of %0d results", sent, received, OUTPUT_BEATS);
+    if (sent != INPUT_BEATS || received != OUTPUT_BEATS) begin
+      $display("FAIL: stuck after %0d beats and %0d of %0d results", sent, received, OUTPUT_BEATS);
+      fail;
+    end
     $display("PASS: @name@ gave all %0d results", received);
     $finish;
   end
@@ -144,11 +197,19 @@ constexpr std::string_view clocked_run = R"(
 int widest(const std::vector<Port>& beat) { return std::ranges::max(beat, {}, &Port::width).width; }
 
 std::string signals(const gen::Design& design) {
-  std::string text;
+  std::vector<CommentedLine> lines;
   for (const Port& port : ports(design.unit, design.config)) {
-    text += fmt::format("  {} {}{};\n", port.is_input ? "reg " : "wire", range(port.width), port.name);
+    lines.push_back({fmt::format("{} {}{};", port.is_input ? "reg " : "wire", range(port.width), port.name),
+                     port.description});
   }
-  return text;
+  return aligned(lines);
+}
+
+std::string expectations(const std::vector<Port>& outputs) {
+  std::string text;
+  for (const Port& port : outputs)
+    text += fmt::format("    reg {}expected_{};\n", range(port.width), port.name);
+  return std::ranges::max(outputs, {}, &Port::items).items > 1 ? text + "    integer i;\n" : text;
 }
 
 std::string drive(const std::vector<Port>& inputs) {
@@ -164,14 +225,14 @@ std::string check(const gen::Design& design, const std::vector<Port>& outputs) {
   std::string text;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     const Port& port = outputs[i];
-    // The sum is unspecified under a flag, and the flags are checked next.
+    const bool is_sum = port.name == "out_sum";
     text += fill(port.items > 1 ? item_check : whole_check, design,
                  {{"port", port.name},
-                  {"word", fmt::format("outputs[received*OUTPUT_PORTS + {}]", i)},
-                  {"condition", port.name == "out_sum" ? "out_flags == 0 && " : ""},
+                  {"word", fmt::format("outputs[received*OUTPUT_PORTS + {}][{}:0]", i, port.width - 1)},
+                  {"condition", is_sum ? "out_flags == 0 && " : ""},
+                  {"remark", is_sum ? "  // under a flag the sum is unspecified" : ""},
                   {"items", std::to_string(port.items)},
-                  {"bits", std::to_string(port.width / port.items)},
-                  {"top", std::to_string(port.width - 1)}});
+                  {"bits", std::to_string(port.width / port.items)}});
   }
   return text;
 }
@@ -196,7 +257,6 @@ Files bench(const gen::Design& design) {
   const Vectors vectors = make_vectors(design);
   const std::vector<Port> inputs = data_ports(design, Side::input);
   const std::vector<Port> outputs = data_ports(design, Side::output);
-  const bool has_items = std::ranges::max(outputs, {}, &Port::items).items > 1;
   const std::string text = fill(frame, design,
                                 {{"input_beats", std::to_string(vectors.inputs.size())},
                                  {"output_beats", std::to_string(vectors.outputs.size())},
@@ -207,7 +267,7 @@ Files bench(const gen::Design& design) {
                                  {"signals", signals(design)},
                                  {"instance", instance(design)},
                                  {"drive", drive(inputs)},
-                                 {"counter", has_items ? "    integer i;\n" : ""},
+                                 {"expectations", expectations(outputs)},
                                  {"check", check(design, outputs)},
                                  {"run", run(design)}});
   const std::string stem = "tb/" + design.name;

@@ -1,15 +1,17 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "export/parts.hpp"
 
 namespace mxhw::package {
 namespace {
 
-constexpr double placeholder_mhz = 100;
+constexpr Clock placeholder{.mhz = 100};
 
 constexpr std::string_view sdc =
-    R"(# Timing constraints for @name@. Times are in the library's unit, taken to be ns.
+    R"(# Timing constraints for @name@.
 # @origin@
+
+@unit@
 
 # @period_note@
 set period @period@
@@ -28,21 +30,34 @@ constexpr std::string_view real_clock = R"(create_clock -name clk -period $perio
 constexpr std::string_view virtual_clock = R"(# The unit is combinational, so this clock is virtual.
 create_clock -name clk -period $period)";
 
+std::string time_unit(const std::optional<Clock>& clock) {
+  if (!clock)
+    return "# If your cell library has another time unit, change this and the times below.\nset_units -time "
+           "ns";
+  const std::string picoseconds = fmt::format("{:g}", clock->time_unit_ns * 1000);
+  const std::string note =
+      fmt::format("# Times are in the unit of the cell library that chose the stages: {} ps.", picoseconds);
+  if (picoseconds == "1000") return note + "\nset_units -time ns";
+  if (picoseconds == "1") return note + "\nset_units -time ps";
+  return note;  // OpenSTA refuses a multiple in set_units, and every tool starts from the library's unit
+}
+
 }  // namespace
 
-std::string constraints(const gen::Design& design, std::optional<double> clock_mhz) {
+std::string constraints(const gen::Design& design, const std::optional<Clock>& clock) {
+  const Clock used = clock.value_or(placeholder);
   std::string inputs;
   for (const Port& port : ports(design.unit, design.config)) {
     if (!port.is_input || port.name == "clk") continue;
     inputs += fmt::format("{}{}{}", inputs.empty() ? "" : " ", port.name, port.width > 1 ? "[*]" : "");
   }
-  return fill(
-      sdc, design,
-      {{"period", fmt::format("{:.4f}", 1000 / clock_mhz.value_or(placeholder_mhz))},
-       {"period_note", clock_mhz ? fmt::format("{} MHz, from --clock-mhz.", *clock_mhz)
-                                 : "A placeholder: set your own period, or generate with --clock-mhz."},
-       {"clock", std::string(is_clocked(design) ? real_clock : virtual_clock)},
-       {"inputs", inputs}});
+  return fill(sdc, design,
+              {{"unit", time_unit(clock)},
+               {"period", fmt::format("{:.4f}", 1000 / used.mhz / used.time_unit_ns)},
+               {"period_note", clock ? fmt::format("{} MHz, from --clock-mhz.", used.mhz)
+                                     : "A placeholder: set your own period, or generate with --clock-mhz."},
+               {"clock", std::string(is_clocked(design) ? real_clock : virtual_clock)},
+               {"inputs", inputs}});
 }
 
 }  // namespace mxhw::package

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "export/numerics.hpp"
 #include "export/parts.hpp"
@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::string_view sheet = R"(# `@name@`
 
-An OCP Microscaling (MX) `@unit@` unit in Verilog-2005, yours to use under any terms.
+@summary@ It is Verilog-2005, and yours to use under any terms.
 
     @origin@
 
@@ -19,7 +19,7 @@ An OCP Microscaling (MX) `@unit@` unit in Verilog-2005, yours to use under any t
 |---|---|---|---|---|---|
 @ports@
 In the AXI4-Stream wrapper, spare input bits are ignored, and outputs are extended to whole bytes by their sign or
-with zeros. @tlast@
+with zeros. No beat moves while `aresetn` is low. @tlast@
 
 ## Timing
 
@@ -39,7 +39,8 @@ with zeros. @tlast@
 constexpr std::string_view clocked_timing =
     R"(Latency: @latency@ from @beat@ to `out_valid`, without stalls. A beat moves on a rising edge
 with valid and ready both high. `in_ready` depends combinationally on `out_ready`. `rst_n` asserts asynchronously,
-drops any work in progress, and must be released in step with `clk`.
+drops any work in progress, and must be released in step with `clk`. `in_ready` is high in reset, when a beat
+would be lost, so the source must share the reset.
 
 Three beats go in, and the first result is held up for a clock. Each level is the one that the numbered edge samples.
 
@@ -84,7 +85,7 @@ std::string timing(const gen::Design& design) {
 
 std::string data_sheet(const gen::Design& design) {
   return fill(sheet, design,
-              {{"unit", std::string(unit_name(design.unit))},
+              {{"summary", summary(design)},
                {"ports", port_rows(design)},
                {"tlast", has_port(design, "in_last") ? "A run is one packet, and so is its answer."
                                                      : "`tlast` passes through with its beat."},

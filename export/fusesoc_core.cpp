@@ -1,5 +1,6 @@
 #include <mxhw/version.hpp>
 
+#include "export/numerics.hpp"
 #include "export/parts.hpp"
 
 namespace mxhw::package {
@@ -8,7 +9,7 @@ namespace {
 constexpr std::string_view core = R"(CAPI=2:
 # @origin@
 name: "::@name@:@version@"
-description: "An OCP Microscaling (MX) @unit@ unit. See @name@.md."
+description: "@summary@ See @name@.md."
 
 filesets:
   rtl:
@@ -47,8 +48,7 @@ targets:
 std::string fusesoc_core(const gen::Design& design) {
   std::string sources;
   for (const std::string& file : verilog_files(design)) sources += "      - " + file + "\n";
-  return fill(core, design,
-              {{"version", version()}, {"unit", std::string(unit_name(design.unit))}, {"sources", sources}});
+  return fill(core, design, {{"version", version()}, {"summary", summary(design)}, {"sources", sources}});
 }
 
 }  // namespace mxhw::package

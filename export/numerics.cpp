@@ -1,12 +1,19 @@
 #include "export/numerics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
+#include <vector>
+
+#include "export/parts.hpp"
+#include "model/spec/operand.hpp"
+#include "model/spec/unit_info.hpp"
 
 namespace mxhw::package {
 namespace {
 
+using detail::ScaleKind;
+using detail::ScaleSpec;
 using Facts = std::vector<std::string>;
 
 std::string elements(std::string_view subject, const Format& format) {
@@ -25,25 +32,83 @@ std::string elements(std::string_view subject, const Format& format) {
       format.name, format.exponent_bits, format.bias, format.mantissa_bits, extent, specials);
 }
 
-std::string scales(std::string_view subject, const Config& config) {
-  if (!config.is_narrow()) return fmt::format("{} E8M0: code c means 2^(c - 127), and 255 is NaN.", subject);
-  if (config.scale_adapter == ScaleAdapter::narrow) {
+std::string narrow_scale(const ScaleSpec& scale, ScaleAdapter adapter) {
+  if (adapter == ScaleAdapter::narrow) {
     return fmt::format(
-        "{} E8M0, clamped to the {} codes from the base up; a base above {} counts as that. Results equal "
+        "E8M0, clamped to the {} codes from the base up; a base above {} counts as that. Results equal "
         "E8M0's only while flags 4 and 5 stay low.",
-        subject, config.scale_codes(), 255 - config.scale_codes());
+        scale.exponent_fields(), scale.greatest_base());
   }
-  return fmt::format(
-      "{} a {}-bit field over a base, meaning 2^(base + field - 127).{}{}", subject, config.scale_bits,
-      config.scale_nan ? " The all-ones field is NaN." : "",
-      config.scale_adapter == ScaleAdapter::widen ? " A base + field of 255 or more is NaN." : "");
+  return fmt::format("a {}-bit field over a base, meaning 2^(base + field - 127).{}{}", scale.bits(),
+                     scale.has_nan ? " The all-ones field is NaN." : "",
+                     adapter == ScaleAdapter::widen ? " A base + field of 255 or more is NaN." : "");
 }
 
-std::string clamping(const Config& config) {
+std::string scale_meaning(const ScaleSpec& scale, ScaleAdapter adapter) {
+  switch (scale.kind) {
+    case ScaleKind::e8m0:
+      return "E8M0: code c means 2^(c - 127), and 255 is NaN.";
+    case ScaleKind::narrow:
+      return narrow_scale(scale, adapter);
+    case ScaleKind::mantissa:
+      return fmt::format(
+          "{}, which is not OCP MX: from the top bit, an exponent e ({} bits) over a base and a fraction f "
+          "({}), "
+          "meaning 2^(base + e - 127) * (1 + f / {}). No scale is zero or subnormal.{}",
+          scale.name(), scale.exponent_bits, scale.mantissa_bits, 1 << scale.mantissa_bits,
+          scale.has_nan ? " An e of all ones is NaN, whatever f is." : "");
+    case ScaleKind::e4m3:
+      break;
+  }
+  return "NVFP4's E4M3 byte: bit 7 is ignored, 0 is zero, 0x7F is NaN, and the rest run from 2^-9 to 448. "
+         "There is no base.";
+}
+
+std::string scales(std::string_view subject, const detail::OperandSpec& operand) {
+  return fmt::format("{} {}", subject, scale_meaning(operand.scale, operand.adapter));
+}
+
+// Of a unit that has no adapter.
+std::string plain_scale(const Config& config) {
+  return "The scale is " + scale_meaning(detail::scale_of(config), ScaleAdapter::none);
+}
+
+std::string clamping(const ScaleSpec& scale) {
   return fmt::format(
-      "A code outside the {} from the base up is clamped, with flag 4 or 5; a zero block gets field 0 and no "
+      "A code outside the {} from the base up is clamped{}, with flag 4 or 5; a zero block gets field 0 and "
+      "no "
       "flag. A base above {} counts as that. NaN raises flag 0 and gets {}.",
-      config.scale_codes(), 255 - config.scale_codes(), config.scale_nan ? "all ones" : "field 0");
+      scale.exponent_fields(), scale.is_power_of_two() ? "" : " to the least or the greatest finite field",
+      scale.greatest_base(), scale.has_nan ? "all ones" : "field 0");
+}
+
+// How quant chooses a scale, and what it does at the edges.
+Facts scale_choice(const Config& config) {
+  const ScaleSpec scale = detail::scale_of(config);
+  const std::string by_rule = fmt::format(
+      "The scale follows the block's largest magnitude, by the rule `{}`.", get_option(config, "scale-rule"));
+  switch (scale.kind) {
+    case ScaleKind::e8m0:
+      return {by_rule, "A zero block gets code 0, and a non-finite one 255."};
+    case ScaleKind::narrow:
+      return {by_rule, clamping(scale)};
+    case ScaleKind::mantissa: {
+      const bool is_upward = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
+      return {fmt::format(
+                  "The scale is the block's largest magnitude over the largest element, taken exactly and "
+                  "rounded {} to {} significant bits, and at least 2^-127. Its code is its exponent + 127.",
+                  is_upward ? "upward" : "to nearest even", scale.significand_bits()),
+              clamping(scale)};
+    }
+    case ScaleKind::e4m3:
+      break;
+  }
+  return {
+      "The scale is the block's largest magnitude over 6, taken exactly and rounded to nearest even.",
+      "A scale that would round to zero or past 448 is clamped, with flag 4 or 5. A zero block gets 0, and a "
+      "non-finite one 0x7F.",
+      "NVFP4's global scale g is taken as 1. For another, divide the inputs by g first, as by folding 1 / g "
+      "into the layer before. That gives a tensor's encoding bit for bit only if g is a power of two."};
 }
 
 std::string accumulation(const Config& config) {
@@ -66,13 +131,20 @@ std::string accumulation(const Config& config) {
 }
 
 Facts mac(const Config& config) {
-  return {elements("A's elements", config.format),
-          elements("B's elements", config.operand_b().format),
-          scales("A's scale is", config),
-          scales("B's scale is", config.operand_b()),
-          "Each block product is exact. " + accumulation(config),
-          "Overflow gives an infinity. A NaN operand, Inf * 0 or Inf - Inf gives the NaN 0x7FC00000.",
-          "A base, where there is one, must be equal on every beat of a run."};
+  Facts facts{elements("A's elements", config.format),
+              elements("B's elements", config.operand_b().format),
+              scales("A's scale is", detail::operand_a(config)),
+              scales("B's scale is", detail::operand_b(config)),
+              "Each block product is exact. " + accumulation(config),
+              "Overflow gives an infinity. A NaN operand, Inf * 0 or Inf - Inf gives the NaN 0x7FC00000."};
+  if (detail::operand_a(config).scale.has_base() || detail::operand_b(config).scale.has_base())
+    facts.emplace_back("A base must be equal on every beat of a run.");
+  if (config.format.has_e4m3_scale || config.operand_b().format.has_e4m3_scale) {
+    facts.emplace_back(
+        "NVFP4's global scale g is taken as 1. A tensor's product is each result times ga * gb, with both "
+        "multiplications rounded to FP32; an MX operand's g is 1.");
+  }
+  return facts;
 }
 
 Facts array(const Config& config) {
@@ -91,26 +163,35 @@ Facts array(const Config& config) {
 }
 
 Facts quant(const Config& config) {
-  return {
-      elements("Elements", config.format), scales("The scale is", config),
-      fmt::format("The scale follows the block's largest magnitude, by the rule `{}`. Each value is divided "
-                  "by it and rounded once, to nearest, `{}`; overflow is `{}`.",
-                  get_option(config, "scale-rule"), get_option(config, "rounding"),
-                  get_option(config, "overflow")),
-      "A block with a NaN or an infinity gets zero elements and flag 0.",
-      config.is_narrow() ? clamping(config) : "A zero block gets code 0, and a non-finite one 255."};
+  Facts facts = scale_choice(config);
+  facts.insert(facts.begin(), {elements("Elements", config.format), plain_scale(config)});
+  facts.push_back(fmt::format(
+      "Each value is divided by the scale exactly and rounded once, to nearest, `{}`; overflow is `{}`.",
+      get_option(config, "rounding"), get_option(config, "overflow")));
+  facts.emplace_back("A block with a NaN or an infinity gets zero elements and flag 0.");
+  return facts;
+}
+
+Facts dequant(const Config& config) {
+  Facts facts{elements("Elements", config.format), scales("The scale is", detail::operand_a(config)),
+              "Each value is element times scale, rounded once, to nearest even, with subnormals and signed "
+              "zeros. Overflow gives an infinity, and every NaN is 0x7FC00000 (0x7FC0 in BF16)."};
+  if (config.format.has_e4m3_scale)
+    facts.emplace_back("NVFP4's global scale g is taken as 1. For another, multiply the values by it.");
+  return facts;
 }
 
 Facts facts_of(Unit unit, const Config& config) {
+  const ScaleSpec scale = detail::scale_of(config);
   const std::string wires = "At 8 bits the code passes unchanged, and no flag is raised.";
   switch (unit) {
     case Unit::scale_pack:
-      return {scales("The scale is", config), config.is_narrow() ? clamping(config) : wires};
+      return {plain_scale(config), scale.has_base() ? clamping(scale) : wires};
     case Unit::scale_unpack:
-      return {scales("The scale is", config),
-              config.is_narrow() ? "The code is base + field. NaN, or a sum of 255 or more, gives 255 and "
-                                   "flag 0; such a sum raises flag 5 too."
-                                 : wires};
+      return {plain_scale(config),
+              scale.has_base() ? "The code is base + field. NaN, or a sum of 255 or more, gives 255 and "
+                                 "flag 0; such a sum raises flag 5 too."
+                               : wires};
     case Unit::scale_span:
       return {
           "A run is one tensor's E8M0 codes. Zero blocks and code 255 are ignored; with no other, "
@@ -121,9 +202,7 @@ Facts facts_of(Unit unit, const Config& config) {
     case Unit::quant:
       return quant(config);
     case Unit::dequant:
-      return {elements("Elements", config.format), scales("The scale is", config),
-              "Each value is element times scale, rounded once, to nearest even, with subnormals and signed "
-              "zeros. Overflow gives an infinity, and every NaN is 0x7FC00000 (0x7FC0 in BF16)."};
+      return dequant(config);
     case Unit::dot:
       return {elements("A's elements", config.format), elements("B's elements", config.operand_b().format),
               "`out_sum` is the exact, unscaled sum of products. It is unspecified when a flag is set."};
@@ -136,6 +215,23 @@ Facts facts_of(Unit unit, const Config& config) {
 }
 
 }  // namespace
+
+std::string summary(const gen::Design& design) {
+  bool has_nvfp4 = false;
+  bool has_mantissa = false;
+  const auto look_at = [&](const detail::OperandSpec& operand) {
+    has_nvfp4 = has_nvfp4 || operand.scale.kind == ScaleKind::e4m3;
+    has_mantissa = has_mantissa || operand.scale.kind == ScaleKind::mantissa;
+  };
+  look_at(detail::operand_a(design.config));
+  if (detail::unit_info(design.unit).kind == detail::UnitKind::product)
+    look_at(detail::operand_b(design.config));
+  const std::string_view unit = unit_name(design.unit);
+  if (has_nvfp4) return fmt::format("An NVFP4 {} unit.", unit);
+  if (has_mantissa && !has_port(design, "out_sum"))
+    return fmt::format("A block-scaled {} unit, with MX elements and a mantissa in the scale.", unit);
+  return fmt::format("An OCP Microscaling (MX) {} unit.", unit);
+}
 
 std::string describe_numerics(const gen::Design& design) {
   std::string list;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "export/parts.hpp"
+#include "model/spec/operand.hpp"
 #include "support/cache.hpp"
 #include "support/config_json.hpp"
 #include "support/output_file.hpp"
@@ -29,6 +30,39 @@ Json port_list(const gen::Design& design) {
   return list;
 }
 
+std::string_view kind_name(detail::ScaleKind kind) {
+  switch (kind) {
+    case detail::ScaleKind::e8m0:
+      return "e8m0";
+    case detail::ScaleKind::narrow:
+      return "narrow";
+    case detail::ScaleKind::mantissa:
+      return "mantissa";
+    case detail::ScaleKind::e4m3:
+      break;
+  }
+  return "nvfp4";
+}
+
+// What each scale port carries, so that a driver need not work it out from the options.
+Json scale_ports(const gen::Design& design) {
+  Json scales = Json::object();
+  for (const Port& port : ports(design.unit, design.config)) {
+    if (!port.name.ends_with("_scale")) continue;
+    const bool is_b = port.name == "b_scale";
+    const detail::OperandSpec operand =
+        is_b ? detail::operand_b(design.config) : detail::operand_a(design.config);
+    const bool is_narrowed = (is_b || port.name == "a_scale") && operand.adapter == ScaleAdapter::narrow;
+    const detail::ScaleSpec scale = is_narrowed ? detail::ScaleSpec{} : operand.scale;
+    scales[port.name] = {{"kind", kind_name(scale.kind)},
+                         {"exponent_bits", scale.exponent_bits},
+                         {"mantissa_bits", scale.mantissa_bits},
+                         {"has_base", scale.has_base()},
+                         {"has_nan", scale.has_nan}};
+  }
+  return scales;
+}
+
 Json axis_layout(const gen::Design& design, Side side) {
   const std::vector<Field> fields = axis_fields(design, side);
   Json offsets = Json::object();
@@ -45,6 +79,7 @@ std::string manifest(const gen::Design& design, const Extras& extras, const File
             {"latency", design.config.stages},
             {"configuration", support::config_to_json(design.unit, design.config)},
             {"ports", port_list(design)},
+            {"scales", scale_ports(design)},
             {"sources", verilog_files(design)}};
   if (extras.for_chip) {
     json["axis"] = {{"s_axis_tdata", axis_layout(design, Side::input)},
@@ -84,20 +119,6 @@ bool has_our_header(const std::string& text, const std::string& design_name) {
          text.find("--name " + design_name + " -o DIR\n", command) < text.find('\n', command);
 }
 
-void check_replaceable(const fs::path& file, const std::string& contents, const std::string& design_name) {
-  if (!fs::exists(file)) return;
-  const std::string old = support::read_text(file);
-  if (old == contents || has_our_header(old, design_name)) return;
-  throw Error(file.string() + " exists and was not generated for --name " + design_name +
-              "; move it, or choose another name or folder");
-}
-
-void remove_stale(const fs::path& folder, const fs::path& name) {
-  if (fs::is_regular_file(folder / name)) fs::remove(folder / name);
-  const fs::path parent = folder / name.parent_path();
-  if (fs::is_directory(parent) && fs::is_empty(parent)) fs::remove(parent);
-}
-
 }  // namespace
 
 std::string manifest_name(const std::string& design_name) { return design_name + ".json"; }
@@ -110,7 +131,7 @@ Files make_files(const gen::Design& design, const Extras& extras) {
     files[name + ".f"] += source.name + ".v\n";
   }
   if (extras.for_chip) {
-    files[name + ".sdc"] = constraints(design, extras.clock_mhz);
+    files[name + ".sdc"] = constraints(design, extras.clock);
     files[name + ".core"] = fusesoc_core(design);
     files[name + "_axis.v"] = axis_wrapper(design);
     files[name + ".md"] = data_sheet(design);
@@ -123,12 +144,20 @@ Files make_files(const gen::Design& design, const Extras& extras) {
 
 void write_folder(const fs::path& folder, const std::string& design_name, const Files& files) {
   const std::set<std::string> earlier = earlier_files(folder, design_name);
-  for (const auto& [name, contents] : files) {
-    if (!earlier.contains(name)) check_replaceable(folder / name, contents, design_name);
-  }
-  support::write_files(folder, files);
+  const auto is_ours = [&](const fs::path& file) {
+    const std::string name = file.lexically_relative(folder);
+    // A listed name may have become a link to a file of the user's. The manifest was judged by what it holds.
+    if (earlier.contains(name) && (!fs::is_symlink(file) || name == manifest_name(design_name))) return true;
+    const std::string old = support::read_text(file);
+    return (files.contains(name) && old == files.at(name)) || has_our_header(old, design_name);
+  };
+  support::write_files(folder, files, is_ours);
+  const support::OutputFolder written(folder, is_ours);
   for (const std::string& name : earlier) {
-    if (!files.contains(name)) remove_stale(folder, name);
+    if (files.contains(name)) continue;
+    written.remove_stale(name);
+    const fs::path parent = (folder / name).parent_path();
+    if (fs::is_directory(fs::symlink_status(parent)) && fs::is_empty(parent)) fs::remove(parent);
   }
 }
 

@@ -10,10 +10,15 @@
 
 namespace mxhw::package {
 
+struct Clock {
+  double mhz = 0;
+  double time_unit_ns = 1;  // of the cell library, in which constraints are read
+};
+
 struct Extras {
   bool for_chip = false;  // constraints, FuseSoC core, AXI4-Stream wrapper, bench and data sheet
   bool systemc = false;
-  std::optional<double> clock_mhz;  // for the constraints
+  std::optional<Clock> clock;  // for the constraints
 };
 
 // Contents by path, relative to the folder.

@@ -1,6 +1,6 @@
 #include "export/parts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -49,6 +49,15 @@ std::string command_line(const gen::Design& design) {
 
 std::string range(int width) { return width == 1 ? "" : fmt::format("[{}:0] ", width - 1); }
 
+std::string aligned(const std::vector<CommentedLine>& lines) {
+  std::size_t column = 0;
+  for (const CommentedLine& line : lines) column = std::max(column, line.code.size());
+  std::string text;
+  for (const CommentedLine& line : lines)
+    text += fmt::format("  {:<{}}  // {}\n", line.code, column, line.comment);
+  return text;
+}
+
 std::string instance(const gen::Design& design, const std::map<std::string, std::string>& signals) {
   std::string connections;
   for (const Port& port : ports(design.unit, design.config)) {
@@ -62,6 +71,8 @@ std::string fill(std::string_view text, const gen::Design& design,
                  std::map<std::string, std::string> values) {
   values["name"] = design.name;
   values["origin"] = fmt::format("Made for: {} -o DIR", command_line(design));
+  values["preamble"] = "// verilator lint_off TIMESCALEMOD\n`default_nettype none";
+  values["postamble"] = "`default_nettype wire\n// verilator lint_on TIMESCALEMOD";
   std::string filled(text);
   for (const auto& [key, value] : values) {
     const std::string marker = fmt::format("@{}@", key);

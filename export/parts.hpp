@@ -1,6 +1,8 @@
 // The writers of a package's files, and what they share.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -8,7 +10,7 @@
 
 namespace mxhw::package {
 
-std::string constraints(const gen::Design& design, std::optional<double> clock_mhz);
+std::string constraints(const gen::Design& design, const std::optional<Clock>& clock);
 std::string fusesoc_core(const gen::Design& design);
 std::string axis_wrapper(const gen::Design& design);
 std::string data_sheet(const gen::Design& design);
@@ -21,6 +23,7 @@ struct Field {
   int offset = 0;
 
   int padded_width() const { return (port.width + 7) / 8 * 8; }
+  int spare() const { return padded_width() - port.width; }
 };
 
 enum class Side { input, output };
@@ -43,10 +46,19 @@ std::string command_line(const gen::Design& design);
 // "[7:0] ", or nothing for one bit.
 std::string range(int width);
 
+struct CommentedLine {
+  std::string code;
+  std::string comment;
+};
+
+// Indented lines of Verilog, with their comments in one column.
+std::string aligned(const std::vector<CommentedLine>& lines);
+
 // An instance of the design. A port not in `signals` is connected to the signal of its own name.
 std::string instance(const gen::Design& design, const std::map<std::string, std::string>& signals = {});
 
 // The text with each @key@ replaced. @name@ and @origin@, a line for the header, come from the design.
+// @preamble@ and @postamble@ are the directives round a Verilog module.
 std::string fill(std::string_view text, const gen::Design& design, std::map<std::string, std::string> values);
 
 }  // namespace mxhw::package

@@ -1,6 +1,6 @@
 #include "export/timing_diagram.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mxhw/cycle.hpp>
 

@@ -26,6 +26,27 @@ def test_the_manifest_describes_the_verilog(mxhw, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    ("design", "scales"),
+    [
+        (
+            "mac --scale-mantissa 3 --format-b nvfp4",
+            {"a_scale": ("mantissa", 5, 3, True, False), "b_scale": ("nvfp4", 4, 3, False, True)},
+        ),
+        (
+            "mac --scale-bits 4 --scale-adapter narrow",
+            dict.fromkeys(["a_scale", "b_scale"], ("e8m0", 8, 0, False, True)),
+        ),
+        ("quant --scale-bits 4 --scale-nan", {"out_scale": ("narrow", 4, 0, True, True)}),
+        ("dot", {}),
+    ],
+)
+def test_the_manifest_says_what_each_scale_port_carries(mxhw, design, scales):
+    manifest = mxhw.json("gen", *design.split(), "--block-size", 2, "-o", "first")
+    assert {port: tuple(scale.values()) for port, scale in manifest["scales"].items()} == scales
+    assert mxhw.json(*manifest["command"].split()[1:], "-o", "second") == manifest
+
+
 def test_the_manifests_command_gives_the_same_bytes(mxhw, tmp_path):
     options = ["--format", "mxfp8", "--block-size", 3, "--rows", 7, "--acc", "exact", "--package"]
     command = mxhw.json("gen", "dot", *options, "-o", "first")["command"]
