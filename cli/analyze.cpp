@@ -1,13 +1,13 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <map>
 #include <optional>
+#include <utility>
 
 #include "checkpoint/analysis/report.hpp"
 #include "cli/comma_list.hpp"
 #include "cli/command.hpp"
+#include "cli/format_list.hpp"
 #include "cli/selection_options.hpp"
 #include "support/output_file.hpp"
 #include "support/table.hpp"
@@ -45,53 +45,62 @@ std::vector<Source> open_sources(const Arguments& arguments) {
   return sources;
 }
 
-// Tensors that are MX already are analysed as they are stored, unless the user says otherwise.
-Config starting_config(const io::Selection& selection) {
+// Tensors that are quantised already are analysed as the largest is stored, unless the user says otherwise.
+Config stored_config(const io::Selection& selection) {
+  const auto stored_values = [](const io::Tensor& tensor) { return tensor.encoding ? tensor.size() : 0; };
+  const auto largest = std::ranges::max_element(selection.taken, {}, stored_values);
   Config config;
-  const auto encoded = std::find_if(selection.taken.begin(), selection.taken.end(),
-                                    [](const io::Tensor& tensor) { return tensor.encoding; });
-  if (encoded != selection.taken.end()) {
-    config.format = encoded->encoding->config.format;
-    config.block_size = encoded->encoding->config.block_size;
-  }
+  if (largest == selection.taken.end() || !largest->encoding) return config;
+  config.format = largest->encoding->config.format;
+  config.block_size = largest->encoding->config.block_size;
+  config.scale_mantissa = largest->encoding->config.scale_mantissa;
   return config;
 }
 
-analysis::SurveyOptions survey_options(const Arguments& arguments, Config config) {
-  analysis::SurveyOptions options{config, {config.block_size}, false, arguments.has("errors")};
-  if (arguments.has("block-size")) options.block_sizes.clear();
-  for (const auto& [name, value] : arguments.config_text()) {
-    if (name != "block-size") set_option(options.config, name, value);
-  }
-  validate(options.config);
-  for (const std::string& item : comma_list(arguments.all("block-size"))) {
-    set_option(config, "block-size", item);
-    validate(config);
-    options.block_sizes.push_back(config.block_size);
-  }
-  if (options.block_sizes.empty()) throw Error("--block-size needs a number, or a list such as 16,32");
-  if (arguments.has("write-bases") && options.block_sizes.size() > 1) {
-    throw Error("--write-bases needs a single --block-size, since a base holds for one");
-  }
-  if (arguments.has("scale-bits") && !arguments.has("write-bases")) {
-    throw Error("--scale-bits only sets the width for --write-bases; --errors shows what every width costs");
-  }
-  return options;
+std::vector<int> typed_block_sizes(const Arguments& arguments) {
+  std::vector<int> sizes;
+  for (const std::string& item : comma_list(arguments.all("block-size")))
+    sizes.push_back(detail::configure({{"block-size", item}}).block_size);
+  if (sizes.empty() && arguments.has("block-size"))
+    throw Error("--block-size needs a number, or a list such as 16,32");
+  return sizes;
 }
 
-// A report can never stand in for an input, or for another report.
-void check_outputs_are_distinct(const Arguments& arguments) {
-  std::map<std::filesystem::path, std::string> options_by_file;
-  for (const std::string option : {"IN", "activations", "csv", "html", "write-bases"}) {
-    std::error_code error;
-    const std::string path = arguments.text(option);
-    const auto file = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-    if (!arguments.has(option) || error || std::filesystem::is_other(file, error)) continue;
-    const auto [other, is_new] = options_by_file.emplace(file, option == "IN" ? option : "--" + option);
-    if (!is_new && option != "activations") {
-      throw Error(fmt::format("--{} {} would replace {}; name another file", option, path, other->second));
-    }
+// One set for each format.
+std::vector<analysis::SurveyOptions> survey_options(const Arguments& arguments, Config stored) {
+  const std::vector<std::string> formats =
+      arguments.has("format") ? comma_list({arguments.text("format")}) : std::vector<std::string>{};
+  if (formats.empty() && arguments.has("format"))
+    throw Error("--format needs a name, or a list such as mxfp4,nvfp4");
+  const std::vector<int> sizes = typed_block_sizes(arguments);
+  if (arguments.has("write-bases") && (sizes.size() > 1 || formats.size() > 1)) {
+    throw Error(fmt::format("--write-bases needs a single {}, since a base holds for one",
+                            sizes.size() > 1 ? "--block-size" : "--format"));
   }
+  if (arguments.has("scale-bits") &&
+      arguments.integer("scale-bits", 1, analysis::e8m0_bits) < analysis::e8m0_bits &&
+      !arguments.has("write-bases")) {
+    throw Error("--scale-bits only sets the width for --write-bases; --errors shows what every width costs");
+  }
+
+  detail::TypedOptions typed = arguments.config_text();
+  std::erase_if(
+      typed, [](const auto& option) { return option.first == "block-size" || option.first == "scale-bits"; });
+  const int stored_mantissa = std::exchange(stored.scale_mantissa, 0);
+  std::vector<analysis::SurveyOptions> all;
+  for (Config config : listed_configs(formats, typed, stored)) {
+    if (config.format == stored.format && !arguments.has("scale-mantissa"))
+      config.scale_mantissa = stored_mantissa;
+    all.push_back(
+        {config, sizes.empty() ? std::vector{config.block_size} : sizes, false, arguments.has("errors")});
+  }
+  return all;
+}
+
+// The width for --write-bases, if one was typed. Throws Error if the operand's scale cannot have it.
+std::optional<int> typed_width(const Arguments& arguments, const analysis::SurveyOptions& options) {
+  if (!arguments.has("scale-bits")) return std::nullopt;
+  return detail::configure({{"scale-bits", arguments.text("scale-bits")}}, options.operand()).scale_bits;
 }
 
 // Opened before the work, so that a bad path is reported at once.
@@ -101,8 +110,8 @@ class ReportFile {
     if (arguments.has(option)) file_.emplace(arguments.text(option));
   }
 
-  void write(const analysis::Report& report, void (*form)(const analysis::Report&, const analysis::Writer&)) {
-    if (file_) form(report, [&](std::string_view text) { file_->write(text); });
+  void write(analysis::Reports reports, void (*form)(analysis::Reports, const analysis::Writer&)) {
+    if (file_) form(reports, [&](std::string_view text) { file_->write(text); });
   }
 
   void commit() {
@@ -113,37 +122,46 @@ class ReportFile {
   std::optional<support::OutputFile> file_;
 };
 
-void write_bases(const Arguments& arguments, const analysis::Survey& survey) {
+void write_bases(const std::string& path, const analysis::Survey& survey, std::optional<int> width) {
   const analysis::Result& result = survey.main_result();
-  const int scale_bits = arguments.has("scale-bits") ? result.config.scale_bits : result.b_min();
-  io::write_bases(arguments.text("write-bases"), survey.bases(scale_bits));
-  fmt::print(stderr, "Wrote bases for {}-bit scales to {}. Blocks of this sample that they truncate: {}.\n",
-             scale_bits, support::printable(arguments.text("write-bases")),
-             support::grouped(result.truncated(scale_bits)));
+  const io::Bases bases = survey.bases(width.value_or(result.fitted().scale_bits));
+  io::write_bases(path, bases);
+  std::string what = fmt::format("bases for {}-bit scales", bases.config.scale_bits);
+  if (bases.config.scale_mantissa > 0)
+    what = fmt::format("bases for {} scales", analysis::scale_name(bases.config));
+  if (result.is_nvfp4()) what = "NVFP4's global scales";
+  fmt::print(stderr, "Wrote {} to {}. Blocks of this sample that they truncate: {}.\n", what,
+             support::printable(path), support::grouped(result.truncated(bases.config)));
 }
 
 int run(const Arguments& arguments) {
   survey_options(arguments, {});  // a bad option is reported before a long text is read
-  check_outputs_are_distinct(arguments);
   ReportFile csv(arguments, "csv");
   ReportFile page(arguments, "html");
   const ReportFile bases_are_writable(arguments, "write-bases");
-  std::vector<Source> sources = open_sources(arguments);
-  analysis::SurveyOptions options = survey_options(arguments, starting_config(sources.front().selection));
+  const std::vector<Source> sources = open_sources(arguments);
+  std::vector<analysis::SurveyOptions> formats =
+      survey_options(arguments, stored_config(sources.front().selection));
+  formats.front().is_activations = sources.back().is_activations;
+  const std::optional<int> width = typed_width(arguments, formats.front());
 
-  analysis::Report report;
-  for (Source& source : sources) {
-    options.is_activations = source.is_activations;
-    report.surveys.push_back(analysis::survey(source.path, std::move(source.selection), options));
+  std::vector<analysis::Report> reports;
+  for (analysis::SurveyOptions& options : formats) {
+    analysis::Report& report = reports.emplace_back();
+    for (const Source& source : sources) {
+      options.is_activations = source.is_activations;
+      report.surveys.push_back(analysis::survey(source.path, source.selection, options));
+    }
   }
 
-  csv.write(report, analysis::write_csv);
-  page.write(report, analysis::write_page);
-  if (arguments.has("write-bases")) write_bases(arguments, report.surveys.back());
+  csv.write(reports, analysis::write_csv);
+  page.write(reports, analysis::write_page);
+  if (arguments.has("write-bases"))
+    write_bases(arguments.text("write-bases"), reports.front().surveys.back(), width);
   csv.commit();
   page.commit();
   const auto print = arguments.has("json") ? analysis::write_json : analysis::write_text;
-  print(report, [](std::string_view text) { fmt::print("{}", text); });
+  print(reports, [](std::string_view text) { fmt::print("{}", text); });
   return exit_done;
 }
 
@@ -152,20 +170,25 @@ void declare(Command& command) {
   command.summary = "Find how many scale bits a model's weights and activations need";
   command.example =
       "mxhw analyze gpt2/ --block-size 8,16,32 --errors --html report.html\n"
+      "mxhw analyze gpt2/ --format mxfp4,mxfp6_e2m3,nvfp4 --errors\n"
       "mxhw analyze gpt2/ --activations activations.safetensors --write-bases bases.json";
   command.run = run;
   command.positional("IN", "A checkpoint's file or folder, a .npy file, or rows of numbers as text")
       .required(false);
   command.option("activations", "FILE", "Activations too, such as capture_activations.py records");
-  command.option("block-size", "K[,K...]", "Block sizes, each 1 to 256; by default 32");
-  command.flag("errors", "Measure what each scale width from 1 to 8 costs");
+  command.option("format", "F[,F...]", "Formats to compare; by default the stored one, or else mxfp4");
+  command.option("block-size", "K[,K...]", "Block sizes, each 1 to 256; by default 32, and 16 with nvfp4");
+  command.flag("errors", "Measure each scale width, each split into exponent and fraction, and NVFP4");
   declare_selection_options(command);
   command.json();
-  command.option("csv", "FILE", "Write a row for each tensor and block size");
-  command.option("html", "FILE", "Write a self-contained page with plots");
-  command.option("write-bases", "FILE", "Write bases for `encode --bases`: the activations', or else IN's");
+  command.option("csv", "FILE", "Write a row for each format, block size and tensor").writes();
+  command.option("html", "FILE", "Write a self-contained page with plots").writes();
+  command
+      .option("write-bases", "FILE", "Write bases, or NVFP4's g, for --bases: the activations', or else IN's")
+      .writes();
   command.option("scale-bits", "BITS", "The scale width of those bases; by default b_min");
-  command.config_options({"format", "format-b", "scale-rule", "scale-nan", "rounding", "anchor"});
+  command.config_options(
+      {"format-b", "scale-mantissa", "scale-mantissa-b", "scale-rule", "scale-nan", "rounding", "anchor"});
 }
 
 const Registration registration(declare);

@@ -4,7 +4,7 @@ export MODEL
 # The shell expands the name, so it may hold any character.
 FETCH_CHECKPOINT = checkpoint=$$($(PYTHON) scripts/fetch_model.py "$${MODEL:-openai-community/gpt2}")
 
-.PHONY: replicate accumulator-error bench-analyze test-torch
+.PHONY: replicate accumulator-error bench-analyze
 
 replicate: need-build build venv-torch ## Repeat the published table of scale bits against block size
 	@$(PYTHON) scripts/replicate.py --program $(MXHW)
@@ -14,6 +14,3 @@ accumulator-error: need-build build venv-hub ## Each accumulator's error on GPT-
 
 bench-analyze: need-build build venv-hub ## Time `mxhw analyze` on GPT-2, or on MODEL
 	@$(FETCH_CHECKPOINT) && $(PYTHON) scripts/time_analyze.py $(MXHW) "$$checkpoint"
-
-test-torch: need-build build venv-test venv-torch ## Test the scripts that need torch, which `make test` leaves out
-	MXHW=$(MXHW) $(PYTHON) -m pytest -m torch tests/cli

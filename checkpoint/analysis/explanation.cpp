@@ -1,26 +1,33 @@
 #include "checkpoint/analysis/explanation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cerrno>
 #include <cmath>
 #include <cstdlib>
 
+#include "model/reference/block.hpp"
+#include "model/reference/scale.hpp"
+
 namespace mxhw::analysis {
 namespace {
 
 void check_base(const Config& config, int base) {
-  if (!config.is_narrow()) throw Error("--base needs a narrow scale: add --scale-bits, from 1 to 7");
-  const int greatest = e8m0_nan - config.scale_codes();
-  if (base > greatest) {
-    throw Error(fmt::format("--base can be at most {} with {} scale bits", greatest, config.scale_bits));
+  const detail::ScaleSpec scale = detail::scale_of(config);
+  if (scale.has_base() && base > scale.greatest_base()) {
+    throw Error(fmt::format("--base can be at most {} with {} {} bits", scale.greatest_base(),
+                            scale.exponent_bits, scale.is_power_of_two() ? "scale" : "exponent"));
   }
 }
 
 }  // namespace
 
-double Explanation::scale() const { return is_nan() ? std::nan("") : std::ldexp(1.0, exponent()); }
+double Explanation::block_scale() const {
+  if (is_nan()) return std::nan("");
+  const auto number = detail::reference::field_value(detail::scale_of(config), field.scale, base);
+  return std::ldexp(static_cast<double>(number.significand), number.exponent);
+}
 
 float Explanation::largest_element() const {
   return element_value(config.format, static_cast<std::uint8_t>(config.format.largest_code()));
@@ -39,7 +46,8 @@ float parse_value(const std::string& word) {
   return value;
 }
 
-Explanation explain(const Config& config, const std::vector<float>& values, std::optional<int> base) {
+Explanation explain(const Config& config, const std::vector<float>& values, std::optional<int> base,
+                    std::optional<float> global_scale) {
   const std::size_t block_size = config.block_size;
   if (values.empty()) throw Error("give at least one value");
   if (values.size() > block_size) {
@@ -50,7 +58,8 @@ Explanation explain(const Config& config, const std::vector<float>& values, std:
   std::vector<float> block = values;
   block.resize(block_size);
   const BlockInfo info = scan_block(config, block.data());
-  if (!info.is_finite() && config.is_narrow() && !config.scale_nan) {
+  const detail::ScaleSpec scale = detail::scale_of(config);
+  if (!info.is_finite() && !scale.has_nan) {
     throw Error("the block holds a NaN or an infinity, which a narrow scale can store only with --scale-nan");
   }
   Span span;
@@ -60,16 +69,25 @@ Explanation explain(const Config& config, const std::vector<float>& values, std:
   result.config = config;
   result.amax = std::bit_cast<float>(info.amax_bits);
   result.e8m0_code = info.code;
-  result.base = base.value_or(span.base(config));
+  result.fraction = info.fraction;
+  if (scale.has_base()) result.base = base.value_or(span.base(config));
+  if (config.format.has_e4m3_scale) {
+    result.global_scale =
+        global_scale.value_or(global_scale_for(finite_amax(values.data(), {1, values.size()})));
+  }
+  const auto factor = detail::reference::tensor_factor(config, result.global_scale);
   std::vector<std::uint8_t> codes(block_size);
   std::vector<float> decoded(block_size);
-  result.field = encode_block(config, block.data(), codes.data(), result.base);
-  decode_block(config, {codes.data(), result.field.scale, result.base}, decoded.data());
+  result.field = detail::reference::encode_block(config, block.data(), codes.data(), result.base, factor);
+  detail::reference::decode_block(config, {codes.data(), result.field.scale, result.base}, factor,
+                                  decoded.data());
+  if (config.format.has_e4m3_scale && info.is_finite() && !info.is_zero())
+    result.e8m0_code = std::ilogb(result.block_scale()) + e8m0_bias;
   result.distortion = Distortion(values, decoded);
   if (std::isnan(result.distortion.noise)) result.distortion.max_error = result.distortion.noise;
 
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const double scaled = values[i] / result.scale();
+    const double scaled = result.scale() == 0 ? 0 : values[i] / result.scale();
     result.values.push_back({values[i], scaled, codes[i], element_value(config.format, codes[i]), decoded[i],
                              std::abs(scaled) > result.largest_element(), values[i] != 0 && decoded[i] == 0});
   }

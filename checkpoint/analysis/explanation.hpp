@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "checkpoint/analysis/width_error.hpp"
+#include "model/spec/operand.hpp"
 
 namespace mxhw::analysis {
 
@@ -25,15 +26,18 @@ struct ExplainedValue {
 struct Explanation {
   Config config;
   float amax = 0;
-  int e8m0_code = 0;  // before any narrowing
+  int e8m0_code = 0;  // the scale's exponent + 127, before any narrowing
+  int fraction = 0;   // the bits of a mantissa that go with that code
   int base = 0;
+  float global_scale = 1;
   ScaleResult field;
   std::vector<ExplainedValue> values;  // without the padding
   Distortion distortion;
 
   bool is_nan() const { return e8m0_code == e8m0_nan; }
-  int exponent() const { return base + field.scale - e8m0_bias; }  // of the scale that is used
-  double scale() const;
+  detail::ScaleKind kind() const { return detail::scale_of(config).kind; }
+  double block_scale() const;  // what the field stands for
+  double scale() const { return block_scale() * global_scale; }
   float largest_element() const;
   double rms_error() const;
   int block_bits() const { return config.block_size * config.format.bits + config.scale_bits; }
@@ -43,8 +47,9 @@ struct Explanation {
 // Rounds to FP32. Throws Error for a word that is not a number, or is beyond FP32's range.
 float parse_value(const std::string& word);
 
-// Without a base, a narrow scale takes the one that this block alone would give.
-Explanation explain(const Config& config, const std::vector<float>& values, std::optional<int> base);
+// Without a base or a global scale, a format that needs one takes that which this block alone would give.
+Explanation explain(const Config& config, const std::vector<float>& values, std::optional<int> base,
+                    std::optional<float> global_scale);
 
 // Each takes the same values in one or more formats.
 std::string explanation_text(const std::vector<Explanation>& formats);

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -26,6 +26,10 @@ std::string explanation_json(const std::vector<Explanation>& formats) {
                    {"base", format.base},
                    {"bits", fmt::format("{:0{}b}", format.field.scale, format.config.scale_bits)},
                    {"scale", format.scale()},
+                   {"scale_format", detail::scale_of(format.config).name()},
+                   {"global_scale", format.global_scale},
+                   {"clamped", (format.field.flags & (flag_clamped_up | flag_clamped_down)) != 0},
+                   {"block_size", format.config.block_size},
                    {"values", values},
                    {"max_error", format.distortion.max_error},
                    {"rms_error", format.rms_error()},

@@ -1,9 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <functional>
+#include <map>
+#include <utility>
 
 #include "checkpoint/analysis/explanation.hpp"
 #include "support/table.hpp"
@@ -11,6 +13,7 @@
 namespace mxhw::analysis {
 namespace {
 
+using detail::ScaleKind;
 using support::Cell;
 using support::Table;
 using Formats = std::vector<Explanation>;
@@ -79,43 +82,121 @@ class SideBySide {
   Table table_;
 };
 
-std::string block_step(const Explanation& first) {
-  const std::size_t padding = first.config.block_size - first.values.size();
-  std::string text = fmt::format("1. A block is {} values that share one scale", first.config.block_size);
-  if (padding > 0) text += fmt::format(": your {}, padded with zeros", first.values.size());
+std::string block_step(const Formats& formats) {
+  const Explanation& first = formats.front();
+  std::string text = fmt::format("1. A block is {} values", first.config.block_size);
+  const auto other = std::ranges::find_if(
+      formats, [&](const Explanation& e) { return e.config.block_size != first.config.block_size; });
+  if (other != formats.end())
+    text += fmt::format(" ({} in {})", other->config.block_size, other->config.format.name);
+  text += " that share one scale";
+  if (other != formats.end() || std::cmp_less(first.values.size(), first.config.block_size))
+    text += fmt::format(": your {}, padded with zeros", first.values.size());
   if (first.is_nan())
     return text + ".\n   It holds a NaN or an infinity, so its scale is NaN and all of it decodes as NaN.\n";
   text += fmt::format(".\n   Its largest magnitude is amax = {}.", first.amax);
   return text + (first.amax == 0 ? " An all-zero block takes code 0.\n" : "\n");
 }
 
-std::string stored_field(const Explanation& e) {
-  const bool is_up = (e.field.flags & flag_clamped_up) != 0;
-  const bool is_down = (e.field.flags & flag_clamped_down) != 0;
-  return fmt::format("{}{}", e.field.scale, is_up ? ", clamped up" : is_down ? ", clamped down" : "");
+std::string_view clamping(const Explanation& e) {
+  if ((e.field.flags & flag_clamped_up) != 0) return ", clamped up";
+  return (e.field.flags & flag_clamped_down) != 0 ? ", clamped down" : "";
 }
 
-std::string scale_step(const Formats& formats) {
-  const Config& config = formats.front().config;
-  SideBySide table(formats);
-  table.add("Largest element", [](const auto& e) { return fmt::format("{}", e.largest_element()); });
+// The exponent and the fraction, set apart. NVFP4's byte starts with a sign that is always 0.
+std::string scale_bits(const Explanation& e) {
+  const detail::ScaleSpec scale = detail::scale_of(e.config);
+  if (scale.kind == ScaleKind::e4m3) return element_bits(mxfp8_e4m3, e.field.scale);
+  std::string bits = fmt::format("{:0{}b}", e.field.scale, scale.bits());
+  if (!scale.is_power_of_two()) bits.insert(bits.end() - scale.mantissa_bits, ' ');
+  return bits;
+}
+
+std::string scale_value(const Explanation& e) {
+  if (e.is_nan()) return "NaN";
+  if (e.kind() == ScaleKind::e4m3) return fmt::format("{} x g = {:.9g}", e.block_scale(), e.scale());
+  const int exponent = std::ilogb(e.scale());
+  if (e.kind() != ScaleKind::mantissa) return fmt::format("2^{} = {:.9g}", exponent, e.scale());
+  return fmt::format("2^{} x {} = {:.9g}", exponent, std::ldexp(e.scale(), -exponent), e.scale());
+}
+
+// What the rows hold when a scale is not finite.
+std::string if_finite(const Explanation& e, const std::string& text) { return e.is_nan() ? "none" : text; }
+
+std::string power_of_two_step(const Config& config, SideBySide& table) {
   table.add("Its exponent, emax", [](const auto& e) { return fmt::format("{}", e.config.format.emax()); });
-  table.add("E",
-            [](const auto& e) { return e.is_nan() ? "none" : fmt::format("{}", e.e8m0_code - e8m0_bias); });
+  table.add("E", [](const auto& e) { return if_finite(e, std::to_string(e.e8m0_code - e8m0_bias)); });
   table.add("E8M0 code, E + 127", [](const auto& e) { return fmt::format("{}", e.e8m0_code); });
-  if (config.is_narrow()) {
+  if (detail::scale_of(config).has_base()) {
     table.add("The tensor's base", [](const auto& e) { return fmt::format("{}", e.base); });
-    table.add("Field, code - base", stored_field);
+    table.add("Field, code - base",
+              [](const auto& e) { return fmt::format("{}{}", e.field.scale, clamping(e)); });
   }
-  table.add("Scale bits",
-            [](const auto& e) { return fmt::format("{:0{}b}", e.field.scale, e.config.scale_bits); });
-  table.add("Scale", [](const auto& e) {
-    return e.is_nan() ? "NaN" : fmt::format("2^{} = {:.9g}", e.exponent(), e.scale());
-  });
   return fmt::format(
-      "2. The scale is a power of two, 2^E, that brings amax near the largest element.\n"
-      "   E is {}, kept within -127 to 127.\n\n{}",
-      rule_text(config), table.text());
+      "The scale is a power of two, 2^E, that brings amax near the largest element.\n"
+      "   E is {}, kept within -127 to 127.",
+      rule_text(config));
+}
+
+std::string mantissa_step(const Config& config, SideBySide& table) {
+  const int bits = config.scale_mantissa;
+  table.add("amax / largest element", [](const auto& e) {
+    return if_finite(e, fmt::format("{:.9g}", double{e.amax} / e.largest_element()));
+  });
+  table.add("Rounded", [&](const auto& e) {
+    return if_finite(e, fmt::format("2^{} x (1 + {}/{})", e.e8m0_code - e8m0_bias, e.fraction, 1 << bits));
+  });
+  table.add("Code, E + 127", [](const auto& e) { return fmt::format("{}", e.e8m0_code); });
+  table.add("The tensor's base", [](const auto& e) { return fmt::format("{}", e.base); });
+  table.add("Exponent field, code - base",
+            [&](const auto& e) { return fmt::format("{}{}", e.field.scale >> bits, clamping(e)); });
+  const bool is_upward = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
+  return fmt::format(
+      "The {} scale is amax / the largest element, rounded {} to 2^E x (1 + fraction/{}).\n"
+      "   It is at least 2^-127. E is stored as a field over the tensor's base.",
+      scale_name(config), is_upward ? "up" : "to nearest even", 1 << bits);
+}
+
+std::string nvfp4_step(SideBySide& table) {
+  table.add("The tensor's g", [](const auto& e) { return fmt::format("{}", e.global_scale); });
+  table.add("amax / (6 g)", [](const auto& e) {
+    return if_finite(e, fmt::format("{:.9g}", e.amax / (double{e.largest_element()} * e.global_scale)));
+  });
+  table.add("s",
+            [](const auto& e) { return if_finite(e, fmt::format("{}{}", e.block_scale(), clamping(e))); });
+  return "NVFP4's scale is s x g. The whole tensor shares g, an FP32: its amax / 2688, or --global-scale.\n"
+         "   The block stores s, which is amax / (6 g) rounded to the nearest E4M3 from 2^-9 to 448.";
+}
+
+std::string kind_step(const Formats& alike) {
+  const Config& config = alike.front().config;
+  SideBySide table(alike);
+  table.add("Largest element", [](const auto& e) { return fmt::format("{}", e.largest_element()); });
+  std::string text;
+  switch (alike.front().kind()) {
+    case ScaleKind::e8m0:
+    case ScaleKind::narrow:
+      text = power_of_two_step(config, table);
+      break;
+    case ScaleKind::mantissa:
+      text = mantissa_step(config, table);
+      break;
+    case ScaleKind::e4m3:
+      text = nvfp4_step(table);
+      break;
+  }
+  table.add("Scale bits", scale_bits);
+  table.add("Scale", scale_value);
+  return text + "\n\n" + table.text();
+}
+
+// Each kind of scale has its own steps, and so its own table.
+std::string scale_step(const Formats& formats) {
+  std::map<ScaleKind, Formats> by_kind;
+  for (const Explanation& format : formats) by_kind[format.kind()].push_back(format);
+  std::string text;
+  for (const auto& [kind, alike] : by_kind) text += (text.empty() ? "2. " : "\n   ") + kind_step(alike);
+  return text;
 }
 
 std::string error_bar(const ExplainedValue& value, double full) {
@@ -174,7 +255,7 @@ std::string totals_step(const Formats& formats) {
 }  // namespace
 
 std::string explanation_text(const Formats& formats) {
-  return fmt::format("{}\n{}\n{}\n{}", block_step(formats.front()), scale_step(formats), values_step(formats),
+  return fmt::format("{}\n{}\n{}\n{}", block_step(formats), scale_step(formats), values_step(formats),
                      totals_step(formats));
 }
 

@@ -1,10 +1,13 @@
 #include "checkpoint/analysis/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
+
+#include "model/spec/operand.hpp"
 
 namespace mxhw::analysis {
 namespace {
@@ -21,9 +24,21 @@ double percent(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : 100 * static_cast<double>(part) / static_cast<double>(whole);
 }
 
-Cell saving(const Result& result, int scale_bits) {
-  const std::uint64_t wide = result.bytes(e8m0_bits);
-  return Cell::fixed(wide == 0 ? 0 : 100 - percent(result.bytes(scale_bits), wide), 2, "%");
+Cell saving(const Result& result, const Config& scale) {
+  const std::uint64_t wide = result.bytes(result.config);
+  return Cell::fixed(wide == 0 ? 0 : 100 - percent(result.bytes(scale), wide), 2, "%");
+}
+
+Cell sqnr_cell(const Distortion& distortion) {
+  return distortion.noise == 0 ? "exact" : Cell::fixed(distortion.sqnr_db(), 3);
+}
+
+Cell gain_cell(double loss_db) { return std::isfinite(loss_db) ? Cell::fixed(0 - loss_db, 3) : "-"; }
+
+double bits_per_value(const Config& config) { return detail::operand_a(config).bits_per_value(); }
+
+std::string_view value_name(const Survey& survey) {
+  return survey.options.is_activations ? "value" : "weight";
 }
 
 // One bar a code. Heights are logarithmic, since a single block in a tail sets the span.
@@ -48,32 +63,124 @@ std::string setters(const Survey& survey, const Result& result, std::size_t most
   return named == tensors.size() ? text : fmt::format("{} and {} more", text, tensors.size() - named);
 }
 
-std::string sqnr_change(const Result& result, int scale_bits) {
-  const Distortion wide = result.error(e8m0_bits).distortion;
-  const Distortion narrow = result.error(scale_bits).distortion;
-  if (wide.noise == 0) return fmt::format("SQNR would be {:.2f} dB, where E8M0 is exact", narrow.sqnr_db());
+std::string sqnr_change(const Result& result, const Config& scale) {
+  const Distortion wide = result.error(result.config).distortion;
+  const Distortion narrow = result.error(scale).distortion;
+  if (wide.noise == 0) {
+    return fmt::format("SQNR would be {:.2f} dB, where {} is exact", narrow.sqnr_db(),
+                       scale_name(result.config));
+  }
   return fmt::format("SQNR would go from {:.3f} to {:.3f} dB, and the worst tensor would lose {:.3f} dB",
-                     wide.sqnr_db(), narrow.sqnr_db(), result.worst_loss_db(scale_bits));
+                     wide.sqnr_db(), narrow.sqnr_db(), result.worst_loss_db(scale));
+}
+
+std::string share_truncated(const Result& result, const Config& scale) {
+  return fmt::format("{} of {}", grouped(result.truncated(scale)),
+                     counted(result.pooled().blocks(), "block"));
 }
 
 std::string one_bit_fewer(const Survey& survey, const Result& result) {
-  const int scale_bits = result.b_min() - 1;
-  const std::string start =
-      fmt::format("One bit fewer would truncate {} of {}", grouped(result.truncated(scale_bits)),
-                  counted(result.pooled().blocks(), "block"));
+  const Config scale = with_scale_bits(result.config, result.b_min() - 1);
+  const std::string start = "One bit fewer would truncate " + share_truncated(result, scale);
   if (!survey.options.with_errors) return start + "; --errors shows what that costs.";
-  const WidthError error = result.error(scale_bits);
+  const TrialError error = result.error(scale);
   if (error.differing_values == 0) return start + ", yet change no value.";
   return fmt::format("{} and change {}; {}.", start, counted(error.differing_values, "value"),
-                     sqnr_change(result, scale_bits));
+                     sqnr_change(result, scale));
 }
 
-std::string design_options(const Config& weights, const Config& activations) {
-  std::string options = fmt::format("--format {}", weights.format.name);
-  if (activations.format != weights.format) options += fmt::format(" --format-b {}", activations.format.name);
-  options += fmt::format(" --block-size {} --scale-bits {} --scale-bits-b {}", weights.block_size,
-                         weights.scale_bits, activations.scale_bits);
-  return weights.scale_nan ? options + " --scale-nan" : options;
+std::vector<std::string> width_verdict(const Survey& survey, const Result& result) {
+  const int fraction = result.config.scale_mantissa;
+  std::string need =
+      fmt::format("At K={} the {} need {}{}", result.config.block_size, content_name(survey),
+                  survey.options.is_activations ? "at least " : "", counted(result.b_min(), "scale bit"));
+  if (fraction == 0) {
+    need += ": then no block is truncated, and every value equals E8M0's.";
+  } else if (result.b_min() <= e8m0_bits) {
+    need += fmt::format(", {} of them for the fraction: then, as {}, no block is truncated.", fraction,
+                        scale_name(result.fitted()));
+  } else {
+    need += fmt::format(
+        ", {} of them for the fraction, but a scale has at most 8: {} truncates {}. A shorter fraction "
+        "leaves "
+        "more bits for the exponent.",
+        fraction, scale_name(result.config), share_truncated(result, result.config));
+  }
+  std::vector<std::string> sentences{need, fmt::format("That is set by {}.", setters(survey, result, 3))};
+  if (result.b_min() > fraction + 1 && result.b_min() <= e8m0_bits)
+    sentences.push_back(one_bit_fewer(survey, result));
+  return sentences;
+}
+
+std::vector<std::string> nvfp4_verdict(const Survey& survey, const Result& result) {
+  const std::size_t widest = result.widest_first().front();
+  const ScaleStatistics all = result.pooled();
+  return {fmt::format("At K={} the {} use {}{} of the {} octaves of NVFP4's scale, which is always a byte.",
+                      result.config.block_size, content_name(survey),
+                      survey.options.is_activations ? "at least " : "", result.span(widest), nvfp4_codes),
+          fmt::format("That is set by {}.", survey.name(widest)),
+          fmt::format("Of {}, those with a subnormal scale, which is coarser: {}; those clamped: {}.",
+                      counted(all.blocks(), "block"), grouped(all.blocks_below(nvfp4_least_normal_code)),
+                      grouped(result.truncated(result.config)))};
+}
+
+// Of the splits of so many bits that truncate no block, the one with the least error.
+std::optional<Config> best_split(const Result& result, int scale_bits) {
+  std::optional<Config> best;
+  for (int fraction = 0; fraction < scale_bits; ++fraction) {
+    const Config split = trial_config(result.config, split_trial(scale_bits, fraction));
+    if (result.truncated(split) > 0) continue;
+    if (!best || result.error(split).distortion.noise < result.error(*best).distortion.noise) best = split;
+  }
+  return best;
+}
+
+// Empty where the values are exact already, as a checkpoint's own are.
+std::string spending_the_byte(const Survey& survey, const Result& result) {
+  const Config e8m0 = trial_config(result.config, e8m0_trial);
+  if (result.error(e8m0).distortion.noise == 0 || result.error(result.config).distortion.noise == 0)
+    return "";
+  const auto figures = [&](const Config& scale) {
+    return fmt::format("{:.2f} dB", result.error(scale).distortion.sqnr_db());
+  };
+  const Config best = best_split(result, e8m0_bits).value_or(e8m0);
+  std::string text =
+      best.scale_mantissa == 0
+          ? fmt::format("No split of the scale's byte that truncates nothing beats E8M0's SQNR of {}",
+                        figures(e8m0))
+          : fmt::format(
+                "The best split of the scale's byte that truncates nothing is {} (--scale-mantissa{} {}), "
+                "with an "
+                "SQNR of {} against E8M0's {}",
+                scale_name(best), survey.options.is_activations ? "-b" : "", best.scale_mantissa,
+                figures(best), figures(e8m0));
+  const Config peer = trial_config(result.config, nvfp4_trial);
+  return fmt::format("{}, at {:g} bits a {}. NVFP4 gives {} at {:g}.", text, bits_per_value(e8m0),
+                     value_name(survey), figures(peer), bits_per_value(peer));
+}
+
+std::vector<std::string> omissions(const Survey& survey) {
+  const Result& result = survey.main_result();
+  std::vector<std::string> sentences;
+  if (const std::uint64_t non_finite = result.pooled().non_finite_blocks(); non_finite > 0) {
+    sentences.push_back(
+        fmt::format("Left out for holding a NaN or an infinity: {}.{}", counted(non_finite, "block"),
+                    result.config.scale_nan || result.is_nvfp4()
+                        ? ""
+                        : " A narrow scale cannot store those without --scale-nan: run again with it."));
+  }
+  if (survey.selection.misses_most_values()) {
+    sentences.emplace_back(
+        "This covers the smaller part of the file: more was left out for its type or its rank. --include "
+        "takes floats of any rank.");
+  }
+  return sentences;
+}
+
+std::string lower_bound_note(const Survey& survey) {
+  const std::vector<std::uint64_t> tokens = survey.token_counts();
+  return fmt::format("Each span is a lower bound, from {}: more text can only widen it.",
+                     tokens.empty() ? "one sample" : counted(tokens.back(), "token"));
 }
 
 }  // namespace
@@ -88,39 +195,38 @@ std::string title(const Survey& survey) {
 
 std::string setting_note(const Survey& survey) {
   const Config config = survey.options.operand();
-  std::string note =
-      fmt::format("Format {}, scale rule {}{}.", config.format.name, get_option(config, "scale-rule"),
-                  config.scale_nan ? ", with a scale field kept for NaN" : "");
+  std::string note = fmt::format("Format {}", config.format.name);
+  if (!config.format.has_e4m3_scale) {
+    note += ", scale rule " + get_option(config, "scale-rule");
+    if (config.scale_mantissa > 0)
+      note += fmt::format(", with a {}-bit fraction in the scale", config.scale_mantissa);
+    if (config.scale_nan) note += ", with a scale field kept for NaN";
+  }
+  note += '.';
   const auto& taken = survey.selection.taken;
   const auto encoded =
       std::count_if(taken.begin(), taken.end(), [](const auto& tensor) { return tensor.encoding; });
   if (encoded == 0) return note;
   return fmt::format(
-      "{} MX already: {}. At the stored format and block size the stored scales are analysed, and otherwise "
+      "{} MX or NVFP4 already: {}. At the stored format and block size the stored scales are analysed, and "
+      "otherwise "
       "the decoded values.",
       note, counted(encoded, "tensor"));
 }
 
 std::vector<std::string> verdict(const Survey& survey) {
   const Result& result = survey.main_result();
-  std::vector<std::string> sentences{
-      fmt::format("At K={} the {} need {}{}: then no block is truncated, and every value equals E8M0's.",
-                  result.config.block_size, content_name(survey),
-                  survey.options.is_activations ? "at least " : "", counted(result.b_min(), "scale bit")),
-      fmt::format("That is set by {}.", setters(survey, result, 3))};
-  if (result.b_min() > 1) sentences.push_back(one_bit_fewer(survey, result));
-  if (const std::uint64_t non_finite = result.pooled().non_finite_blocks(); non_finite > 0) {
-    sentences.push_back(
-        fmt::format("Left out for holding a NaN or an infinity: {}.{}", counted(non_finite, "block"),
-                    result.config.scale_nan
-                        ? ""
-                        : " A narrow scale cannot store those without --scale-nan: run again with it."));
-  }
-  if (survey.selection.misses_most_values()) {
-    sentences.emplace_back(
-        "This covers the smaller part of the file: more was left out for its type or its rank. --include "
-        "takes floats of any rank.");
-  }
+  std::vector<std::string> sentences =
+      result.is_nvfp4() ? nvfp4_verdict(survey, result) : width_verdict(survey, result);
+  if (survey.options.with_errors) sentences.push_back(spending_the_byte(survey, result));
+  std::erase(sentences, "");
+  for (std::string& sentence : omissions(survey)) sentences.push_back(std::move(sentence));
+  return sentences;
+}
+
+std::vector<std::string> caveats(const Survey& survey) {
+  std::vector<std::string> sentences = omissions(survey);
+  if (survey.options.is_activations) sentences.push_back(lower_bound_note(survey));
   return sentences;
 }
 
@@ -133,30 +239,30 @@ std::vector<std::string> tail_and_growth_notes(const Survey& survey) {
     });
   };
   const ScaleStatistics& widest = result.tensors[tensors.front()].scales;
-  const int spare_codes = with_scale_bits(result.config, result.b_min()).scale_codes() - widest.span().size();
+  const int spare_codes = codes_held(with_scale_bits(result.config, result.b_min())) - widest.span().size();
   return {
       fmt::format("The widest layer, {}, reaches {} below its median and {} above.",
                   survey.name(tensors.front()), counted(widest.bottom_tail(), "code"), widest.top_tail()),
       fmt::format("Of the {} at b_min, the bottom tail (blocks near zero) is the longer in {}, and the top "
                   "tail (outliers) in {}.",
                   counted(tensors.size(), "layer"), with_longer("bottom"), with_longer("top")),
-      fmt::format("Each span is a lower bound, from {}: more text can only widen it. At b_min the widest has "
-                  "{} to spare.",
-                  counted(survey.token_counts().back(), "token"), counted(spare_codes, "code"))};
+      fmt::format("{} At b_min the widest has {} to spare.", lower_bound_note(survey),
+                  counted(spare_codes, "code"))};
 }
 
 Table summary_table(const Survey& survey) {
   Table table({"K", "b_min", "Widest S", "Blocks", "Bytes at b_min", "Bytes at 8 bits", "Saved", "Set by"});
   for (const Result& result : survey.results) {
     table.add_row({result.config.block_size, result.b_min(), result.span(result.widest_first().front()),
-                   result.pooled().blocks(), result.bytes(result.b_min()), result.bytes(e8m0_bits),
-                   saving(result, result.b_min()), setters(survey, result, 1)});
+                   result.pooled().blocks(), result.bytes(result.fitted()), result.bytes(result.config),
+                   saving(result, result.fitted()), setters(survey, result, 1)});
   }
   return table;
 }
 
 Table tensor_table(const Survey& survey, const Result& result, std::span<const std::size_t> tensors) {
   std::vector<std::string> header{"Tensor", "Axis", "Blocks", "Zero", "R", "S", "b_min", "lo", "hi"};
+  if (result.is_nvfp4()) header.insert(header.end(), {"g", "Subnormal", "Clamped"});
   if (survey.options.is_activations) header.insert(header.end(), {"Median", "Longer tail"});
   header.emplace_back("Blocks by code (log)");
   Table table(header);
@@ -172,6 +278,10 @@ Table tensor_table(const Survey& survey, const Result& result, std::span<const s
                           result.b_min(tensor),
                           scales.span().lo(),
                           scales.span().hi()};
+    if (result.is_nvfp4()) {
+      row.insert(row.end(), {Cell::general(result.tensors[tensor].global_scale, 4),
+                             scales.blocks_below(nvfp4_least_normal_code), result.tensors[tensor].clamped});
+    }
     if (survey.options.is_activations) row.insert(row.end(), {scales.median(), scales.longer_tail()});
     row.emplace_back(sparkline(scales.histogram()));
     table.add_row(std::move(row));
@@ -180,16 +290,31 @@ Table tensor_table(const Survey& survey, const Result& result, std::span<const s
 }
 
 Table width_table(const Result& result) {
-  Table table({"Scale bits", "Truncated blocks", "Values unlike E8M0", "SQNR, dB", "Worst tensor's loss, dB",
-               "Largest error", "Bytes", "Saved", ""});
-  for (int scale_bits = 1; scale_bits <= e8m0_bits; ++scale_bits) {
-    const WidthError error = result.error(scale_bits);
-    const Distortion& distortion = error.distortion;
-    table.add_row({scale_bits, result.truncated(scale_bits), error.differing_values,
-                   distortion.noise == 0 ? "exact" : Cell::fixed(distortion.sqnr_db(), 3),
-                   Cell::fixed(result.worst_loss_db(scale_bits), 3), Cell::general(distortion.max_error, 4),
-                   result.bytes(scale_bits), saving(result, scale_bits),
-                   scale_bits == result.b_min() ? "b_min" : ""});
+  Table table({"Scale bits", "Truncated blocks", "Values unlike " + scale_name(result.config), "SQNR, dB",
+               "Worst tensor's loss, dB", "Largest error", "Bytes", "Saved", ""});
+  for (const Config& scale : result.widths()) {
+    const TrialError error = result.error(scale);
+    table.add_row({scale.scale_bits, result.truncated(scale), error.differing_values,
+                   sqnr_cell(error.distortion), Cell::fixed(result.worst_loss_db(scale), 3),
+                   Cell::general(error.distortion.max_error, 4), result.bytes(scale), saving(result, scale),
+                   scale.scale_bits == result.b_min() ? "b_min" : ""});
+  }
+  return table;
+}
+
+Table split_table(const Survey& survey, const Result& result) {
+  Table table({"Scale", "K", fmt::format("Bits a {}", value_name(survey)), "Truncated blocks", "SQNR, dB",
+               "Gain over E8M0, dB", "Worst tensor's gain, dB", "Largest error", ""});
+  const Config e8m0 = trial_config(result.config, e8m0_trial);
+  for (std::size_t trial = 0; trial < trial_count; ++trial) {
+    const Config scale = trial_config(result.config, trial);
+    const Distortion distortion = result.error(scale).distortion;
+    const std::optional<Config> best = best_split(result, scale.scale_bits);
+    table.add_row({scale_name(scale), scale.block_size, Cell::fixed(bits_per_value(scale), 3),
+                   result.truncated(scale), sqnr_cell(distortion),
+                   gain_cell(distortion.loss_db(result.error(e8m0).distortion)),
+                   gain_cell(result.worst_loss_db(scale, e8m0)), Cell::general(distortion.max_error, 4),
+                   best && trial_of(*best) == trial ? "best of " + counted(scale.scale_bits, "bit") : ""});
   }
   return table;
 }
@@ -200,31 +325,51 @@ Table growth_table(const Survey& survey) {
   for (const std::uint64_t tokens : survey.token_counts()) {
     const Span widest = result.widest_of_first(tokens);
     table.add_row({tokens, Cell::fixed(result.mean_span_of_first(tokens), 2), widest.size(),
-                   widest.b_min(result.config)});
+                   b_min(widest, result.config)});
   }
   return table;
 }
 
-NextSteps next_steps(const Report& report) {
-  const auto found_in = [](const Survey& survey) {
-    return with_scale_bits(survey.main_result().config, survey.main_result().b_min());
-  };
-  Config weights = found_in(report.surveys.front());
-  Config activations = found_in(report.surveys.back());
-  std::string reason = "--scale-bits-b comes from the activations, and is a lower bound.";
-  if (report.activations() == nullptr) {
-    activations = with_scale_bits(weights.operand_b(), e8m0_bits);
-    reason =
-        "--scale-bits-b is 8 because weights say nothing about activations, which often need more bits. To "
-        "measure them, add --activations FILE.";
-  } else if (report.weights() == nullptr) {
-    weights.format = report.activations()->options.config.format;
-    weights.scale_bits = e8m0_bits;
-    reason += " --scale-bits is 8 because no weights were analysed.";
+Table format_table(Reports reports) {
+  const bool with_errors = reports.front().surveys.front().options.with_errors;
+  std::vector<std::string> header{"Content", "Format", "K", "b_min", "Scale", "Bits a value", "Bytes"};
+  if (with_errors) header.emplace_back("SQNR, dB");
+  Table table(header);
+  for (std::size_t content = 0; content < reports.front().surveys.size(); ++content) {
+    for (const Report& report : reports) {
+      const Survey& survey = report.surveys[content];
+      for (const Result& result : survey.results) {
+        const Config scale = result.fitted();
+        std::vector<Cell> row{content_name(survey),
+                              scale.format.name,
+                              scale.block_size,
+                              result.b_min(),
+                              detail::scale_of(scale).name(),
+                              Cell::fixed(bits_per_value(scale), 3),
+                              result.bytes(scale)};
+        if (with_errors) row.push_back(sqnr_cell(result.error(scale).distortion));
+        table.add_row(std::move(row));
+      }
+    }
   }
-  const std::string options = design_options(weights, activations);
-  return {reason,
-          {fmt::format("mxhw gen mac {} --name mx_mac -o mx_mac", options), "mxhw compare " + options}};
+  return table;
+}
+
+std::string_view tensor_table_key(const Result& result) {
+  return result.is_nvfp4()
+             ? "R is log2(greatest amax / least amax), and S the number of codes from lo to hi. A code is "
+               "the "
+               "exponent + 127 of a block's scale, without g."
+             : "R is log2(greatest amax / least amax), and S the number of E8M0 codes from lo to hi.";
+}
+
+std::string width_caption(const Result& result) {
+  return fmt::format("What each width costs at K={}", result.config.block_size);
+}
+
+std::string split_caption(const Result& result) {
+  return fmt::format("Each split of the scale into exponent and fraction at K={}, and NVFP4",
+                     result.config.block_size);
 }
 
 }  // namespace mxhw::analysis

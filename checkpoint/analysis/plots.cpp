@@ -1,10 +1,11 @@
 #include "checkpoint/analysis/plots.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include "model/spec/operand.hpp"
 #include "support/plot.hpp"
 #include "support/table.hpp"
 
@@ -41,8 +42,10 @@ std::vector<std::size_t> widest(const Result& result, std::size_t count) {
 // The greatest span that a width holds.
 template <class X>
 Series span_limit(const Result& result, int scale_bits, X left, X right) {
-  const int codes = with_scale_bits(result.config, scale_bits).scale_codes();
-  return {fmt::format("a {}-bit scale holds {}", scale_bits, codes),
+  const int least_bits = result.widths().front().scale_bits;
+  const Config scale = with_scale_bits(result.config, std::clamp(scale_bits, least_bits, e8m0_bits));
+  const int codes = codes_held(scale);
+  return {fmt::format("{} holds {}", scale_name(scale), codes),
           {point(left, codes), point(right, codes)},
           Style::guide};
 }
@@ -64,14 +67,15 @@ struct Measure {
 
 // A line for each block size.
 std::string plot_by_width(const Survey& survey, std::string title, std::string label,
-                          Measure (*measure)(const Result&, int scale_bits)) {
+                          Measure (*measure)(const Result&, const Config& scale)) {
   Plot plot{std::move(title),
             {.label = "Scale bits", .whole_numbers = true},
             {.label = std::move(label), .from_zero = true}};
   for (const Result& result : survey.results) {
     Series& series = plot.series.emplace_back(Series{fmt::format("K={}", result.config.block_size)});
-    for (int scale_bits = 1; scale_bits <= e8m0_bits; ++scale_bits) {
-      const Measure measured = measure(result, scale_bits);
+    for (const Config& scale : result.widths()) {
+      const int scale_bits = scale.scale_bits;
+      const Measure measured = measure(result, scale);
       series.points.push_back(
           point(scale_bits, measured.value,
                 fmt::format("{}, {}-bit scales\n{}", series.name, scale_bits, measured.text)));
@@ -116,15 +120,14 @@ std::string plot_span_by_layer(const Survey& survey, std::span<const std::size_t
       plot.series[0].points.insert(plot.series[0].points.end(), points.begin(), points.end());
     }
   }
-  plot.series.push_back(
-      span_limit(result, std::max(result.b_min() - 1, 1), std::size_t{0}, result.tensors.size()));
+  plot.series.push_back(span_limit(result, result.b_min() - 1, std::size_t{0}, result.tensors.size()));
   return plot.svg();
 }
 
 std::string plot_histograms(const Survey& survey) {
   const Result& result = survey.main_result();
   Plot plot{at_main_size(survey, "Scale codes of all tensors, and of the widest"),
-            {.label = "E8M0 code", .whole_numbers = true},
+            {.label = "Code: the scale's exponent + 127", .whole_numbers = true},
             doubling("Blocks")};
   const auto add = [&](const std::string& name, const ScaleStatistics& scales) {
     Series& series = plot.series.emplace_back(Series{name});
@@ -141,29 +144,54 @@ std::string plot_histograms(const Survey& survey) {
 }
 
 std::string plot_sqnr_by_width(const Survey& survey) {
-  const bool is_exact = survey.main_result().error(e8m0_bits).distortion.noise == 0;
+  const Result& main = survey.main_result();
+  const bool is_exact = main.error(main.config).distortion.noise == 0;
   return plot_by_width(survey, is_exact ? "Error against width, where there is any" : "Error against width",
-                       "SQNR, dB", [](const Result& result, int scale_bits) {
-                         const Distortion distortion = result.error(scale_bits).distortion;
+                       "SQNR, dB", [](const Result& result, const Config& scale) {
+                         const Distortion distortion = result.error(scale).distortion;
                          return Measure{distortion.sqnr_db(),
                                         fmt::format("SQNR {:.3f} dB, largest error {:.4g}",
                                                     distortion.sqnr_db(), distortion.max_error)};
                        });
 }
 
+std::string plot_sqnr_by_split(const Survey& survey) {
+  const Result& result = survey.main_result();
+  Plot plot{at_main_size(survey, "Error of each split of the scale"),
+            {.label = "Bits a value"},
+            {.label = "SQNR, dB"}};
+  const auto add = [&](std::size_t trial) {
+    const Config scale = trial_config(result.config, trial);
+    const double bits = detail::operand_a(scale).bits_per_value();
+    const double sqnr = result.error(scale).distortion.sqnr_db();
+    plot.series.back().points.push_back(point(
+        bits, sqnr,
+        fmt::format("{}, K={}: {:g} bits a value\nSQNR {:.3f} dB, truncated blocks: {}", scale_name(scale),
+                    scale.block_size, bits, sqnr, grouped(result.truncated(scale)))));
+  };
+  for (int exponent_bits = 1; exponent_bits <= e8m0_bits; ++exponent_bits) {
+    plot.series.push_back({fmt::format("E{}", exponent_bits)});
+    for (int scale_bits = exponent_bits; scale_bits <= e8m0_bits; ++scale_bits)
+      add(split_trial(scale_bits, scale_bits - exponent_bits));
+  }
+  plot.series.push_back({"NVFP4", {}, Style::scatter});
+  add(nvfp4_trial);
+  return plot.svg();
+}
+
 std::string plot_worst_loss_by_width(const Survey& survey) {
   return plot_by_width(survey, "The worst tensor's loss against width", "SQNR below E8M0's, dB",
-                       [](const Result& result, int scale_bits) {
-                         const double loss = result.worst_loss_db(scale_bits);
+                       [](const Result& result, const Config& scale) {
+                         const double loss = result.worst_loss_db(scale);
                          return Measure{loss, fmt::format("{:.3f} dB lost", loss)};
                        });
 }
 
 std::string plot_truncation_by_width(const Survey& survey) {
   return plot_by_width(survey, "Truncated blocks against width", "Blocks truncated, %",
-                       [](const Result& result, int scale_bits) {
+                       [](const Result& result, const Config& scale) {
                          const std::uint64_t blocks = result.pooled().blocks();
-                         const std::uint64_t truncated = result.truncated(scale_bits);
+                         const std::uint64_t truncated = result.truncated(scale);
                          return Measure{
                              100 * static_cast<double>(truncated) / static_cast<double>(blocks),
                              fmt::format("{} of {} truncated", grouped(truncated), grouped(blocks))};
@@ -196,7 +224,7 @@ std::string plot_growth(const Survey& survey) {
     const Span span = result.widest_of_first(tokens);
     series.points.push_back(point(tokens, span.size(),
                                   fmt::format("first tokens: {}\nS={}, b_min {}", grouped(tokens),
-                                              span.size(), span.b_min(result.config))));
+                                              span.size(), b_min(span, result.config))));
   }
   return Plot{at_main_size(survey, "Span against the sample"),
               doubling("Tokens"),

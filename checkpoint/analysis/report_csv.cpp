@@ -1,7 +1,11 @@
-// One row for each tensor and block size, and then one for each tensor left out.
+// One row for each format, block size and tensor, and then one for each tensor left out.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "checkpoint/analysis/findings.hpp"
+#include "model/spec/operand.hpp"
 
 namespace mxhw::analysis {
 namespace {
@@ -19,8 +23,40 @@ std::vector<Cell> header(bool with_errors) {
       names.emplace_back(fmt::format("{}_{}", name, scale_bits));
     }
   }
-  names.emplace_back("left_out");
+  // New columns go at the end, for programs that read by position.
+  names.insert(names.end(), {"left_out", "scale_mantissa", "global_scale", "subnormal_scales", "clamped"});
+  for (std::size_t trial = 0; with_errors && trial < trial_count; ++trial) {
+    for (const char* name : {"bits_per_value", "truncated", "sqnr_db", "max_error"}) {
+      names.emplace_back(fmt::format("{}_{}", name, scale_name(trial_config({}, trial))));
+    }
+  }
   return names;
+}
+
+Cell sqnr_field(const Distortion& distortion) {
+  return distortion.noise == 0 ? Cell() : Cell::general(distortion.sqnr_db(), digits);
+}
+
+void add_widths(const Result& result, std::size_t tensor, std::vector<Cell>& cells) {
+  constexpr std::size_t cells_a_width = 4;
+  const std::vector<Config> widths = result.widths();
+  cells.resize(cells.size() + cells_a_width * (e8m0_bits - widths.size()));
+  for (const Config& scale : widths) {
+    const TrialError& error = result.error(scale, tensor);
+    cells.insert(cells.end(),
+                 {result.truncated(scale, tensor), error.differing_values, sqnr_field(error.distortion),
+                  Cell::general(error.distortion.max_error, digits)});
+  }
+}
+
+void add_splits(const Result& result, std::size_t tensor, std::vector<Cell>& cells) {
+  for (std::size_t trial = 0; trial < trial_count; ++trial) {
+    const Config scale = trial_config(result.config, trial);
+    const Distortion& distortion = result.error(scale, tensor).distortion;
+    cells.insert(cells.end(), {Cell::general(detail::operand_a(scale).bits_per_value(), digits),
+                               result.truncated(scale, tensor), sqnr_field(distortion),
+                               Cell::general(distortion.max_error, digits)});
+  }
 }
 
 std::vector<Cell> row(const Survey& survey, const Result& result, std::size_t tensor) {
@@ -42,38 +78,43 @@ std::vector<Cell> row(const Survey& survey, const Result& result, std::size_t te
                           scales.median(),
                           scales.longer_tail(),
                           fmt::to_string(fmt::join(scales.histogram(), " "))};
-  int scale_bits = 0;
-  for (const WidthError& error : result.tensors[tensor].errors) {
-    const Distortion& distortion = error.distortion;
-    cells.insert(cells.end(),
-                 {scales.truncated(with_scale_bits(result.config, ++scale_bits)), error.differing_values,
-                  distortion.noise == 0 ? Cell() : Cell::general(distortion.sqnr_db(), digits),
-                  Cell::general(distortion.max_error, digits)});
+  if (survey.options.with_errors) add_widths(result, tensor, cells);
+  cells.insert(cells.end(), {Cell(), result.config.scale_mantissa});
+  if (result.is_nvfp4()) {
+    cells.insert(cells.end(), {Cell::general(result.tensors[tensor].global_scale, digits),
+                               scales.blocks_below(nvfp4_least_normal_code), result.tensors[tensor].clamped});
+  } else {
+    cells.resize(cells.size() + 3);
   }
-  cells.emplace_back();
+  if (survey.options.with_errors) add_splits(result, tensor, cells);
   return cells;
 }
 
-std::vector<Cell> left_out_row(const Survey& survey, const io::LeftOut& tensor, std::size_t columns) {
+std::vector<Cell> left_out_row(const Survey& survey, const io::LeftOut& tensor,
+                               const std::vector<Cell>& names) {
   std::vector<Cell> cells{content_name(survey), Cell(), Cell(), tensor.name};
-  cells.resize(columns - 1);
-  cells.emplace_back(tensor.reason);
+  cells.resize(names.size());
+  cells[std::ranges::find(names, "left_out", &Cell::shown) - names.begin()] = tensor.reason;
   return cells;
 }
 
 }  // namespace
 
-void write_csv(const Report& report, const Writer& write) {
-  const std::vector<Cell> names = header(report.surveys.front().options.with_errors);
+void write_csv(Reports reports, const Writer& write) {
+  const std::vector<Survey>& contents = reports.front().surveys;
+  const std::vector<Cell> names = header(contents.front().options.with_errors);
   write(support::csv_line(names));
-  for (const Survey& survey : report.surveys) {
-    for (const Result& result : survey.results) {
-      for (std::size_t tensor = 0; tensor < result.tensors.size(); ++tensor) {
-        write(support::csv_line(row(survey, result, tensor)));
+  for (std::size_t content = 0; content < contents.size(); ++content) {
+    for (const Report& report : reports) {
+      const Survey& survey = report.surveys[content];
+      for (const Result& result : survey.results) {
+        for (std::size_t tensor = 0; tensor < result.tensors.size(); ++tensor) {
+          write(support::csv_line(row(survey, result, tensor)));
+        }
       }
     }
-    for (const io::LeftOut& tensor : survey.selection.left_out) {
-      write(support::csv_line(left_out_row(survey, tensor, names.size())));
+    for (const io::LeftOut& tensor : contents[content].selection.left_out) {
+      write(support::csv_line(left_out_row(contents[content], tensor, names)));
     }
   }
 }

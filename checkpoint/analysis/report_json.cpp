@@ -1,6 +1,10 @@
+#include <algorithm>
+#include <limits>
 #include <nlohmann/json.hpp>
 
 #include "checkpoint/analysis/findings.hpp"
+#include "checkpoint/analysis/next_steps.hpp"
+#include "model/spec/operand.hpp"
 
 namespace mxhw::analysis {
 namespace {
@@ -23,7 +27,7 @@ void open_with_list(const Json& object, const char* key, std::size_t count,
 }
 
 // JSON has no infinity, so an exact result's SQNR comes out as null.
-Json width_json(int scale_bits, std::uint64_t truncated, const WidthError& error) {
+Json width_json(int scale_bits, std::uint64_t truncated, const TrialError& error) {
   return {{"scale_bits", scale_bits},
           {"truncated", truncated},
           {"differing_values", error.differing_values},
@@ -31,12 +35,28 @@ Json width_json(int scale_bits, std::uint64_t truncated, const WidthError& error
           {"max_error", error.distortion.max_error}};
 }
 
+Json split_json(const Result& result, const Config& scale) {
+  const Config e8m0 = trial_config(result.config, e8m0_trial);
+  const Distortion distortion = result.error(scale).distortion;
+  return {{"scale", scale_name(scale)},
+          {"format", scale.format.name},
+          {"block_size", scale.block_size},
+          {"scale_bits", scale.scale_bits},
+          {"scale_mantissa", scale.scale_mantissa},
+          {"bits_per_value", detail::operand_a(scale).bits_per_value()},
+          {"truncated", result.truncated(scale)},
+          {"sqnr_db", distortion.sqnr_db()},
+          {"max_error", distortion.max_error},
+          {"worst_loss_db", result.worst_loss_db(scale, e8m0)}};
+}
+
 Json growth_json(const Survey& survey, std::uint64_t rows, const Config& config,
                  const std::function<Span(std::uint64_t)>& span_of_first) {
   Json growth = Json::array();
   for (const std::uint64_t tokens : survey.token_counts()) {
     const Span span = span_of_first(tokens);
-    growth.push_back({{"tokens", std::min(tokens, rows)}, {"S", span.size()}, {"b_min", span.b_min(config)}});
+    growth.push_back(
+        {{"tokens", std::min(tokens, rows)}, {"S", span.size()}, {"b_min", b_min(span, config)}});
     if (tokens >= rows) break;
   }
   return growth;
@@ -62,14 +82,23 @@ Json tensor_json(const Survey& survey, const Result& result, std::size_t index) 
             {"median", scales.median()},
             {"tail", scales.longer_tail()},
             {"histogram", scales.histogram()}};
-  if (survey.options.is_activations) {
+  if (result.is_nvfp4()) {
+    json["global_scale"] = tensor.global_scale;
+    json["subnormal_scales"] = scales.blocks_below(nvfp4_least_normal_code);
+    json["clamped"] = tensor.clamped;
+  }
+  if (survey.has_row_a_token(index)) {
     json["growth"] = growth_json(survey, source.rows(), result.config,
                                  [&](std::uint64_t tokens) { return tensor.growth.of_first(tokens); });
   }
-  int scale_bits = 0;
-  for (const WidthError& error : tensor.errors) {
-    const Config config = with_scale_bits(result.config, ++scale_bits);
-    json["widths"].push_back(width_json(scale_bits, scales.truncated(config), error));
+  if (!survey.options.with_errors) return json;
+  for (const Config& scale : result.widths()) {
+    json["widths"].push_back(
+        width_json(scale.scale_bits, result.truncated(scale, index), result.error(scale, index)));
+  }
+  for (std::size_t trial = 0; trial < trial_count; ++trial) {
+    json["sqnr_db"][scale_name(trial_config(result.config, trial))] =
+        tensor.errors[trial].distortion.sqnr_db();
   }
   return json;
 }
@@ -78,18 +107,23 @@ void write_result(const Survey& survey, const Result& result, const Writer& writ
   Json json{{"block_size", result.config.block_size},
             {"b_min", result.b_min()},
             {"blocks", result.pooled().blocks()},
-            {"bytes", result.bytes(result.b_min())},
-            {"bytes_e8m0", result.bytes(e8m0_bits)}};
+            {"non_finite_blocks", result.pooled().non_finite_blocks()},
+            {"bytes", result.bytes(result.fitted())},
+            {"bytes_e8m0", result.bytes(trial_config(result.config, e8m0_trial))}};
   for (const std::size_t tensor : result.setting_b_min()) json["set_by"].push_back(survey.name(tensor));
   if (survey.options.is_activations) {
-    json["growth"] = growth_json(survey, survey.token_counts().back(), result.config,
+    json["growth"] = growth_json(survey, std::numeric_limits<std::uint64_t>::max(), result.config,
                                  [&](std::uint64_t tokens) { return result.widest_of_first(tokens); });
   }
-  for (int scale_bits = 1; survey.options.with_errors && scale_bits <= e8m0_bits; ++scale_bits) {
-    Json width = width_json(scale_bits, result.truncated(scale_bits), result.error(scale_bits));
-    width["worst_loss_db"] = result.worst_loss_db(scale_bits);
-    width["bytes"] = result.bytes(scale_bits);
-    json["widths"].push_back(width);
+  if (survey.options.with_errors) {
+    for (const Config& scale : result.widths()) {
+      Json width = width_json(scale.scale_bits, result.truncated(scale), result.error(scale));
+      width["worst_loss_db"] = result.worst_loss_db(scale);
+      width["bytes"] = result.bytes(scale);
+      json["widths"].push_back(width);
+    }
+    for (std::size_t trial = 0; trial < trial_count; ++trial)
+      json["splits"].push_back(split_json(result, trial_config(result.config, trial)));
   }
   const auto write_tensor = [&](std::size_t i) { write(text_of(tensor_json(survey, result, i))); };
   open_with_list(json, "tensors", result.tensors.size(), write_tensor, write);
@@ -103,6 +137,8 @@ void open_survey(const Survey& survey, const Writer& write) {
             {"format", config.format.name},
             {"scale_rule", get_option(config, "scale-rule")},
             {"scale_nan", config.scale_nan},
+            {"scale_mantissa", config.scale_mantissa},
+            {"caveats", caveats(survey)},
             {"axis_note", survey.selection.axis_note},
             {"input_note", survey.selection.input_note},
             {"left_out", Json::array()}};
@@ -113,9 +149,7 @@ void open_survey(const Survey& survey, const Writer& write) {
   open_with_list(json, "results", survey.results.size(), write_one, write);
 }
 
-}  // namespace
-
-void write_json(const Report& report, const Writer& write) {
+void write_report(const Report& report, const Writer& write) {
   open_survey(report.surveys.front(), write);
   write(",\n\"activations\":");
   if (report.surveys.size() > 1) {
@@ -124,7 +158,19 @@ void write_json(const Report& report, const Writer& write) {
   } else {
     write("null");
   }
-  write(",\n\"commands\":" + text_of(next_steps(report).commands) + "}\n");
+  write(",\n\"commands\":" + text_of(next_steps(report).commands) + "}");
+}
+
+}  // namespace
+
+void write_json(Reports reports, const Writer& write) {
+  const bool is_list = reports.size() > 1;
+  if (is_list) write("{\"formats\":[\n");
+  for (const Report& report : reports) {
+    if (&report != &reports.front()) write(",\n");
+    write_report(report, write);
+  }
+  write(is_list ? "]}\n" : "\n");
 }
 
 }  // namespace mxhw::analysis

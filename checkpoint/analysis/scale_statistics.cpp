@@ -44,6 +44,15 @@ void ScaleStatistics::add(const ScaleStatistics& other) {
   greatest_amax_bits_ = std::max(greatest_amax_bits_, other.greatest_amax_bits_);
 }
 
+Span ScaleStatistics::span_under(const Config& config) const {
+  Span span;
+  if (span_.empty()) return span;
+  // Every rule keeps the blocks' order, so the ends stay the ends.
+  span.add(scale_code(config, least_amax_bits_));
+  span.add(scale_code(config, greatest_amax_bits_));
+  return span;
+}
+
 std::optional<double> ScaleStatistics::real_span() const {
   if (span_.empty()) return std::nullopt;
   return std::log2(double{std::bit_cast<float>(greatest_amax_bits_)} /
@@ -53,6 +62,12 @@ std::optional<double> ScaleStatistics::real_span() const {
 std::uint64_t ScaleStatistics::blocks_at(int code) const {
   const bool is_in_span = !span_.empty() && code >= span_.lo() && code <= span_.hi();
   return is_in_span ? histogram_[code - span_.lo()] : 0;
+}
+
+std::uint64_t ScaleStatistics::blocks_below(int code) const {
+  std::uint64_t count = 0;
+  for (int lower = span_.lo(); lower < code; ++lower) count += blocks_at(lower);
+  return count;
 }
 
 std::uint64_t ScaleStatistics::truncated(const Config& config) const {

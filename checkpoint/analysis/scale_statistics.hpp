@@ -1,6 +1,7 @@
 // How the scale codes of a tensor's blocks are spread.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <mxhw/scale.hpp>
@@ -10,6 +11,20 @@
 #include <vector>
 
 namespace mxhw::analysis {
+
+// NVFP4's scales, whose codes here are their exponents + 127, as the units see them: without g.
+inline constexpr int nvfp4_codes = 18;
+inline constexpr int nvfp4_least_normal_code = e8m0_bias - 6;
+
+// The fewest scale bits that truncate no block, which with a fraction may pass 8. NVFP4 has only its byte.
+inline int b_min(const Span& span, const Config& config) {
+  return config.format.has_e4m3_scale ? 8 : span.b_min(config);
+}
+
+// How many codes the configuration's scale covers.
+inline int codes_held(const Config& config) {
+  return config.format.has_e4m3_scale ? nvfp4_codes : config.scale_codes();
+}
 
 // The span, the histogram and the tails cover the finite, non-zero blocks.
 class ScaleStatistics {
@@ -23,12 +38,19 @@ class ScaleStatistics {
   std::uint64_t non_finite_blocks() const { return non_finite_blocks_; }
   const Span& span() const { return span_; }
 
+  // The span that the same blocks have under another format, scale rule or fraction.
+  Span span_under(const Config& config) const;
+
+  // The greatest magnitude in a finite block.
+  float amax() const { return std::bit_cast<float>(greatest_amax_bits_); }
+
   // R, the octaves from the least amax to the greatest.
   std::optional<double> real_span() const;
 
   // The blocks at each code from lo to hi.
   const std::vector<std::uint64_t>& histogram() const { return histogram_; }
   std::uint64_t blocks_at(int code) const;
+  std::uint64_t blocks_below(int code) const;
 
   // The blocks that the configuration's scale width and anchor leave out of range.
   std::uint64_t truncated(const Config& config) const;
@@ -56,6 +78,8 @@ class SpanGrowth {
  public:
   void add(std::uint64_t row, const Span& span);
   void add(const SpanGrowth& other);
+
+  bool empty() const { return by_octave_.empty(); }
 
   // `rows` is a power of two, or at least the tensor's number of rows.
   Span of_first(std::uint64_t rows) const;

@@ -4,8 +4,11 @@
 #include <bit>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include "checkpoint/analysis/chunk_walk.hpp"
+#include "model/reference/scale.hpp"
+#include "model/spec/options.hpp"
 
 namespace mxhw::analysis {
 namespace {
@@ -29,16 +32,26 @@ std::vector<Pass> plan_passes(std::vector<Result>& results) {
 }
 
 bool is_stored_as(const io::BlockedTensor& tensor, const Config& config) {
-  return tensor.encoding && tensor.encoding->axis == tensor.axis &&
-         tensor.encoding->config.format == config.format &&
-         tensor.encoding->config.block_size == config.block_size;
+  if (!tensor.encoding || tensor.encoding->axis != tensor.axis) return false;
+  const Config& stored = tensor.encoding->config;
+  return stored.format == config.format && stored.block_size == config.block_size &&
+         stored.scale_mantissa == config.scale_mantissa;
+}
+
+std::uint8_t code_of_nvfp4_scale(std::uint8_t byte) {
+  namespace reference = detail::reference;
+  static const detail::ScaleSpec spec = detail::scale_of(parse_config("--format nvfp4"));
+  const reference::Number scale = reference::field_value(spec, byte, 0);
+  if (scale.kind != reference::Kind::finite) return e8m0_nan;
+  return scale.is_zero() ? 0 : static_cast<std::uint8_t>(reference::floor_log2(scale) + e8m0_bias);
 }
 
 // A stored code need not be the one that any rule gives the decoded values, and they may overflow FP32.
-void use_stored_codes(std::span<const std::uint8_t> codes, std::vector<BlockInfo>& blocks) {
+void use_scales(const Config& config, std::span<const std::uint8_t> scales, std::vector<BlockInfo>& blocks) {
   constexpr auto largest_bits = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::max());
   for (std::size_t i = 0; i < blocks.size(); ++i) {
-    blocks[i] = {std::min(blocks[i].amax_bits, largest_bits), codes[i]};
+    blocks[i] = {std::min(blocks[i].amax_bits, largest_bits),
+                 config.format.has_e4m3_scale ? code_of_nvfp4_scale(scales[i]) : scales[i]};
   }
 }
 
@@ -51,62 +64,107 @@ void add_rows(const io::Chunk& slice, const std::vector<BlockInfo>& blocks, Span
   }
 }
 
-TensorResult scan_chunk(const Survey& survey, const Config& config, const ChunkOf& piece,
+TensorResult scan_chunk(const Survey& survey, const Result& result, const ChunkOf& piece,
                         const float* values) {
   const io::BlockedTensor& tensor = survey.selection.taken[piece.tensor];
+  const TensorResult& whole = result.tensors[piece.tensor];
+  const Config& config = result.config;
   const int block_size = config.block_size;
-  const bool is_stored = is_stored_as(tensor, config);
   io::StoredBlocks stored;
   std::vector<BlockInfo> blocks;
-  TensorResult result;
+  std::vector<std::uint8_t> elements;
+  std::vector<std::uint8_t> scales;
+  TensorResult part;
   for_each_slice(piece.chunk, values, block_size, [&](const io::Chunk& slice, const float* slice_values) {
+    const Shape shape{slice.rows, slice.columns};
     blocks.resize(slice.blocks(block_size));
-    scan(config, slice_values, {slice.rows, slice.columns}, blocks.data());
-    if (is_stored) {
+    scan(config, slice_values, shape, blocks.data());
+    const bool is_finite = std::ranges::all_of(blocks, &BlockInfo::is_finite);
+    if (whole.has_stored_scales) {
       io::read_blocks(tensor, slice.first_block(tensor, block_size), blocks.size(), stored);
-      use_stored_codes(stored.codes, blocks);
+      use_scales(config, result.is_nvfp4() ? stored.fields : stored.codes, blocks);
+    } else if (result.is_nvfp4()) {
+      scales.resize(blocks.size());
+      elements.resize(blocks.size() * block_bytes(config));
+      part.clamped +=
+          encode(config, slice_values, shape, elements.data(), scales.data(), 0, whole.global_scale)
+              .truncated();
+      use_scales(config, scales, blocks);
     }
-    result.scales.add(ScaleStatistics(blocks));
-    if (survey.options.is_activations) add_rows(slice, blocks, result.growth);
+    const ScaleStatistics statistics(blocks);
+    part.scales.add(statistics);
+    part.amax = std::max(part.amax, is_finite ? statistics.amax() : finite_amax(slice_values, shape));
+    if (survey.has_row_a_token(piece.tensor)) add_rows(slice, blocks, part.growth);
   });
-  return result;
+  return part;
+}
+
+// NVFP4's scales depend on the whole tensor, so they take a reading of their own.
+void find_global_scales(Survey& survey) {
+  std::vector<float> amax(survey.selection.taken.size());
+  walk_chunks(
+      survey.selection.taken, 1, "Finding global scales",
+      [](const ChunkOf& piece, const float* values) {
+        return finite_amax(values, {1, piece.chunk.size()});
+      },
+      [&](std::size_t tensor, float part) { amax[tensor] = std::max(amax[tensor], part); });
+  for (Result& result : survey.results) {
+    for (std::size_t i = 0; i < amax.size(); ++i) result.tensors[i].global_scale = global_scale_for(amax[i]);
+  }
 }
 
 void find_spans(const Survey& survey, const Pass& pass) {
   const auto measure = [&](const ChunkOf& piece, const float* values) {
     std::vector<TensorResult> parts;
     parts.reserve(pass.results.size());
-    for (const Result* result : pass.results)
-      parts.push_back(scan_chunk(survey, result->config, piece, values));
+    for (const Result* result : pass.results) parts.push_back(scan_chunk(survey, *result, piece, values));
     return parts;
   };
   const auto merge = [&](std::size_t tensor, const std::vector<TensorResult>& parts) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      pass.results[i]->tensors[tensor].scales.add(parts[i].scales);
-      pass.results[i]->tensors[tensor].growth.add(parts[i].growth);
+      TensorResult& whole = pass.results[i]->tensors[tensor];
+      whole.scales.add(parts[i].scales);
+      whole.growth.add(parts[i].growth);
+      whole.amax = std::max(whole.amax, parts[i].amax);
+      whole.clamped += parts[i].clamped;
     }
   };
   walk_chunks(survey.selection.taken, pass.multiple, "Finding spans", measure, merge);
 }
 
+void settle_global_scales(const Survey& survey, Result& result) {
+  for (std::size_t i = 0; i < result.tensors.size(); ++i) {
+    TensorResult& tensor = result.tensors[i];
+    tensor.global_scale = result.is_nvfp4() && tensor.has_stored_scales
+                              ? static_cast<float>(io::global_scale_at(survey.selection.taken[i], 0))
+                              : global_scale_for(tensor.amax);
+  }
+}
+
 void find_errors(const Survey& survey, Result& result) {
   const int block_size = result.config.block_size;
+  const int multiple = std::lcm(block_size, trial_config(result.config, nvfp4_trial).block_size);
   const auto measure = [&](const ChunkOf& piece, const float* values) {
     const TensorResult& tensor = result.tensors[piece.tensor];
     Config config = result.config;
     // Values that are MX already come through the floor rule unchanged, as they would through a repacking.
     if (tensor.has_stored_scales) config.scale_rule = ScaleRule::floor;
-    WidthMeter meter(config, tensor.scales.span());
-    for_each_slice(piece.chunk, values, block_size, [&](const io::Chunk& slice, const float* slice_values) {
+    ErrorMeter meter(config, tensor.scales, global_scale_for(tensor.amax));
+    for_each_slice(piece.chunk, values, multiple, [&](const io::Chunk& slice, const float* slice_values) {
       meter.add(slice_values, {slice.rows, slice.columns});
     });
-    return meter.errors();
+    TrialErrors errors = meter.errors();
+    // Stored scales give the source itself, though our encoder might have chosen others.
+    if (tensor.has_stored_scales && result.is_nvfp4()) {
+      errors[nvfp4_trial].distortion.noise = errors[nvfp4_trial].distortion.max_error = 0;
+    }
+    return errors;
   };
-  const auto merge = [&](std::size_t tensor, const WidthErrors& errors) {
+  const auto merge = [&](std::size_t tensor, const TrialErrors& errors) {
     for (std::size_t i = 0; i < errors.size(); ++i) result.tensors[tensor].errors[i].add(errors[i]);
   };
-  for (TensorResult& tensor : result.tensors) tensor.errors.resize(e8m0_bits);
-  walk_chunks(survey.selection.taken, block_size, "Measuring errors at K=" + std::to_string(block_size),
+  for (TensorResult& tensor : result.tensors) tensor.errors.resize(trial_count);
+  walk_chunks(survey.selection.taken, multiple, "Measuring errors at K=" + std::to_string(block_size),
               measure, merge);
 }
 
@@ -139,44 +197,73 @@ ScaleStatistics Result::pooled() const {
   return all;
 }
 
-std::uint64_t Result::truncated(int scale_bits) const {
+std::vector<Config> Result::widths() const {
+  std::vector<Config> all;
+  for (int scale_bits = is_nvfp4() ? e8m0_bits : config.scale_mantissa + 1; scale_bits <= e8m0_bits;
+       ++scale_bits)
+    all.push_back(with_scale_bits(config, scale_bits));
+  return all;
+}
+
+std::uint64_t Result::truncated(const Config& scale, std::size_t tensor) const {
+  if (scale.format != config.format || scale.scale_mantissa != config.scale_mantissa)
+    return error(scale, tensor).truncated;
+  return is_nvfp4() ? tensors[tensor].clamped : tensors[tensor].scales.truncated(scale);
+}
+
+const TrialError& Result::error(const Config& scale, std::size_t tensor) const {
+  return tensors[tensor].errors.at(trial_of(scale));
+}
+
+std::uint64_t Result::truncated(const Config& scale) const {
   std::uint64_t sum = 0;
-  for (const TensorResult& tensor : tensors)
-    sum += tensor.scales.truncated(with_scale_bits(config, scale_bits));
+  for (std::size_t tensor = 0; tensor < tensors.size(); ++tensor) sum += truncated(scale, tensor);
   return sum;
 }
 
-std::uint64_t Result::bytes(int scale_bits) const {
+TrialError Result::error(const Config& scale) const {
+  TrialError sum;
+  for (std::size_t tensor = 0; tensor < tensors.size(); ++tensor) sum.add(error(scale, tensor));
+  return sum;
+}
+
+std::uint64_t Result::bytes(const Config& scale) const {
   const auto whole_bytes = [](std::uint64_t bits) { return (bits + 7) / 8; };
-  const int base_bytes = scale_bits < e8m0_bits ? 1 : 0;
+  const detail::ScaleSpec spec = detail::scale_of(scale);
+  const std::size_t shared = scale.format.has_e4m3_scale ? sizeof(float) : std::size_t{spec.has_base()};
   std::uint64_t sum = 0;
   for (const TensorResult& tensor : tensors) {
     const std::uint64_t blocks = tensor.scales.blocks();
-    sum += whole_bytes(blocks * config.block_size * config.format.bits) + whole_bytes(blocks * scale_bits) +
-           base_bytes;
+    sum += whole_bytes(blocks * config.block_size * config.format.bits) + whole_bytes(blocks * spec.bits()) +
+           shared;
   }
   return sum;
 }
 
-WidthError Result::error(int scale_bits) const {
-  WidthError sum;
-  for (const TensorResult& tensor : tensors) sum.add(tensor.errors.at(scale_bits - 1));
-  return sum;
+double Result::worst_loss_db(const Config& scale, const Config& other) const {
+  std::optional<double> worst;
+  for (std::size_t tensor = 0; tensor < tensors.size(); ++tensor) {
+    const Distortion& distortion = error(scale, tensor).distortion;
+    if (distortion.signal == 0) continue;
+    const double loss = distortion.loss_db(error(other, tensor).distortion);
+    worst = std::max(worst.value_or(loss), loss);
+  }
+  return worst.value_or(0);
 }
 
-double Result::worst_loss_db(int scale_bits) const {
-  double worst = 0;
-  for (const TensorResult& tensor : tensors) {
-    worst =
-        std::max(worst, tensor.errors.at(scale_bits - 1).distortion.loss_db(tensor.errors.back().distortion));
-  }
-  return worst;
+double Result::worst_loss_db(const Config& scale) const {
+  return std::max(0.0, worst_loss_db(scale, config));
 }
 
 double Result::mean_span_of_first(std::uint64_t rows) const {
   double sum = 0;
-  for (const TensorResult& tensor : tensors) sum += tensor.growth.of_first(rows).size();
-  return sum / static_cast<double>(tensors.size());
+  double count = 0;
+  for (const TensorResult& tensor : tensors) {
+    if (tensor.growth.empty()) continue;
+    sum += tensor.growth.of_first(rows).size();
+    ++count;
+  }
+  return sum / count;
 }
 
 Span Result::widest_of_first(std::uint64_t rows) const {
@@ -188,31 +275,53 @@ Span Result::widest_of_first(std::uint64_t rows) const {
   return widest;
 }
 
+Config SurveyOptions::operand() const {
+  Config alone = with_scale_bits(is_activations ? config.operand_b() : config, e8m0_bits);
+  alone.format_b.reset();
+  alone.scale_bits_b.reset();
+  alone.scale_mantissa_b.reset();
+  return alone;
+}
+
 const Result& Survey::main_result() const {
-  const auto is_standard = [](const Result& result) {
-    return result.config.block_size == Config{}.block_size;
-  };
+  const int usual_size = detail::with_options({{"format", get_option(options.config, "format")},
+                                               {"format-b", get_option(options.config, "format-b")}})
+                             .block_size;
+  const auto is_standard = [&](const Result& result) { return result.config.block_size == usual_size; };
   const auto found = std::find_if(results.begin(), results.end(), is_standard);
   return found == results.end() ? results.front() : *found;
 }
 
+bool Survey::has_row_a_token(std::size_t tensor) const {
+  return options.is_activations && name(tensor).find(".qk.") == std::string::npos &&
+         name(tensor).find(".pv.") == std::string::npos;
+}
+
 std::vector<std::uint64_t> Survey::token_counts() const {
   std::uint64_t most = 0;
-  for (const io::BlockedTensor& tensor : selection.taken) most = std::max(most, tensor.rows());
+  for (std::size_t tensor = 0; tensor < selection.taken.size(); ++tensor) {
+    if (has_row_a_token(tensor)) most = std::max(most, selection.taken[tensor].rows());
+  }
   std::vector<std::uint64_t> counts;
   for (std::uint64_t count = 1; count < most; count *= 2) counts.push_back(count);
-  counts.push_back(most);
+  if (most > 0) counts.push_back(most);
   return counts;
 }
 
 io::Bases Survey::bases(int scale_bits) const {
   const Result& result = main_result();
-  io::Bases calibrated{with_scale_bits(result.config, scale_bits), {}};
+  io::Bases calibrated;
+  calibrated.config = with_scale_bits(result.config, scale_bits);
   for (std::size_t tensor = 0; tensor < result.tensors.size(); ++tensor) {
+    if (result.is_nvfp4()) {
+      calibrated.global_scales[name(tensor)] = global_scale_for(result.tensors[tensor].amax);
+      continue;
+    }
     const Span& span = result.tensors[tensor].scales.span();
     const int spare_codes = std::max(calibrated.config.scale_codes() - span.size(), 0);
     const int centred = spare_codes > 0 ? span.lo() - spare_codes / 2 : span.base(calibrated.config);
-    calibrated.bases[name(tensor)] = std::clamp(centred, 0, io::greatest_base(calibrated.config));
+    calibrated.bases[name(tensor)] =
+        std::clamp(centred, 0, detail::scale_of(calibrated.config).greatest_base());
   }
   return calibrated;
 }
@@ -227,9 +336,14 @@ Survey survey(std::string path, io::Selection selection, const SurveyOptions& op
       result.tensors.emplace_back().has_stored_scales = is_stored_as(tensor, result.config);
     }
   }
+  const auto must_encode = [](const Result& result) {
+    return result.is_nvfp4() && !std::ranges::all_of(result.tensors, &TensorResult::has_stored_scales);
+  };
+  if (std::ranges::any_of(survey.results, must_encode)) find_global_scales(survey);
   for (const Pass& pass : plan_passes(survey.results)) find_spans(survey, pass);
-  if (options.with_errors) {
-    for (Result& result : survey.results) find_errors(survey, result);
+  for (Result& result : survey.results) {
+    settle_global_scales(survey, result);
+    if (options.with_errors) find_errors(survey, result);
   }
   return survey;
 }

@@ -1,6 +1,8 @@
 // The scale statistics of one input's tensors, at each block size.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -13,9 +15,12 @@ namespace mxhw::analysis {
 
 struct TensorResult {
   ScaleStatistics scales;
-  bool has_stored_scales = false;  // it is MX already, in this format and block size
-  SpanGrowth growth;               // of activations only
-  std::vector<WidthError> errors;  // of 1 to 8 scale bits, if they were asked for
+  bool has_stored_scales = false;  // it is quantised already, in this format, block size and fraction
+  float amax = 0;                  // the greatest finite magnitude
+  float global_scale = 1;          // NVFP4's g: the first that is stored, or else the one that amax gives
+  std::uint64_t clamped = 0;       // blocks whose NVFP4 scale would have rounded out of range
+  SpanGrowth growth;               // only where a row is a token
+  std::vector<TrialError> errors;  // of each trial, if they were asked for
 };
 
 // All the tensors at one block size.
@@ -23,22 +28,37 @@ struct Result {
   Config config;
   std::vector<TensorResult> tensors;  // in the order of the selection
 
+  bool is_nvfp4() const { return config.format.has_e4m3_scale; }
+
   int b_min() const;
-  int b_min(std::size_t tensor) const { return tensors[tensor].scales.span().b_min(config); }
+  int b_min(std::size_t tensor) const { return analysis::b_min(tensors[tensor].scales.span(), config); }
   int span(std::size_t tensor) const { return tensors[tensor].scales.span().size(); }
   std::vector<std::size_t> widest_first() const;
   std::vector<std::size_t> setting_b_min() const;  // widest first
   ScaleStatistics pooled() const;
 
-  // Sums over the tensors. Bytes count elements, scales and bases, with no bit spare inside a tensor.
-  std::uint64_t truncated(int scale_bits) const;
-  std::uint64_t bytes(int scale_bits) const;
-  WidthError error(int scale_bits) const;
+  // The configuration at b_min, or at 8 bits if that is fewer.
+  Config fitted() const { return with_scale_bits(config, std::min(b_min(), e8m0_bits)); }
+  // The configuration at each width that its kind of scale can have, narrowest first.
+  std::vector<Config> widths() const;
 
-  // The most SQNR that any one tensor loses against E8M0, which a sum over all of them can hide.
-  double worst_loss_db(int scale_bits) const;
+  // `scale` is one of widths(), or with errors any trial's configuration.
+  std::uint64_t truncated(const Config& scale, std::size_t tensor) const;
+  const TrialError& error(const Config& scale, std::size_t tensor) const;
 
-  // Of the tensors' first rows: the widest span, and the mean S.
+  // Sums over the tensors. Bytes count elements, scales and each base or g, with no bit spare inside a
+  // tensor.
+  std::uint64_t truncated(const Config& scale) const;
+  TrialError error(const Config& scale) const;
+  std::uint64_t bytes(const Config& scale) const;
+
+  // The most SQNR that any one tensor loses against another scale, which a sum over all of them can hide.
+  // Negative if all gain.
+  double worst_loss_db(const Config& scale, const Config& other) const;
+  // The same against 8 bits of the same kind of scale, and at least 0.
+  double worst_loss_db(const Config& scale) const;
+
+  // Of the first rows of the tensors that have a growth: the widest span, and the mean S.
   Span widest_of_first(std::uint64_t rows) const;
   double mean_span_of_first(std::uint64_t rows) const;
 };
@@ -49,7 +69,8 @@ struct SurveyOptions {
   bool is_activations = false;
   bool with_errors = false;
 
-  Config operand() const { return is_activations ? config.operand_b() : config; }
+  // The analysed operand alone, with 8 scale bits.
+  Config operand() const;
 };
 
 struct Survey {
@@ -60,13 +81,18 @@ struct Survey {
 
   const std::string& name(std::size_t tensor) const { return selection.taken[tensor].name; }
 
-  // The result that recommendations rest on: that of OCP's block size if it was asked for, or else the first.
+  // The result that recommendations rest on: that of the format's usual block size if it was asked for, or
+  // else the first.
   const Result& main_result() const;
 
-  // 1, 2, 4, ... and last the most rows of any tensor.
+  // True of activations, but not of attention's operands, which have a row for each head too.
+  bool has_row_a_token(std::size_t tensor) const;
+
+  // 1, 2, 4, ... and last the most tokens of any tensor. Empty if no row is a token.
   std::vector<std::uint64_t> token_counts() const;
 
   // Other data may pass either end of a span, so the codes to spare are shared between the two.
+  // NVFP4 has each tensor's g instead.
   io::Bases bases(int scale_bits) const;
 };
 

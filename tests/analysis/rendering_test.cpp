@@ -1,10 +1,10 @@
 // Tables and plots.
-#include <catch2/catch.hpp>
 #include <cmath>
 
 #include "support/html.hpp"
 #include "support/plot.hpp"
 #include "support/table.hpp"
+#include "tests/catch.hpp"
 
 namespace mxhw::support {
 namespace {

@@ -1,5 +1,4 @@
-// The claims of docs/theory.md.
-#include <catch2/catch.hpp>
+// The claims of docs/scale-widths.md.
 #include <cmath>
 #include <cstring>
 #include <mxhw/tensor.hpp>
@@ -7,6 +6,7 @@
 
 #include "checkpoint/analysis/scale_statistics.hpp"
 #include "checkpoint/analysis/width_error.hpp"
+#include "tests/catch.hpp"
 
 namespace mxhw::analysis {
 namespace {
@@ -91,12 +91,32 @@ TEST_CASE("b_min bits truncate no block and equal E8M0, and one bit fewer trunca
   }
 }
 
+TEST_CASE("With a fraction, b_min bits truncate no block and equal any wider exponent") {
+  std::mt19937 random(3);
+  int checked = 0;
+  for (int trial = 0; trial < 5000; ++trial) {
+    CAPTURE(trial);
+    Sample sample = random_sample(random, -149, 128);
+    const int fraction = sample.config.scale_mantissa = 1 + trial % 6;
+    const int b_min = sample.statistics().span().b_min(sample.config);
+    if (b_min > fraction + 1 && b_min <= e8m0_bits + 1) REQUIRE(RoundTrip(sample, b_min - 1).truncated > 0);
+    if (b_min > e8m0_bits) continue;
+    const RoundTrip narrow(sample, b_min);
+    REQUIRE(narrow.truncated == 0);
+    REQUIRE(narrow.decodes_like(RoundTrip(sample, e8m0_bits)));
+    ++checked;
+  }
+  CHECK(checked > 2000);
+}
+
 TEST_CASE("R < S < R + 2 where no code is clamped") {
   std::mt19937 random(2);
   int checked = 0;
   for (int trial = 0; trial < 5000; ++trial) {
     CAPTURE(trial);
-    const ScaleStatistics statistics = random_sample(random, -110, 126).statistics();
+    Sample sample = random_sample(random, -110, 126);
+    sample.config.scale_mantissa = trial % 2 == 0 ? 0 : 1 + trial % 7;
+    const ScaleStatistics statistics = sample.statistics();
     const std::optional<double> real_span = statistics.real_span();
     if (!real_span) continue;
     REQUIRE(*real_span < statistics.span().size());

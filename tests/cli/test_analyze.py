@@ -3,12 +3,12 @@
 import csv
 import json
 import os
+import re
 import shlex
 import subprocess
 
 import numpy as np
 import pytest
-from browser import open_page
 from data_files import E2M1, Mxfp4, blocks_of, gaussian
 from safetensors.numpy import save_file
 
@@ -152,11 +152,11 @@ def test_the_report_ends_with_commands_that_run(mxhw, weights, tmp_path):
     assert "need 4 scale bits" in text
     assert "weights say nothing about activations" in text
     gen, compare = (shlex.split(line) for line in text.splitlines()[-2:])
-    options = "--format mxfp4 --block-size 32 --scale-bits 4 --scale-bits-b 8"
-    assert options in shlex.join(gen)
+    options = "--format mxfp4 --block-size 32 --scale-bits 4 --scale-bits-b 5"
+    assert f"array {options} --acc exact" in shlex.join(gen)
     assert shlex.join(compare) == f"mxhw compare {options}"
     mxhw(*gen[1:])
-    assert list(tmp_path.glob("mx_mac/*.v"))
+    assert list(tmp_path.glob("mx_tile/*.v"))
     # A missing library is the first complaint only if the other options were accepted.
     assert "absent.lib" in mxhw.error(*compare[1:], "--liberty", "absent.lib")
 
@@ -174,7 +174,8 @@ def test_activations_set_the_second_width(mxhw, weights, tmp_path):
     for arguments in (["a.safetensors"], ["--activations", "a.npy"]):
         alone = mxhw.json("analyze", *arguments)
         assert (alone["content"], alone["activations"]) == ("activations", None)
-        assert alone["commands"][1].endswith("--scale-bits 8 --scale-bits-b 5")
+        assert alone["commands"][1].endswith("--scale-bits 4 --scale-bits-b 5")
+        assert "lower bound" in alone["caveats"][0]
         assert "lower bound" in mxhw("analyze", *arguments).stdout
 
 
@@ -188,6 +189,20 @@ def test_tails_and_growth(mxhw, tmp_path):
     assert growth[0] == [(1, 1), (2, 6), (3, 6)]
     assert growth[1] == [(1, 1), (2, 1), (4, 2), (6, 11)]
     assert growth[2] == [(1, 1), (2, 6), (4, 6), (6, 11)]
+
+
+def test_the_rows_of_attentions_operands_are_not_tokens(mxhw, tmp_path):
+    layers = {"h.0.fc": one_block_rows([0, 1]), "h.0.pv.softmax": one_block_rows([0, -9, -20, -40])}
+    save_activations(tmp_path / "a.safetensors", layers)
+    result = mxhw.json("analyze", "a.safetensors")["results"][0]
+    assert (result["b_min"], [(step["tokens"], step["S"]) for step in result["growth"]]) == (
+        6,
+        [(1, 1), (2, 2)],
+    )
+    assert (
+        "from one sample"
+        in mxhw("analyze", "a.safetensors", "--include", "*softmax", "--html", "x.html").stdout
+    )
 
 
 @pytest.mark.parametrize(
@@ -216,7 +231,10 @@ def test_csv_holds_what_the_json_does(mxhw, weights, tmp_path):
         assert float(row["sqnr_db_2"]) == pytest.approx(tensor["widths"][1]["sqnr_db"])
 
 
+@pytest.mark.integration
 def test_the_page_in_a_browser(mxhw, weights, tmp_path):
+    from browser import open_page
+
     save_activations(tmp_path / "a.safetensors", {"fc": one_block_rows([0, 0, -20])})
     options = ["--activations", "a.safetensors", "--block-size", "8,32", "--errors"]
     report = mxhw.json("analyze", "model.safetensors", *options, "--html", "page.html")
@@ -232,6 +250,7 @@ def test_the_page_in_a_browser(mxhw, weights, tmp_path):
             "Scale codes",
             "Error against",
             "worst",
+            "each split",
             "the sample",
         ):
             assert page.get_by_role("img", name=title).first.locator(".mark").first.is_visible()
@@ -249,12 +268,26 @@ def test_the_page_in_a_browser(mxhw, weights, tmp_path):
         assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
 
-def test_names_stay_text(mxhw, tmp_path):
+def save_awkward_names(tmp_path):
     name = '=1+1,"</title></svg><script>alert(1)</script>'
     tensors = {name: gaussian(2, 32), "a\x1b[2J": gaussian(2, 32), "<i>\x1b[31m": gaussian(3)}
     save_file(tensors, tmp_path / "<b>.safetensors")
+    return name
+
+
+def test_names_stay_text(mxhw, tmp_path):
+    name = save_awkward_names(tmp_path)
     assert "\x1b" not in mxhw("analyze", "<b>.safetensors", "--csv", "x.csv", "--html", "x.html").stdout
     assert next(csv.DictReader((tmp_path / "x.csv").read_text().splitlines()))["name"] == "'" + name
+    assert not re.search("<script>alert|<b>|<i>", (tmp_path / "x.html").read_text())
+
+
+@pytest.mark.integration
+def test_names_stay_text_in_a_browser(mxhw, tmp_path):
+    from browser import open_page
+
+    name = save_awkward_names(tmp_path)
+    mxhw("analyze", "<b>.safetensors", "--html", "x.html")
     with open_page(tmp_path / "x.html") as page:
         assert name in page.locator(".answer").inner_text()
         assert (page.locator("script").count(), page.locator("b, i").count()) == (1, 0)
@@ -271,8 +304,8 @@ def test_names_stay_text(mxhw, tmp_path):
         (["--write-bases", "b.json", "--block-size", "8,16"], "single --block-size"),
         (["--write-bases", "absent/b.json"], "absent/b.json"),
         (["--html", "absent/x.html"], "absent/x.html"),
-        (["--html", "./model.safetensors"], "--html ./model.safetensors would replace IN"),
-        (["--write-bases", "x.csv"], "would replace --csv"),
+        (["--html", "./model.safetensors"], "--html ./model.safetensors would replace"),
+        (["--write-bases", "x.csv"], "x.csv"),
         (["--activations", "absent.safetensors"], "absent.safetensors"),
     ],
 )
@@ -286,9 +319,9 @@ def test_an_input_is_required(mxhw):
 
 
 def test_an_answer_that_misses_most_of_the_weights_says_so(mxhw, tmp_path):
-    save_file({"router": gaussian(4, 32), "experts": gaussian(4, 8, 32)}, tmp_path / "x.safetensors")
+    save_file({"router": gaussian(4, 32), "table": gaussian(4, 8, 32)}, tmp_path / "x.safetensors")
     assert "the smaller part of the file" in mxhw("analyze", "x.safetensors").stdout
-    assert "the smaller part" not in mxhw("analyze", "x.safetensors", "--include", "experts").stdout
+    assert "the smaller part" not in mxhw("analyze", "x.safetensors", "--include", "table").stdout
 
 
 def test_a_bad_option_is_reported_before_the_input_is_read(mxhw):

@@ -40,6 +40,56 @@ def test_a_narrow_scale_shows_its_clamping(mxhw):
     assert "clamped up" in mxhw(*arguments).stdout
 
 
+@pytest.mark.parametrize(
+    ("options", "bits", "scale", "clamped"),
+    [
+        ([], "00001111", 31 / 64, False),  # 2.9 / 6 is 30.9 / 64
+        (["--base", 120], "01011111", 31 / 64, False),
+        (["--scale-mantissa", 2, "--scale-bits", 6, "--base", 120], "011000", 0.5, False),  # up an octave
+        (["--scale-mantissa", 6, "--scale-rule", "ceil"], "00111100", 124 / 256, False),
+        (["--base", 126], "00000000", 0.5, True),
+        (["--base", 100], "11111111", 31 / 2**16, True),
+    ],
+)
+def test_a_scale_with_a_mantissa(mxhw, options, bits, scale, clamped):
+    arguments = ["explain", 2.9, "--scale-mantissa", 4, *options]
+    block = mxhw.json(*arguments)["formats"][0]
+    assert (block["bits"], block["scale"], block["clamped"]) == (bits, scale, clamped)
+    assert block["values"][0]["decoded"] == 6 * scale
+    assert ("clamped" in mxhw(*arguments).stdout) == clamped
+
+
+@pytest.mark.parametrize(
+    ("values", "g", "byte", "decoded"),
+    [
+        ([6.375], 1, 0x38, [6]),
+        ([7.125], 1, 0x3A, [7.5]),
+        ([6.3, 5.1], 1, 0x38, [6, 6]),
+        ([3 * 2**-10], 1, 0x01, [3 * 2**-10]),
+        ([0], 1, 0x00, [0]),
+        ([3, -1], 0.25, 0x40, [3, -1]),
+        ([5376, 448], None, 0x7E, [5376, 448]),
+        (["nan"], None, 0x7F, [None]),
+    ],
+)
+def test_nvfp4(mxhw, values, g, byte, decoded):
+    block = mxhw.json("explain", *values, "--format", "nvfp4", *(["--global-scale", g] if g else []))[
+        "formats"
+    ][0]
+    assert (int(block["bits"], 2), [value["decoded"] for value in block["values"]]) == (byte, decoded)
+    assert block["global_scale"] == (g or (2 if byte == 0x7E else 1))
+
+
+def test_nvfp4_beside_a_mantissa(mxhw):
+    arguments = ["explain", 2.9, "--format", "mxfp4,nvfp4", "--scale-mantissa", 4, "--global-scale", 1]
+    shown = [
+        (f["scale_format"], f["block_size"], f["bits_per_value"]) for f in mxhw.json(*arguments)["formats"]
+    ]
+    assert shown == [("E4M4", 32, 4.25), ("E4M3", 16, 4.5)]
+    text = mxhw(*arguments).stdout
+    assert all(part in text for part in ("(16 in nvfp4)", "2^-2 x (1 + 15/16)", "0000 1111", "0 0101 111"))
+
+
 def test_zero_and_nan_blocks(mxhw):
     assert mxhw.json("explain", "0")["formats"][0]["code"] == 0
     block = mxhw.json("explain", "1", "-inf")["formats"][0]
@@ -58,6 +108,13 @@ def test_zero_and_nan_blocks(mxhw):
         (["1", "--base", 3], "--scale-bits"),
         (["1", "--scale-bits", 4, "--base", 240], "at most 239"),
         (["nan", "--scale-bits", 4], "--scale-nan"),
+        (["nan", "--scale-mantissa", 4], "--scale-nan"),
+        (["1", "--scale-mantissa", 4, "--base", 240], "at most 239"),
+        (["1", "--global-scale", 2], "--global-scale needs --format nvfp4"),
+        (["1", "--format", "nvfp4", "--global-scale", 0], "--global-scale must be a positive"),
+        (["1", "--format", "nvfp4", "--global-scale", "1e-60"], "--global-scale 1e-60 is beyond"),
+        (["1", "--format", "nvfp4", "--base", 3], "--base does not go with --format nvfp4"),
+        (["1", "--format", "nvfp4", "--scale-bits", 4], "--scale-bits 4 does not go with --format nvfp4"),
     ],
 )
 def test_bad_input_is_named(mxhw, arguments, cause):

@@ -1,6 +1,6 @@
 // Prints each accumulator's error on a checkpoint's weights, beside that of quantising the operands.
-// A run is one weight row against a seeded Gaussian vector.
-#include <fmt/core.h>
+// A run is one weight row against a seeded Gaussian vector. A base or g is that of the rows read together.
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
@@ -9,6 +9,7 @@
 #include <random>
 
 #include "checkpoint/analysis/chunk_walk.hpp"
+#include "checkpoint/analysis/width_error.hpp"
 #include "checkpoint/selection.hpp"
 #include "support/table.hpp"
 
@@ -53,15 +54,18 @@ class Quantised {
         scales_(block_count(config, shape)),
         elements_(scales_.size() * block_bytes(config)),
         decoded_(shape.rows * shape.cols) {
-    encode(config, values, shape, elements_.data(), scales_.data());
+    result_ = encode(config, values, shape, elements_.data(), scales_.data());
     decode(config, view(), decoded_.data());
   }
 
-  TensorView view() const { return {elements_.data(), scales_.data(), shape_}; }
+  TensorView view() const {
+    return {elements_.data(), scales_.data(), shape_, result_.base, result_.global_scale};
+  }
   const float* decoded() const { return decoded_.data(); }
 
  private:
   Shape shape_;
+  EncodeResult result_;
   std::vector<std::uint8_t> scales_, elements_;
   std::vector<float> decoded_;
 };
@@ -101,7 +105,11 @@ AllErrors measure(Config config, const ChunkOf& piece, const float* weights) {
 }
 
 void add_rows(const io::Selection& selection, Config config, support::Table& table) {
-  const std::string operands = fmt::format("{} by {}", config.format.name, config.operand_b().format.name);
+  const auto name = [](const Config& operand) {
+    return fmt::format("{}{}", operand.format.name,
+                       operand.scale_mantissa > 0 ? " with " + scale_name(operand) : "");
+  };
+  const std::string operands = fmt::format("{} by {}", name(config), name(config.operand_b()));
   AllErrors total;
   walk_chunks(
       selection.taken, config.block_size, operands,
@@ -128,8 +136,9 @@ void add_rows(const io::Selection& selection, Config config, support::Table& tab
 void report(const std::string& path) {
   const io::Selection selection = io::select_tensors(io::open_input(path), {});
   support::Table table({"Operands", "Error of", "RMS", "Mean", "Largest", "Inexact runs", "Runs"});
-  for (const char* options : {"--format mxfp4", "--format mxfp4 --format-b mxfp8", "--format mxfp8",
-                              "--format mxfp8_e5m2", "--format mxint8"}) {
+  for (const char* options :
+       {"--format mxfp4", "--format mxfp4 --format-b mxfp8", "--format mxfp8", "--format mxfp8_e5m2",
+        "--format mxint8", "--scale-mantissa 4", "--format nvfp4"}) {
     add_rows(selection, parse_config(options), table);
   }
   fmt::print("{}\nErrors are relative to the RMS of the results.\n", table.markdown());
