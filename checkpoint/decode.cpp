@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
+#include <map>
 #include <mxhw/error.hpp>
 
+#include "checkpoint/input_file.hpp"
 #include "checkpoint/npy.hpp"
 #include "checkpoint/stream.hpp"
 #include "checkpoint/writers/safetensors_writer.hpp"
@@ -54,12 +57,20 @@ void write_decoded(const Tensor& source, FloatType type, support::OutputFile& fi
   support::parallel_for(chunks.size(), decode_chunk, static_cast<int>(buffers.size()));
 }
 
+// One of GGUF's that has no values, and no type in safetensors.
+bool is_other_block_type(const Tensor& tensor) {
+  return !tensor.has_values() && dtype_bits(tensor.dtype) == 0;
+}
+
 void write_npy(const Input& input, const std::filesystem::path& output) {
-  if (input.tensors.size() != 1) {
+  std::vector<Tensor> tensors;
+  std::copy_if(input.tensors.begin(), input.tensors.end(), std::back_inserter(tensors),
+               [](const Tensor& tensor) { return !tensor.is_companion && !is_other_block_type(tensor); });
+  if (tensors.size() != 1) {
     throw Error(fmt::format("{}: holds {} tensors, and a .npy file holds one; decode it to .safetensors",
-                            input.path, input.tensors.size()));
+                            input.path, tensors.size()));
   }
-  const Tensor& tensor = input.tensors.front();
+  const Tensor& tensor = tensors.front();
   const std::string header = npy_header(tensor.shape);
   support::OutputFile file(output);
   file.reserve(header.size() + tensor.size() * sizeof(float));
@@ -70,22 +81,27 @@ void write_npy(const Input& input, const std::filesystem::path& output) {
 }
 
 void write_checkpoint(const Input& input, const std::filesystem::path& output, FloatType type) {
-  std::vector<Tensor> outputs = input.tensors;
+  std::vector<Tensor> outputs;
   std::vector<Tensor> unchanged;
+  std::vector<std::string> converted;
   std::uint64_t encoded_values = 0;
-  for (Tensor& tensor : outputs) {
-    if (tensor.encoding) {
-      tensor.dtype = std::string(type == FloatType::fp32 ? "F32" : "BF16");
+  for (const Tensor& tensor : input.tensors) {
+    if (is_other_block_type(tensor)) continue;
+    outputs.push_back(tensor);
+    if (tensor.is_quantised()) {
+      outputs.back().dtype = std::string(type == FloatType::fp32 ? "F32" : "BF16");
+      converted.push_back(tensor.name);
       encoded_values += tensor.size();
     } else {
       unchanged.push_back(tensor);
     }
   }
-  SafetensorsWriter writer(output, outputs, input.metadata);
+  SafetensorsWriter writer(output, outputs, metadata_without(input, converted));
   writer.copy(unchanged);
   support::Progress progress("Decoding", encoded_values);
   for (const Tensor& tensor : input.tensors) {
-    if (tensor.encoding) write_decoded(tensor, type, writer.file(), writer.offset_of(tensor.name), progress);
+    if (tensor.is_quantised())
+      write_decoded(tensor, type, writer.file(), writer.offset_of(tensor.name), progress);
   }
   writer.file().commit();
 }
@@ -100,15 +116,32 @@ void check_decoded_name(const std::filesystem::path& output, FloatType type) {
     throw Error("--out-type bf16 needs a .safetensors output, as .npy has no BF16");
 }
 
-void decode_input(const Input& input, const std::filesystem::path& output, FloatType type) {
+std::string decode_input(const Input& input, const std::filesystem::path& output, FloatType type) {
   check_decoded_name(output, type);
-  if (std::none_of(input.tensors.begin(), input.tensors.end(),
-                   [](const Tensor& tensor) { return tensor.encoding.has_value(); })) {
-    throw Error(input.path +
-                ": holds nothing to decode; name a file from `mxhw encode`, or an MXFP4 checkpoint");
+  bool has_work = false;
+  std::map<std::string, std::vector<std::string>> left_out;  // by type
+  for (const Tensor& tensor : input.tensors) {
+    if (!tensor.unreadable.empty())
+      throw Error(
+          fmt::format("{}: is stored in {}, which mxhw does not read", place_of(tensor), tensor.unreadable));
+    if (is_other_block_type(tensor)) left_out[tensor.dtype].push_back(tensor.name);
+    has_work =
+        has_work || tensor.is_quantised() || (input.is_gguf && tensor.has_values() && !tensor.is_companion);
   }
-  if (output.extension() == ".npy") return write_npy(input, output);
-  write_checkpoint(input, output, type);
+  std::string note = input.note;
+  for (const auto& [dtype, names] : left_out)
+    add_sentence(note, fmt::format("Left out, of type {}: {}.", dtype, first_few(names)));
+  if (!has_work) {
+    throw Error(fmt::format(
+        "{}: holds nothing to decode; name a file from `mxhw encode`, or an MX, NVFP4 or FP8 checkpoint{}",
+        input.path, note.empty() ? "" : ". " + note));
+  }
+  if (output.extension() == ".npy") {
+    write_npy(input, output);
+  } else {
+    write_checkpoint(input, output, type);
+  }
+  return note;
 }
 
 }  // namespace mxhw::io

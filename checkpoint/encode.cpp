@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "checkpoint/input_file.hpp"
+#include "checkpoint/writers/compressed_tensors.hpp"
 #include "checkpoint/writers/memh_writer.hpp"
 #include "checkpoint/writers/packed_writer.hpp"
 #include "support/parallel.hpp"
@@ -66,16 +67,30 @@ PackedEntry entry_as_given(const EncodeOptions& options, const Input& input, con
 std::vector<Tensor> unchanged_tensors(const Input& input, const Selection& selection) {
   std::vector<Tensor> tensors;
   for (const LeftOut& tensor : selection.left_out) {
-    if (!tensor.encoding) {
-      tensors.push_back(tensor);
-    } else if (const auto parts = input.parts.find(tensor.name); parts != input.parts.end()) {
+    if (const auto parts = input.parts.find(tensor.name); parts != input.parts.end()) {
       tensors.insert(tensors.end(), parts->second.begin(), parts->second.end());
+    } else if (!tensor.encoding) {
+      tensors.push_back(tensor);
     } else {
       throw Error(place_of(tensor) +
                   ": is packed, and a packed file has one configuration; take it too, or decode first");
     }
   }
   return tensors;
+}
+
+// GGUF's blocks pass through as bytes, so their type and shape are noted beside them.
+std::map<std::string, std::string> metadata_to_keep(const Input& input, const Selection& selection) {
+  std::vector<std::string> converted;
+  converted.reserve(selection.taken.size());
+  for (const Tensor& tensor : selection.taken) converted.push_back(tensor.name);
+  std::map<std::string, std::string> metadata = metadata_without(input, converted);
+  for (const Tensor& tensor : selection.left_out) {
+    if (!input.is_gguf || !input.parts.contains(tensor.name)) continue;
+    const std::string_view type = tensor.encoding ? tensor.encoding->config.format.name : tensor.dtype;
+    metadata["gguf." + tensor.name] = fmt::format("{} {}", type, shape_text(tensor.shape));
+  }
+  return metadata;
 }
 
 class Encoder {
@@ -179,10 +194,16 @@ class Encoder {
     Writers writers;
     if (options_.memh_folder)
       writers.push_back(std::make_unique<MemhWriter>(*options_.memh_folder, config(), result_.entries));
+    if (options_.compressed_tensors_folder) {
+      writers.push_back(std::make_unique<CompressedTensorsWriter>(*options_.compressed_tensors_folder,
+                                                                  config(), input_.model, result_.entries,
+                                                                  unchanged_tensors(input_, selection_)));
+    }
     if (options_.packed_file) {
-      writers.push_back(std::make_unique<PackedWriter>(*options_.packed_file, config(), result_.entries,
-                                                       unchanged_tensors(input_, selection_),
-                                                       input_.metadata));
+      writers.push_back(std::make_unique<PackedWriter>(
+          *options_.packed_file, config(), packed_parts, result_.entries,
+          unchanged_tensors(input_, selection_),
+          packed_metadata(metadata_to_keep(input_, selection_), config(), result_.entries)));
     }
     return writers;
   }

@@ -19,6 +19,7 @@ struct EncodeOptions {
   std::optional<Bases> bases;
   std::optional<std::filesystem::path> packed_file;
   std::optional<std::filesystem::path> memh_folder;
+  std::optional<std::filesystem::path> compressed_tensors_folder;
 };
 
 struct Clamped {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,15 +10,28 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "support/file_guard.hpp"
 
 namespace mxhw::io {
+namespace {
+
+// A new descriptor is the lowest free one, so its number tells how many are in use.
+bool is_scarce(int descriptor) {
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  return static_cast<rlim_t>(descriptor) > limit.rlim_cur / 4;
+}
+
+}  // namespace
 
 InputFile::InputFile(std::string name, int descriptor) : name_(std::move(name)), descriptor_(descriptor) {}
 
-InputFile::~InputFile() { ::close(descriptor_); }
+InputFile::~InputFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
 
 std::shared_ptr<InputFile> InputFile::open(const std::filesystem::path& path) {
   support::note_input(path);
@@ -31,6 +45,9 @@ std::shared_ptr<InputFile> InputFile::open(const std::filesystem::path& path) {
   if (is_stdin || S_ISFIFO(status.st_mode) || ::isatty(descriptor) != 0) return file->copy_of_stream();
   if (!S_ISREG(status.st_mode)) throw file->error("is a folder or a device; name a file");
   file->size_ = status.st_size;
+  file->device_ = status.st_dev;
+  file->inode_ = status.st_ino;
+  if (is_scarce(descriptor)) ::close(std::exchange(file->descriptor_, -1));
   return file;
 }
 
@@ -56,8 +73,18 @@ std::shared_ptr<InputFile> InputFile::copy_of_stream() const {
 }
 
 void InputFile::read(std::uint64_t offset, void* bytes, std::size_t count) const {
+  if (descriptor_ >= 0) return read_from(descriptor_, offset, bytes, count);
+  const InputFile again(name_, ::open(name_.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat status {};
+  if (again.descriptor_ < 0 || ::fstat(again.descriptor_, &status) != 0) throw error(std::strerror(errno));
+  if (status.st_dev != device_ || status.st_ino != inode_)
+    throw error("was replaced while it was being read");
+  read_from(again.descriptor_, offset, bytes, count);
+}
+
+void InputFile::read_from(int descriptor, std::uint64_t offset, void* bytes, std::size_t count) const {
   for (std::size_t done = 0; done < count;) {
-    const ssize_t got = ::pread(descriptor_, static_cast<char*>(bytes) + done, count - done,
+    const ssize_t got = ::pread(descriptor, static_cast<char*>(bytes) + done, count - done,
                                 static_cast<off_t>(offset + done));
     if (got < 0) throw error(std::strerror(errno));
     if (got == 0)
@@ -97,6 +124,13 @@ std::string quote(std::string_view text) {
   constexpr std::size_t longest = 120;
   const std::string escaped = fmt::format("{:?}", text.substr(0, longest));
   return fmt::format("'{}{}'", escaped.substr(1, escaped.size() - 2), text.size() > longest ? "..." : "");
+}
+
+std::string first_few(const std::vector<std::string>& names) {
+  const std::size_t shown = std::min<std::size_t>(names.size(), 3);
+  std::string text;
+  for (std::size_t i = 0; i < shown; ++i) text += (i == 0 ? "" : ", ") + quote(names[i]);
+  return shown == names.size() ? text : fmt::format("{} and {} more", text, names.size() - shown);
 }
 
 }  // namespace mxhw::io

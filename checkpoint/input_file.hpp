@@ -1,6 +1,8 @@
 // Bytes read by position. Nothing is mapped, so neither a huge file nor one cut while in use does harm.
 #pragma once
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
@@ -8,12 +10,14 @@
 #include <mxhw/error.hpp>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace mxhw::io {
 
 class InputFile {
  public:
-  // A pipe, or standard input as "-", is first copied to a temporary file.
+  // A pipe, or standard input as "-", is first copied to a temporary file. Once descriptors run short, a file
+  // keeps none, so a checkpoint may have any number of shards.
   static std::shared_ptr<InputFile> open(const std::filesystem::path& path);
 
   // An empty file in the temporary folder, to append to. Messages call it `name`.
@@ -41,13 +45,19 @@ class InputFile {
 
  private:
   std::shared_ptr<InputFile> copy_of_stream() const;
+  void read_from(int descriptor, std::uint64_t offset, void* bytes, std::size_t count) const;
 
   std::string name_;
-  int descriptor_;
+  int descriptor_;  // -1 for a file that is opened for each read
+  dev_t device_ = 0;
+  ino_t inode_ = 0;
   std::uint64_t size_ = 0;
 };
 
 // Text from a file, fit for a message: quoted, short, and with control characters escaped.
 std::string quote(std::string_view text);
+
+// As "'a', 'b', 'c' and 2 more".
+std::string first_few(const std::vector<std::string>& names);
 
 }  // namespace mxhw::io

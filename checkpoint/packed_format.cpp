@@ -24,6 +24,14 @@ Tensor bit_string(const std::string& name, std::uint64_t bits) {
   return planned_tensor(name, "U8", {divide_up(bits, 8)});
 }
 
+Tensor elements_tensor(const Config& config, const BlockedTensor& tensor) {
+  return bit_string(tensor.name + ".mx_elements", tensor.blocks(config.block_size) * element_bits(config));
+}
+
+Tensor scales_tensor(const Config& config, const BlockedTensor& tensor) {
+  return bit_string(tensor.name + ".mx_scales", tensor.blocks(config.block_size) * config.scale_bits);
+}
+
 std::string global_scale_name(const Tensor& tensor) { return tensor.name + ".mx_global_scale"; }
 
 std::string take_metadata(Input& input, const char* key) {
@@ -100,17 +108,14 @@ std::vector<float> PackedEntry::global_scales(bool as_divisors) const {
   return values;
 }
 
-Tensor global_scale_tensor(const PackedEntry& entry) {
-  const GlobalScale* kept = entry.kept_scale();
-  return planned_tensor(global_scale_name(entry.tensor), "F32", {kept == nullptr ? 1 : kept->values.size()});
-}
-
-Tensor elements_tensor(const Config& config, const BlockedTensor& tensor) {
-  return bit_string(tensor.name + ".mx_elements", tensor.blocks(config.block_size) * element_bits(config));
-}
-
-Tensor scales_tensor(const Config& config, const BlockedTensor& tensor) {
-  return bit_string(tensor.name + ".mx_scales", tensor.blocks(config.block_size) * config.scale_bits);
+PackedParts packed_parts(const Config& config, const PackedEntry& entry) {
+  PackedParts parts{elements_tensor(config, entry.tensor), scales_tensor(config, entry.tensor), {}};
+  if (config.format.has_e4m3_scale) {
+    const std::uint64_t count = entry.kept_scale() == nullptr ? 1 : entry.kept_scale()->values.size();
+    parts.global =
+        GlobalScale{planned_tensor(global_scale_name(entry.tensor), "F32", {count}), entry.keeps_divisor()};
+  }
+  return parts;
 }
 
 std::map<std::string, std::string> packed_metadata(std::map<std::string, std::string> metadata,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,12 +24,14 @@ struct PackedEntry {
   bool keeps_divisor() const { return kept_scale() != nullptr && kept_scale()->divides; }
 };
 
-// The two byte strings that store a tensor, without their data.
-Tensor elements_tensor(const Config& config, const BlockedTensor& tensor);
-Tensor scales_tensor(const Config& config, const BlockedTensor& tensor);
+// The tensors that store an entry, without their data.
+struct PackedParts {
+  Tensor elements;
+  Tensor scales;
+  std::optional<GlobalScale> global;
+};
 
-// NVFP4 has a third, in FP32.
-Tensor global_scale_tensor(const PackedEntry& entry);
+PackedParts packed_parts(const Config& config, const PackedEntry& entry);
 
 // The source's metadata with the packed file's own added.
 std::map<std::string, std::string> packed_metadata(std::map<std::string, std::string> metadata,

@@ -2,173 +2,138 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "checkpoint/input_file.hpp"
+#include "checkpoint/names.hpp"
+#include "checkpoint/readers/foreign_weights.hpp"
+#include "checkpoint/reduction_axis.hpp"
 
 namespace mxhw::io {
 namespace {
 
-using Patterns = std::vector<std::string>;
-
 constexpr const char* other_type = "of type ";
 constexpr const char* wrong_rank = "not 2-D";
-
-const Patterns embedding_names{
-    "*embed*", "*_emb", "emb", "wte", "wpe", "shared.weight", "relative_attention_bias"};
-const Patterns head_names{"*lm_head",   "embed_out", "head.weight",
-                          "classifier", "score",     "predictions.decoder"};
-const Patterns conv1d_names{"c_attn", "q_attn", "c_proj", "c_fc"};
-const std::set<std::string> conv1d_models{"gpt2", "gpt-sw3", "openai-gpt", "imagegpt", "btlm", "jais"};
-
-// A pattern matches a name, or any run of its parts between dots.
-bool matches(const std::string& pattern, const std::string& name) {
-  if (pattern.find_first_of("*?[\\") == std::string::npos && name.find(pattern) == std::string::npos)
-    return false;  // the common case, and much the quicker
-  return pattern == name || ::fnmatch(("*." + pattern + ".*").c_str(), ("." + name + ".").c_str(), 0) == 0;
-}
-
-bool matches_any(const Patterns& patterns, const std::string& name) {
-  return std::any_of(patterns.begin(), patterns.end(),
-                     [&](const auto& pattern) { return matches(pattern, name); });
-}
-
-bool is_head(const Tensor& tensor) {
-  return tensor.name == "output.weight" || matches_any(head_names, tensor.name);
-}
-bool is_embedding(const Tensor& tensor) { return matches_any(embedding_names, tensor.name); }
-bool is_matrix(const Tensor& tensor) {
-  return tensor.encoding || (tensor.has_values() && tensor.rank() == 2);
-}
-bool is_layer_weight(const Tensor& tensor) {
-  return is_matrix(tensor) && !is_head(tensor) && !is_embedding(tensor);
-}
+constexpr const char* kept_as_floats = "kept as floats by this ";
 
 bool holds_weights(const Input& input) { return input.is_checkpoint && !holds_activations(input); }
+
+Error unreadable_error(const std::string& place, const std::string& quantisation) {
+  return Error{
+      fmt::format("{}: is stored in {}, which mxhw does not read; use the model's float checkpoint, or "
+                  "choose other tensors "
+                  "with --include",
+                  place, quantisation)};
+}
 
 // Decides which tensors are taken.
 class Filter {
  public:
   Filter(const Input& input, const SelectionOptions& options)
-      : options_(options), weights_(holds_weights(input)) {
-    is_quantised_ = std::any_of(input.tensors.begin(), input.tensors.end(),
-                                [](const Tensor& tensor) { return tensor.encoding.has_value(); });
+      : options_(options), kinds_(input), weights_(holds_weights(input)) {
+    for (const Tensor& tensor : input.tensors) {
+      if (tensor.encoding) stored_kind_ = tensor.encoding->config.format.has_e4m3_scale ? "NVFP4" : "MX";
+    }
     for (const std::string& pattern : options.include) {
       bool matched = false;
-      bool matched_matrix = false;
+      bool matched_weight = false;
       for (const Tensor& tensor : input.tensors) {
         if (!matches(pattern, tensor.name)) continue;
         matched = true;
-        matched_matrix = matched_matrix || is_matrix(tensor);
+        matched_weight = matched_weight ||
+                         (tensor.has_values() && !tensor.is_companion && feeds_a_product(kinds_.of(tensor)));
       }
       if (!matched) {
         throw Error(fmt::format("--include {} matches no tensor of {}; its names are like {}", quote(pattern),
                                 input.path, quote(input.tensors.front().name)));
       }
-      if (!matched_matrix) any_rank_.push_back(pattern);
+      if (!matched_weight) any_kind_.push_back(pattern);
     }
   }
 
-  // Empty if the tensor is taken.
+  // Empty if the tensor is taken. Throws Error for a weight that is wanted and cannot be read.
   std::string reason_to_leave(const Tensor& tensor) const {
     if (matches_any(options_.exclude, tensor.name)) return "excluded";
     if (!options_.include.empty() && !matches_any(options_.include, tensor.name)) return "not included";
+    if (!tensor.unreadable.empty()) throw unreadable_error(place_of(tensor), tensor.unreadable);
     if (!tensor.has_values()) return other_type + tensor.dtype;
+    if (tensor.is_companion) return "companion of a quantised weight";
     if (tensor.size() == 0) return "empty";
-    if (!weights_ || tensor.encoding || matches_any(any_rank_, tensor.name)) return "";
-    if (!is_matrix(tensor)) return wrong_rank;
+    if (!weights_ || tensor.encoding || matches_any(any_kind_, tensor.name)) return "";
+    switch (kinds_.of(tensor)) {
+      case WeightKind::other_rank:
+        return wrong_rank;
+      case WeightKind::parameter:
+        return "in no matrix product";
+      case WeightKind::one_channel:
+        return "convolution within one channel";
+      case WeightKind::matrix:
+      case WeightKind::experts:
+      case WeightKind::convolution:
+        break;
+    }
     if (!options_.include.empty()) return "";
     if (is_head(tensor)) return "head";
     if (is_embedding(tensor)) return "embedding";
-    return is_quantised_ ? "kept as floats by this MX checkpoint" : "";
+    return stored_kind_.empty() || tensor.is_quantised() ? "" : kept_as_floats + stored_kind_ + " checkpoint";
   }
 
  private:
   const SelectionOptions& options_;
+  WeightKinds kinds_;
   bool weights_;
-  bool is_quantised_ = false;
-  Patterns any_rank_;  // the --include patterns that match no matrix
+  std::string stored_kind_;            // of the tensors that are in blocks already, if any
+  std::vector<std::string> any_kind_;  // the --include patterns that match no weight
 };
 
-// Other architectures borrow GPT-2's names for Linear layers. They have a c_attn of [3n, n], or none.
-bool has_conv1d_names(const Input& input) {
-  bool has_other_names = false;
-  for (const Tensor& tensor : input.tensors) {
-    if (!is_layer_weight(tensor) || tensor.encoding) continue;
-    if (matches("c_attn", tensor.name)) return tensor.shape[0] != 3 * tensor.shape[1];
-    has_other_names = has_other_names || !matches_any(conv1d_names, tensor.name);
-  }
-  return !has_other_names;
+// Under a method that mxhw does not know, even floats may not be the weights that they seem to be.
+void check_method(const Input& input, const SelectionOptions& options) {
+  if (!holds_weights(input) || !input.model.has_foreign_method() || !options.include.empty()) return;
+  const auto is_unreadable = [](const Tensor& tensor) { return !tensor.unreadable.empty(); };
+  if (std::none_of(input.tensors.begin(), input.tensors.end(), is_unreadable))
+    throw unreadable_error(input.path, name_of_method(input.model) + ", as its config.json says");
 }
 
-// Decides each tensor's axis.
-class AxisRule {
- public:
-  AxisRule(const Input& input, std::optional<int> typed) : typed_(typed) {
-    if (!holds_weights(input)) return;
-    by_config_ = conv1d_models.contains(input.model_type);
-    const bool is_undecided = input.model_type.empty() || input.model_type.ends_with("encoder-decoder");
-    by_names_ = is_undecided && has_conv1d_names(input);
+AxisChoice typed_axis(const Tensor& tensor, int typed) {
+  const int last = std::max(tensor.rank() - 1, 0);
+  const int axis = typed < 0 ? typed + last + 1 : typed;
+  if (axis < 0 || axis > last) {
+    throw Error(fmt::format("{}: --axis {} is outside its shape, {}", place_of(tensor), typed,
+                            shape_text(tensor.shape)));
   }
-
-  int axis_of(const Tensor& tensor) {
-    const int last = std::max(tensor.rank() - 1, 0);
-    if (typed_) return note(typed_axis(tensor, last), fmt::format("axis {} (set by --axis)", *typed_));
-    if (tensor.encoding) return note(tensor.encoding->axis, "the axis of the stored blocks");
-    if (by_config_ && is_layer_weight(tensor))
-      return note(0, "axis 0 (Conv1D weights, known from config.json)");
-    if (by_names_ && is_layer_weight(tensor) && matches_any(conv1d_names, tensor.name)) {
-      return note(0, "axis 0 (Conv1D weights, known from the tensors' names)");
-    }
-    const bool is_column = last == 1 && tensor.shape[1] == 1 && tensor.shape[0] > 1;
-    return note(last, is_column ? "the last axis, whose length is 1 (--axis 0 blocks down the column)"
-                                : "the last axis");
+  if (tensor.encoding && axis != tensor.encoding->axis) {
+    throw Error(fmt::format("{}: is stored in blocks along axis {}; drop --axis, or decode it first",
+                            place_of(tensor), tensor.encoding->axis));
   }
-
-  std::string notes() const { return fmt::format("{}", fmt::join(notes_, ", or ")); }
-
- private:
-  int typed_axis(const Tensor& tensor, int last) const {
-    const int axis = *typed_ < 0 ? *typed_ + last + 1 : *typed_;
-    if (axis < 0 || axis > last) {
-      throw Error(fmt::format("{}: --axis {} is outside its shape, {}", place_of(tensor), *typed_,
-                              shape_text(tensor.shape)));
-    }
-    if (tensor.encoding && axis != tensor.encoding->axis) {
-      throw Error(fmt::format("{}: is stored in blocks along axis {}; drop --axis, or decode it first",
-                              place_of(tensor), tensor.encoding->axis));
-    }
-    return axis;
-  }
-
-  int note(int axis, std::string text) {
-    notes_.insert(std::move(text));
-    return axis;
-  }
-
-  std::optional<int> typed_;
-  bool by_config_ = false;
-  bool by_names_ = false;
-  std::set<std::string> notes_;
-};
+  return {axis, fmt::format("axis {} (set by --axis)", typed)};
+}
 
 // One item for each reason, with the first few names.
 std::vector<std::string> left_out_by_reason(const Selection& selection) {
-  constexpr std::size_t names_shown = 3;
   std::map<std::string, std::vector<std::string>> names;
-  for (const LeftOut& tensor : selection.left_out) names[tensor.reason].push_back(quote(tensor.name));
+  for (const LeftOut& tensor : selection.left_out) names[tensor.reason].push_back(tensor.name);
   std::vector<std::string> items;
-  for (auto& [reason, group] : names) {
-    const std::size_t count = group.size();
-    group.resize(std::min(count, names_shown));
-    items.push_back(fmt::format("{}: {}{}", reason, fmt::join(group, ", "),
-                                count > names_shown ? fmt::format(" and {} more", count - names_shown) : ""));
-  }
+  items.reserve(names.size());
+  for (const auto& [reason, group] : names) items.push_back(fmt::format("{}: {}", reason, first_few(group)));
   return items;
+}
+
+// How the weights that were taken are stored, where that is not plain.
+std::string storage_note(const Selection& selection) {
+  std::map<std::string, std::size_t> counts;
+  for (const Tensor& tensor : selection.taken) {
+    if (tensor.tile_scales) ++counts[tensor.dtype + " elements times their scales"];
+    if (tensor.encoding && tensor.encoding->config.format.has_e4m3_scale)
+      ++counts[tensor.global_scale ? "NVFP4 with its global scale" : "NVFP4 with no global scale"];
+  }
+  std::vector<std::string> items;
+  items.reserve(counts.size());
+  for (const auto& [storage, count] : counts) items.push_back(fmt::format("{} as {}", count, storage));
+  return items.empty() ? "" : fmt::format("Of the tensors taken, mxhw read {}.", fmt::join(items, ", and "));
 }
 
 }  // namespace
@@ -177,7 +142,9 @@ bool Selection::misses_most_values() const {
   std::uint64_t missed = 0;
   std::uint64_t seen = 0;
   for (const LeftOut& tensor : left_out) {
-    if (tensor.reason.starts_with(other_type) || tensor.reason == wrong_rank) missed += tensor.size();
+    if (tensor.reason.starts_with(other_type) || tensor.reason == wrong_rank ||
+        tensor.reason.starts_with(kept_as_floats) || tensor.reason.starts_with(not_in_layout))
+      missed += tensor.size();
   }
   for (const Tensor& tensor : taken) seen += tensor.size();
   return missed > seen;
@@ -191,11 +158,20 @@ bool holds_activations(const Input& input) {
 Selection select_tensors(const Input& input, const SelectionOptions& options) {
   if (input.tensors.empty()) throw Error(input.path + ": holds no tensors");
   const Filter filter(input, options);
-  AxisRule axes(input, options.axis);
+  check_method(input, options);
+  const ReductionAxes axes(input);
+  const auto axis_of = [&](const Tensor& tensor) -> AxisChoice {
+    if (options.axis) return typed_axis(tensor, *options.axis);
+    if (tensor.encoding) return {tensor.encoding->axis, "the axis of the stored blocks"};
+    return holds_weights(input) ? axes.of(tensor) : last_axis(tensor);
+  };
+  std::set<std::string> axis_notes;
   Selection selection;
   for (const Tensor& tensor : input.tensors) {
     if (std::string reason = filter.reason_to_leave(tensor); reason.empty()) {
-      selection.taken.push_back({tensor, axes.axis_of(tensor)});
+      AxisChoice choice = axis_of(tensor);
+      selection.taken.push_back({tensor, choice.axis});
+      axis_notes.insert(std::move(choice.note));
     } else {
       selection.left_out.push_back({tensor, std::move(reason)});
     }
@@ -205,9 +181,18 @@ Selection select_tensors(const Input& input, const SelectionOptions& options) {
                             fmt::join(left_out_by_reason(selection), "; "),
                             input.is_checkpoint ? "; name float tensors with --include" : ""));
   }
-  selection.axis_note = axes.notes();
+  selection.axis_note = fmt::format("{}", fmt::join(axis_notes, ", or "));
   selection.input_note = input.note;
+  add_sentence(selection.input_note, storage_note(selection));
+  note_if_partial(selection);
   return selection;
+}
+
+void note_if_partial(Selection& selection) {
+  if (!selection.misses_most_values()) return;
+  add_sentence(
+      selection.input_note,
+      "The tensors taken are the smaller part of the file, so this is no answer for the whole model.");
 }
 
 std::string describe(const Selection& selection) {

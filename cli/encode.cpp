@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <mxhw/error.hpp>
 
 #include "checkpoint/encode_report.hpp"
 #include "checkpoint/file_version.hpp"
+#include "checkpoint/writers/compressed_tensors.hpp"
 #include "checkpoint/writers/memh_images.hpp"
 #include "cli/command.hpp"
 #include "cli/selection_options.hpp"
@@ -54,8 +56,9 @@ float typed_global_scale(const Arguments& arguments, const Config& config) {
   throw Error(fmt::format("--global-scale must be a positive number within FP32, not '{}'", text));
 }
 
-io::EncodeOptions scale_options(const Arguments& arguments) {
+io::EncodeOptions scale_options(const Arguments& arguments, const Config& start) {
   io::EncodeOptions options;
+  options.config = start;
   options.fewest_scale_bits = arguments.text("scale-bits") == "auto";
   if (int{options.fewest_scale_bits} + int{arguments.has("base")} + int{arguments.has("bases")} > 1) {
     throw Error("give only one of --base, --bases and --scale-bits auto");
@@ -74,7 +77,27 @@ io::EncodeOptions scale_options(const Arguments& arguments) {
   if (options.bases) check_calibrated_for(options.config, options.bases->config, arguments.text("bases"));
   if (arguments.has("base")) options.base = typed_base(arguments, options.config);
   if (arguments.has("global-scale")) options.global_scale = typed_global_scale(arguments, options.config);
+  if (arguments.has("compressed-tensors")) {
+    if (options.fewest_scale_bits)
+      throw Error("--compressed-tensors does not go with --scale-bits auto: its scales are bytes");
+    io::check_compressed_tensors_config(options.config);
+    options.compressed_tensors_folder = arguments.text("compressed-tensors");
+  }
+  if (arguments.has("memh")) options.memh_folder = arguments.text("memh");
+  if (arguments.has("output")) options.packed_file = arguments.text("output");
   return options;
+}
+
+// Tensors that are in blocks already keep their format, unless the user names one.
+Config stored_format(const Arguments& arguments, const io::Selection& selection) {
+  Config config;
+  const auto stored = std::find_if(selection.taken.begin(), selection.taken.end(),
+                                   [](const io::Tensor& tensor) { return tensor.encoding.has_value(); });
+  if (arguments.has("format") || stored == selection.taken.end()) return config;
+  config.format = stored->encoding->config.format;
+  config.block_size = stored->encoding->config.block_size;
+  config.scale_mantissa = stored->encoding->config.scale_mantissa;
+  return config;
 }
 
 void warn_of_idle_options(const Arguments& arguments, const Config& config) {
@@ -85,12 +108,16 @@ void warn_of_idle_options(const Arguments& arguments, const Config& config) {
 }
 
 // Tries each output now, rather than after a long read.
-void add_outputs(const Arguments& arguments, io::EncodeOptions& options) {
-  std::optional<support::OutputFolder> trial_folder;
-  if (arguments.has("memh"))
-    trial_folder.emplace(options.memh_folder.emplace(arguments.text("memh")), io::is_our_image);
-  if (!arguments.has("output")) return;
-  const std::filesystem::path& path = options.packed_file.emplace(arguments.text("output"));
+void try_outputs(const io::EncodeOptions& options) {
+  std::optional<support::OutputFolder> images;
+  if (options.memh_folder) images.emplace(*options.memh_folder, io::is_our_image);
+  std::optional<support::OutputFolder> model;
+  if (options.compressed_tensors_folder) {
+    model.emplace(*options.compressed_tensors_folder, io::is_our_compressed_tensors);
+    for (const char* name : io::compressed_tensors_files) model->check(name);
+  }
+  if (!options.packed_file) return;
+  const std::filesystem::path& path = *options.packed_file;
   if (path.extension() == ".gguf" || path.extension() == ".npy" || path.extension() == ".json") {
     throw Error(
         fmt::format("-o {}: the packed file is safetensors; end its name in .safetensors", path.string()));
@@ -99,24 +126,27 @@ void add_outputs(const Arguments& arguments, io::EncodeOptions& options) {
 }
 
 int run(const Arguments& arguments) {
-  io::EncodeOptions options = scale_options(arguments);
+  try_outputs(scale_options(arguments, {}));  // a bad option is reported before a long text is read
   const io::SelectionOptions choice = selection_options(arguments);
-  add_outputs(arguments, options);
 
   const io::Input input = io::open_input(arguments.text("IN"));
-  const io::Selection selection = io::select_tensors(input, choice);
+  io::Selection selection = io::select_tensors(input, choice);
+  const io::EncodeOptions options = scale_options(arguments, stored_format(arguments, selection));
+  if (options.compressed_tensors_folder) io::keep_linear_layers(options.config, selection);
   const io::Encoded encoded = io::encode_input(input, selection, options);
   warn_of_idle_options(arguments, encoded.config);
 
   if (arguments.has("json")) {
-    if (!input.note.empty()) fmt::print(stderr, "{}\n", input.note);
+    if (!selection.input_note.empty()) fmt::print(stderr, "{}\n", selection.input_note);
     io::print_encode_json(stdout, selection, encoded);
     return exit_done;
   }
   fmt::print("{}", io::encode_report(selection, encoded));
   if (options.packed_file) fmt::print("Wrote {}.\n", options.packed_file->string());
   if (options.memh_folder) fmt::print("Wrote $readmemh images into {}.\n", options.memh_folder->string());
-  if (!options.packed_file && !options.memh_folder)
+  if (options.compressed_tensors_folder)
+    fmt::print("Wrote the model and its config.json into {}.\n", options.compressed_tensors_folder->string());
+  if (!options.packed_file && !options.memh_folder && !options.compressed_tensors_folder)
     fmt::print("Nothing was written: -o, --memh or --json gives the result.\n");
   return exit_done;
 }
@@ -126,12 +156,18 @@ void declare(Command& command) {
   command.summary = "Quantise tensors to MX or NVFP4, and pack them";
   command.example =
       "mxhw encode model.safetensors --format mxfp4 --scale-bits auto -o packed.safetensors\n"
+      "mxhw encode model/ --format nvfp4 --compressed-tensors model-nvfp4/\n"
       "mxhw encode weights.npy --scale-bits 4 --memh images\n"
       "mxhw encode rows.csv --format mxfp8 --json";
   command.run = run;
-  command.positional("IN", "A .npy, .safetensors or text file, a model's folder, or - for standard input");
+  command.positional("IN",
+                     "A .npy, .safetensors, .gguf or text file, a model's folder, or - for standard input");
   command.option("output", "OUT", "The packed .safetensors file to write");
   command.option("memh", "DIR", "Write $readmemh images into this folder").writes();
+  command
+      .option("compressed-tensors", "DIR",
+              "Write an MXFP4 or NVFP4 model that transformers loads into this folder")
+      .writes();
   command.option("base", "N", "The base of every tensor's narrow scales, in place of its own");
   command.option("global-scale", "G", "NVFP4's global scale for every tensor, in place of its own");
   command.option("bases", "FILE", "Bases calibrated by `mxhw analyze`; the file also sets the configuration");

@@ -8,7 +8,8 @@ void declare_selection_options(Command& command) {
   command.option("include", "PATTERN",
                  "Take only the tensors that match, such as 'mlp' or 'h.1?'; may be repeated");
   command.option("exclude", "PATTERN", "Leave out the tensors that match; may be repeated");
-  command.option("axis", "N", "The axis that blocks run along (default: the last, or 0 for Conv1D weights)");
+  command.option("axis", "N",
+                 "The axis that blocks run along (default: each weight's input axis, or else the last)");
 }
 
 io::SelectionOptions selection_options(const Arguments& arguments) {

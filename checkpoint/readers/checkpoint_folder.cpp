@@ -1,16 +1,22 @@
 #include "checkpoint/readers/checkpoint_folder.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <map>
+#include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "checkpoint/input_file.hpp"
 #include "checkpoint/json.hpp"
 #include "checkpoint/readers/file_kind.hpp"
+#include "checkpoint/readers/gguf.hpp"
 #include "checkpoint/readers/safetensors.hpp"
+#include "checkpoint/readers/shard_name.hpp"
 
 namespace mxhw::io {
 namespace fs = std::filesystem;
@@ -33,55 +39,66 @@ std::vector<fs::path> entries_ending(const fs::path& folder, std::string_view en
   return paths;
 }
 
-Error missing_shard(const fs::path& shard) {
-  return Error{fmt::format("{}: this shard is missing; download the whole checkpoint again", shard.string())};
-}
-
 // Gathers shards into one input.
 class Shards {
  public:
+  // Of a tensor that is in two shards, the index says which counts.
+  explicit Shards(std::map<std::string, std::string> indexed_homes = {})
+      : indexed_(std::move(indexed_homes)) {}
+
   void add(const fs::path& path) {
     if (!is_present(path)) throw missing_shard(path);
     const auto file = InputFile::open(path);
     if (kind_of(*file) != FileKind::safetensors) throw file->error("is not safetensors, as a shard must be");
     Input shard = read_safetensors(file);
-    check_tensor_count(input_.tensors.size() + shard.tensors.size(),
+    check_tensor_count(input_.tensors.size() + strays_.size() + shard.tensors.size(),
                        path.string() + " and the shards before it");
     for (Tensor& tensor : shard.tensors) {
+      if (const auto home = indexed_.find(tensor.name);
+          home != indexed_.end() && home->second != path.string()) {
+        strays_.push_back(std::move(tensor));
+        continue;
+      }
       if (const auto [other, is_new] = homes_.emplace(tensor.name, path); !is_new) {
         throw Error(fmt::format("{} is also in {}; name the one file or index to read", place_of(tensor),
-                                other->second.string()));
+                                other->second));
       }
       input_.tensors.push_back(std::move(tensor));
     }
     input_.metadata.merge(shard.metadata);
   }
 
-  bool has(const std::string& name) const { return homes_.contains(name); }
-
   Input take() {
+    // A copy in another shard serves only where the index is wrong.
+    std::vector<std::string> copies;
+    for (Tensor& tensor : strays_) {
+      if (homes_.emplace(tensor.name, tensor.data.file->name()).second) {
+        input_.tensors.push_back(std::move(tensor));
+      } else {
+        copies.push_back(tensor.name);
+      }
+    }
+    if (!copies.empty())
+      add_sentence(input_.note, fmt::format("Of tensors in two shards ({}), the indexed copy was read.",
+                                            first_few(copies)));
     input_.is_checkpoint = true;
     return std::move(input_);
   }
 
  private:
   Input input_;
-  std::map<std::string, fs::path> homes_;
+  std::map<std::string, std::string> homes_;
+  std::map<std::string, std::string> indexed_;
+  std::vector<Tensor> strays_;
 };
 
 // Shards named as model-00002-of-00005.safetensors show, even with no index, whether one is missing.
 void check_numbering(const fs::path& shard) {
-  const std::string stem = shard.stem();
-  const std::size_t suffix_size = std::string_view("-00002-of-00005").size();
-  if (stem.size() < suffix_size) return;
-  const std::size_t prefix_size = stem.size() - suffix_size;
-  unsigned number = 0;
-  unsigned count = 0;
-  if (std::sscanf(stem.c_str() + prefix_size, "-%5u-of-%5u", &number, &count) != 2) return;
-  for (const unsigned neighbour : {number - 1, number + 1}) {
-    const fs::path path = shard.parent_path() / fmt::format("{}-{:05}-of-{:05}.safetensors",
-                                                            stem.substr(0, prefix_size), neighbour, count);
-    if (neighbour >= 1 && neighbour <= count && !is_present(path)) throw missing_shard(path);
+  const std::optional<ShardName> name = shard_name_of(shard);
+  if (!name) return;
+  for (const unsigned neighbour : {name->number - 1, name->number + 1}) {
+    const fs::path path = name->path_of(neighbour);
+    if (neighbour >= 1 && neighbour <= name->count && !is_present(path)) throw missing_shard(path);
   }
 }
 
@@ -90,8 +107,56 @@ Error no_checkpoint(const fs::path& folder) {
     for (const fs::path& path : entries_ending(folder, ending))
       kind_of(*InputFile::open(path));  // names a pickle
   }
-  return Error{
-      fmt::format("{}: holds no .safetensors file; name a model's folder, or a file", folder.string())};
+  return Error{fmt::format("{}: holds no .safetensors file, and no .gguf; name a model's folder, or a file",
+                           folder.string())};
+}
+
+// A projector for images is no part of the language model.
+Input read_gguf_folder(const fs::path& folder, std::vector<fs::path> files) {
+  const auto is_projector = [](const fs::path& path) {
+    return path.filename().string().find("mmproj") != std::string::npos;
+  };
+  if (!std::all_of(files.begin(), files.end(), is_projector)) std::erase_if(files, is_projector);
+  std::set<std::string> models;
+  for (const fs::path& file : files) models.insert(shard_name_of(file).value_or(ShardName{file}).prefix);
+  if (models.size() > 1) {
+    throw Error(
+        fmt::format("{}: holds {} GGUF models; name the file of one", folder.string(), models.size()));
+  }
+  return read_gguf(InputFile::open(files.front()));
+}
+
+Input read_safetensors_folder(const fs::path& folder, const std::vector<fs::path>& files) {
+  const std::vector<fs::path> indexes = entries_ending(folder, ".safetensors.index.json");
+  const fs::path usual_file = folder / "model.safetensors";
+  const fs::path usual_index = folder / "model.safetensors.index.json";
+  Shards shards;
+  if (is_present(usual_file)) {
+    shards.add(usual_file);
+  } else if (is_present(usual_index) || indexes.size() == 1) {
+    return read_shards(*InputFile::open(indexes.size() == 1 ? indexes.front() : usual_index));
+  } else if (files.empty()) {
+    throw no_checkpoint(folder);
+  } else {
+    for (const fs::path& file : files) {
+      check_numbering(file);
+      shards.add(file);
+    }
+  }
+  return shards.take();
+}
+
+void note_files_not_read(const std::vector<fs::path>& files, Input& input) {
+  std::set<std::string> sources;
+  for (const Tensor& tensor : input.tensors) sources.insert(tensor.data.file->name());
+  std::vector<std::string> read;
+  std::vector<std::string> unread;
+  for (const fs::path& file : files) (sources.contains(file) ? read : unread).push_back(file.filename());
+  if (read.empty() || unread.empty()) return;
+  add_sentence(
+      input.note,
+      fmt::format("Of the folder's files, mxhw read {}, and not {}; name a file or an index to read another.",
+                  first_few(read), first_few(unread)));
 }
 
 }  // namespace
@@ -113,22 +178,12 @@ fs::path snapshot_of(const fs::path& folder) {
 
 Input read_folder(const fs::path& folder) {
   std::vector<fs::path> files = entries_ending(folder, ".safetensors");
-  const std::vector<fs::path> indexes = entries_ending(folder, ".safetensors.index.json");
-  const fs::path usual_file = folder / "model.safetensors";
-  const fs::path usual_index = folder / "model.safetensors.index.json";
-  if (is_present(usual_file)) {
-    files = {usual_file};
-  } else if (is_present(usual_index) || indexes.size() == 1) {
-    return read_shards(*InputFile::open(indexes.size() == 1 ? indexes.front() : usual_index));
-  }
-  if (files.empty()) throw no_checkpoint(folder);
-
-  Shards shards;
-  for (const fs::path& file : files) {
-    check_numbering(file);
-    shards.add(file);
-  }
-  return shards.take();
+  const std::vector<fs::path> gguf_files = entries_ending(folder, ".gguf");
+  Input input = files.empty() && !gguf_files.empty() ? read_gguf_folder(folder, gguf_files)
+                                                     : read_safetensors_folder(folder, files);
+  files.insert(files.end(), gguf_files.begin(), gguf_files.end());
+  note_files_not_read(files, input);
+  return input;
 }
 
 Input read_shards(const InputFile& index) {
@@ -138,33 +193,26 @@ Input read_shards(const InputFile& index) {
         "is JSON but not a shard index; name the model's folder, or a .safetensors, .npy or text file");
   }
   const Json& homes = object_at(document, "weight_map", index.name());
-  Shards shards;
-  std::set<std::string> opened;
+  std::map<std::string, std::string> paths;
+  std::set<std::string> files;
   for (const auto& item : homes.items()) {
     const std::string home = text_at(homes, item.key(), index.name());
     if (home.starts_with('/') || ("/" + home).find("/../") != std::string::npos) {
       throw index.error(fmt::format("the shard {} lies outside the checkpoint's folder", quote(home)));
     }
-    if (opened.insert(home).second) shards.add(fs::path(index.name()).parent_path() / home);
-    if (!shards.has(item.key())) {
-      throw index.error(
-          fmt::format("puts tensor {} in {}, which lacks it; download the whole checkpoint again",
-                      quote(item.key()), quote(home)));
-    }
+    check_tensor_count(paths.size() + 1, index.name());
+    files.insert(paths[item.key()] = fs::path(index.name()).parent_path() / home);
   }
-  return shards.take();
-}
-
-void read_model_type(const fs::path& folder, Input& input) {
-  const fs::path path = folder / "config.json";
-  if (!is_present(path)) return;
-  try {
-    const Json config = read_object(*InputFile::open(path));
-    if (config.contains("model_type")) input.model_type = text_at(config, "model_type", path);
-  } catch (const Error& error) {
-    // Real ones may hold Infinity, which is not JSON, so this is no reason to refuse the checkpoint.
-    input.note = fmt::format("config.json had no say in the axis: {}.", error.what());
+  Shards shards(paths);
+  for (const std::string& file : files) shards.add(file);
+  Input input = shards.take();
+  for (const Tensor& tensor : input.tensors) paths.erase(tensor.name);
+  if (!paths.empty()) {
+    throw index.error(fmt::format("puts tensor {} in {}, which lacks it; download the whole checkpoint again",
+                                  quote(paths.begin()->first),
+                                  quote(homes.at(paths.begin()->first).get<std::string>())));
   }
+  return input;
 }
 
 }  // namespace mxhw::io

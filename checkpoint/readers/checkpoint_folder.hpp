@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 
 #include "checkpoint/input.hpp"
 
@@ -14,8 +13,5 @@ std::filesystem::path snapshot_of(const std::filesystem::path& folder);
 // Both give the shards' tensors together, as they are stored.
 Input read_folder(const std::filesystem::path& folder);
 Input read_shards(const InputFile& index);
-
-// From the folder's config.json, if there is one. One that cannot be read leaves a note.
-void read_model_type(const std::filesystem::path& folder, Input& input);
 
 }  // namespace mxhw::io

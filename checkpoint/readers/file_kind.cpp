@@ -3,6 +3,7 @@
 #include <array>
 
 #include "checkpoint/npy.hpp"
+#include "checkpoint/readers/gguf.hpp"
 
 namespace mxhw::io {
 namespace {
@@ -30,7 +31,6 @@ constexpr std::array unreadable{
                "is a zip archive, such as a PyTorch pickle, a .npz or a workbook; convert a pickle with "
                "safetensors.torch.save_file, unzip a .npz, or save a workbook as CSV"},
     Unreadable{"\x1f\x8b", "is compressed; unpack it with gunzip"},
-    Unreadable{"GGUF", "is GGUF, which mxhw does not read; use the model's safetensors checkpoint"},
     Unreadable{"\x89HDF", "is HDF5, which mxhw does not read; save the arrays as safetensors or .npy"},
     Unreadable{"\xff\xfe", utf16_advice},
     Unreadable{"\xfe\xff", utf16_advice},
@@ -44,6 +44,7 @@ FileKind kind_of(const InputFile& file) {
   if (file.size() == 0) throw file.error("is empty; download or save it again");
   const std::string start = file.text(0, 4096);
   if (start.starts_with(npy_magic)) return FileKind::npy;
+  if (start.starts_with(gguf_magic)) return FileKind::gguf;
   // Its first four bytes are a length, and may look like anything.
   if (start.size() > 8 && start.compare(4, 5, "\0\0\0\0{"sv) == 0) return FileKind::safetensors;
   for (const Unreadable& kind : unreadable) {
@@ -51,9 +52,10 @@ FileKind kind_of(const InputFile& file) {
   }
   if (file.name().ends_with(".npy")) return FileKind::npy;
   if (file.name().ends_with(".safetensors")) return FileKind::safetensors;
+  if (file.name().ends_with(".gguf")) return FileKind::gguf;
   if (file.name().ends_with(".json") || start.starts_with('{')) return FileKind::json;
   if (start.find('\0') != std::string::npos) {
-    throw file.error("is not .npy, safetensors or UTF-8 text; save the numbers as one of these");
+    throw file.error("is not .npy, safetensors or UTF-8 text, nor GGUF; save the numbers as one of these");
   }
   return FileKind::text;
 }

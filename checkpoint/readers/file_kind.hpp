@@ -4,7 +4,7 @@
 
 namespace mxhw::io {
 
-enum class FileKind { npy, safetensors, json, text };
+enum class FileKind { npy, safetensors, gguf, json, text };
 
 // By the first bytes, and failing that by the name's ending. Throws Error, with the remedy, for a kind of
 // file that is often mistaken for these.

@@ -89,6 +89,22 @@ Survey survey(std::string_view text, std::uint64_t line) {
   return result;
 }
 
+// How many cells a line has that starts with # and goes on as a row of numbers; otherwise 0.
+std::uint64_t width_of_commented_row(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(" \t,;\"");
+  if (start == std::string_view::npos || text[start] != '#' || survey(text, 0).cells() > 0) return 0;
+  Cells cells(text, true);
+  std::uint64_t count = 0;
+  while (const auto cell = cells.next()) {
+    if (cell->empty() || ++count == 1) continue;
+    std::string with_point(*cell);
+    std::replace(with_point.begin(), with_point.end(), ',', '.');
+    float value = 0;
+    if (parse_float(with_point, value) == Reading::other) return 0;
+  }
+  return count > 1 ? count : 0;
+}
+
 class TableReader {
  public:
   explicit TableReader(const InputFile& file)
@@ -98,6 +114,8 @@ class TableReader {
     support::Progress progress("Reading", file_.size());
     std::uint64_t reported = 0;
     while (const auto line = lines_.next()) {
+      if (const std::uint64_t width = width_of_commented_row(*line))
+        commented_rows_.emplace(width, lines_.number());
       if (rows_ > 0 || starts_table(*line)) read_row(*line);
       if (lines_.bytes_read() == reported) continue;
       progress.advance(lines_.bytes_read() - reported);
@@ -137,8 +155,7 @@ class TableReader {
 
   void check_headings() const {
     if (const auto mixed = mixed_headings_.find(first_row_.cells()); mixed != mixed_headings_.end()) {
-      fail(mixed->second,
-           "has words among its numbers; correct them, or start the line with # if it is a heading");
+      fail(mixed->second, "has words among its numbers; correct them, or remove the line if it is a heading");
     }
     if (heading_.margin == first_row_.margin + 1 && heading_.cells() + 1 == first_row_.cells()) {
       fail(heading_.line,
@@ -172,6 +189,8 @@ class TableReader {
   }
 
   void follow_first_column(std::string_view cell) {
+    if (rows_ == 0) starts_with_bare_zero_ = cell == "0";
+    whole_cells_ += is_digits(cell) ? 1 : 0;
     if (rows_ == 0) first_index_ = cell == "1" ? 1 : 0;
     may_be_index_ = may_be_index_ && cell == std::to_string(first_index_ + rows_);
   }
@@ -186,6 +205,8 @@ class TableReader {
     if (may_be_decimals_ && heading_.cells() != 2) {
       notes.emplace_back(
           "Each line was read as two whole numbers; if its comma marks decimals, use a point.");
+    } else if (starts_with_bare_zero_ && first_row_.cells() == 1 && heading_.line == 0 && has_point_) {
+      notes.emplace_back("The first line, 0, was read as a value; remove it if it is the column's name.");
     } else if (may_be_index_ && rows_ > 2 && first_row_.cells() > 1) {
       notes.emplace_back(
           "The first column counts the rows, but was read as values; remove it if it is an index.");
@@ -207,7 +228,7 @@ class TableReader {
     }
     if (reading == Reading::too_large) fail(here(), "is beyond the range of FP32; correct it, or write inf");
     if (reading == Reading::other) {
-      fail(here(), "is not a number; write it as -1234.5 or 1.2e-3, or start the line with # to skip it");
+      fail(here(), "is not a number; write it as -1234.5 or 1.2e-3, or remove the line");
     }
     if (separator == ',' && column > 1 && cell.size() > 1 && cell.front() == '0' && is_digits(cell)) {
       fail(here(), "suggests a comma within a number; use decimal points, and no thousands separators");
@@ -223,12 +244,28 @@ class TableReader {
               ? "holds no numbers"
               : fmt::format("holds no row of numbers: line {} has words; remove them", heading_.line));
     }
+    if (const auto row = commented_rows_.find(first_row_.cells()); row != commented_rows_.end()) {
+      fail(row->second,
+           "starts with # but is otherwise a row of the table; mend its first cell, or remove the line");
+    }
+    if (heading_.values == 0 && !quoted_heading_.starts_with("'sep=") &&
+        heading_.cells() + 1 == first_row_.cells() && heading_.line > 0 && whole_cells_ == rows_ &&
+        (has_point_ || may_be_index_)) {
+      fail(heading_.line,
+           "is a header that is one cell short, so the first column may be an index; save the table without "
+           "it, or start the line with # if it is a title");
+    }
+    if (starts_with_bare_zero_ && first_row_.cells() == 1 && heading_.line == 0 && has_point_ &&
+        whole_cells_ == 1) {
+      fail(first_row_.line,
+           "may be a column's name, as pandas writes it; remove it if so, or else write its 0 as 0.0");
+    }
     if (first_comma_ && (has_point_ || !comma_is_decimal_)) {
       fail(*first_comma_, "has a comma that may mark decimals or thousands; use decimal points only");
     }
     if (first_row_.counts_from_zero && first_row_.cells() > 1 && heading_.line == 0 &&
         (has_point_ || first_comma_)) {
-      fail(first_row_.line, "may be column numbers; start it with # if so, or else write its 0 as 0.0");
+      fail(first_row_.line, "may be column numbers; remove it if so, or else write its 0 as 0.0");
     }
   }
 
@@ -256,8 +293,11 @@ class TableReader {
   Survey first_row_;
   Survey heading_;                                         // the last one
   std::map<std::uint64_t, std::uint64_t> mixed_headings_;  // lines with numbers too, by their count of cells
+  std::map<std::uint64_t, std::uint64_t> commented_rows_;  // the same, for lines that start with #
   std::string quoted_heading_;
   std::uint64_t first_index_ = 0;
+  std::uint64_t whole_cells_ = 0;  // of the first column
+  bool starts_with_bare_zero_ = false;
   bool may_be_index_ = true;
   bool may_be_decimals_ = true;
   std::optional<Place> first_comma_;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "checkpoint/limits.hpp"
@@ -22,16 +21,19 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
-// A spreadsheet's error value starts as a comment does, but stands for a number.
+// A spreadsheet's error value starts as a comment does, but stands for a number. In any language most are
+// capitals that end in ! or ?.
+bool starts_with_error_value(std::string_view text) {
+  const std::string_view word = text.substr(0, text.find_first_of(" \t,;\""));
+  const bool has_lower_case =
+      std::any_of(word.begin(), word.end(), [](char letter) { return letter >= 'a' && letter <= 'z'; });
+  return text.starts_with("#N/A") || word == "#NV" || word == "#GETTING_DATA" ||
+         (word.size() > 3 && !has_lower_case && (word.back() == '!' || word.back() == '?'));
+}
+
 std::string_view without_comment(std::string_view line) {
-  constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
   const std::size_t start = line.find('#');
-  if (start == npos) return line;
-  const std::string_view comment = line.substr(start);
-  if (std::any_of(errors.begin(), errors.end(),
-                  [&](const char* error) { return comment.starts_with(error); })) {
-    return line;
-  }
+  if (start == npos || starts_with_error_value(line.substr(start))) return line;
   const std::string_view before = line.substr(0, start);
   if (before == "\"") return {};                                    // a comment that a spreadsheet has quoted
   const bool is_in_word = !before.empty() && before.back() == '.';  // such as 1.#INF
@@ -76,7 +78,8 @@ std::optional<std::string_view> Lines::next() {
   return std::string_view(line_).substr(line_.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }
 
-Cells::Cells(std::string_view line) : rest_(without_comment(line)), separator_(separator_of(rest_)) {}
+Cells::Cells(std::string_view line, bool keeps_comment)
+    : rest_(keeps_comment ? line : without_comment(line)), separator_(separator_of(rest_)) {}
 
 std::optional<std::string_view> Cells::next() {
   if (finished_) return std::nullopt;

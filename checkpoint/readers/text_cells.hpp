@@ -36,7 +36,7 @@ class Lines {
 // The cells of a line, without its comment, and each without its quotes and the blanks around it.
 class Cells {
  public:
-  explicit Cells(std::string_view line);
+  explicit Cells(std::string_view line, bool keeps_comment = false);
 
   std::optional<std::string_view> next();
 

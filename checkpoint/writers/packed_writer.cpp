@@ -4,32 +4,32 @@ namespace mxhw::io {
 namespace {
 
 std::vector<Tensor> with_packed(std::vector<Tensor> tensors, const Config& config,
-                                const std::vector<PackedEntry>& entries) {
+                                PackedWriter::PartsOf parts_of, const std::vector<PackedEntry>& entries) {
   for (const PackedEntry& entry : entries) {
-    tensors.push_back(elements_tensor(config, entry.tensor));
-    tensors.push_back(scales_tensor(config, entry.tensor));
-    if (config.format.has_e4m3_scale) tensors.push_back(global_scale_tensor(entry));
+    const PackedParts parts = parts_of(config, entry);
+    tensors.push_back(parts.elements);
+    tensors.push_back(parts.scales);
+    if (parts.global) tensors.push_back(parts.global->values);
   }
   return tensors;
 }
 
 }  // namespace
 
-PackedWriter::PackedWriter(const std::filesystem::path& path, const Config& config,
+PackedWriter::PackedWriter(const std::filesystem::path& path, const Config& config, PartsOf parts_of,
                            const std::vector<PackedEntry>& entries, const std::vector<Tensor>& unchanged,
                            const std::map<std::string, std::string>& metadata)
     : config_(config),
-      container_(path, with_packed(unchanged, config, entries), packed_metadata(metadata, config, entries)) {
+      parts_of_(parts_of),
+      container_(path, with_packed(unchanged, config, parts_of, entries), metadata) {
   container_.copy(unchanged);
 }
 
 void PackedWriter::begin(const PackedEntry& entry) {
-  elements_.emplace(container_.file(), container_.offset_of(elements_tensor(config_, entry.tensor).name),
-                    element_bits(config_));
-  scales_.emplace(container_.file(), container_.offset_of(scales_tensor(config_, entry.tensor).name),
-                  config_.scale_bits);
-  if (config_.format.has_e4m3_scale)
-    container_.write(global_scale_tensor(entry).name, entry.global_scales(entry.keeps_divisor()));
+  const PackedParts parts = parts_of_(config_, entry);
+  elements_.emplace(container_.file(), container_.offset_of(parts.elements.name), element_bits(config_));
+  scales_.emplace(container_.file(), container_.offset_of(parts.scales.name), config_.scale_bits);
+  if (parts.global) container_.write(parts.global->values.name, entry.global_scales(parts.global->divides));
 }
 
 void PackedWriter::write(const BlockRun& run) {

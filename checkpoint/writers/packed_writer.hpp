@@ -1,3 +1,4 @@
+// Writes encoded tensors into a safetensors file: their elements, their scales and any global scale.
 #pragma once
 
 #include <optional>
@@ -10,8 +11,10 @@ namespace mxhw::io {
 
 class PackedWriter : public TensorWriter {
  public:
+  using PartsOf = PackedParts (*)(const Config&, const PackedEntry&);
+
   // Copies the `unchanged` tensors at once.
-  PackedWriter(const std::filesystem::path& path, const Config& config,
+  PackedWriter(const std::filesystem::path& path, const Config& config, PartsOf parts_of,
                const std::vector<PackedEntry>& entries, const std::vector<Tensor>& unchanged,
                const std::map<std::string, std::string>& metadata);
 
@@ -22,6 +25,7 @@ class PackedWriter : public TensorWriter {
 
  private:
   Config config_;
+  PartsOf parts_of_;
   SafetensorsWriter container_;
   std::optional<BitStringWriter> elements_;
   std::optional<BitStringWriter> scales_;

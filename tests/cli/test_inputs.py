@@ -125,8 +125,9 @@ def test_conv1d_weights_are_taken_along_axis_0(mxhw, tmp_path):
     ("config", "axis", "note"),
     [
         ('{"model_type": "gpt2"}', 0, "config.json"),
-        ('\ufeff{\r\n"model_type": "gpt_bigcode"}\r\n', 1, "the last axis"),
-        ('{"limit": Infinity}', 0, "names"),
+        ('\ufeff{\r\n"model_type": "gpt2"}\r\n', 0, "config.json"),
+        ('{"model_type": "a_relative"}', 0, "names"),
+        ('{"limit": [0, Infinity, -Infinity, NaN], "note": "\\" NaN", "model_type": "gpt2"}', 0, "config.json"),
     ],
 )
 def test_config_decides_the_axis(mxhw, tmp_path, config, axis, note):
@@ -212,6 +213,6 @@ def test_missing_shard(mxhw, tmp_path, index):
 def test_a_config_that_cannot_be_read_is_mentioned(mxhw, tmp_path):
     save_file({"w": gaussian(2, 32)}, tmp_path / "model.safetensors")
     assert mxhw.json("encode", ".")["input_note"] == ""
-    (tmp_path / "config.json").write_text('{"model_type": "gpt2",\n"limit": Infinity}')
+    (tmp_path / "config.json").write_text('{"model_type": "gpt2",\n"limit": }')
     assert "config.json is not valid JSON, at line 2" in mxhw.json("encode", ".")["input_note"]
     assert "config.json had no say in the axis" in mxhw("analyze", ".").stdout

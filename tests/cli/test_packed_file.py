@@ -78,7 +78,7 @@ def test_bad_metadata(mxhw, tmp_path, root, key, old, new, message):
 
 def test_checkpoint_round_trip(mxhw, tmp_path):
     source = {
-        "h.0.attn.c_attn.weight": spread(9, 40).T.copy(),
+        "h.0.mlp.c_proj.weight": spread(9, 40).T.copy(),
         "wte.weight": gaussian(5, 3).astype(np.float16),
         "mask": np.array([True, False, True]),
         "step": np.array(7),
@@ -90,7 +90,7 @@ def test_checkpoint_round_trip(mxhw, tmp_path):
         mxhw("encode", "m.safetensors", "--scale-bits", bits, "-o", "p.safetensors")
         mxhw("decode", "p.safetensors", "-o", f"{bits}.safetensors")
     assert (tmp_path / "auto.safetensors").read_bytes() == (tmp_path / "8.safetensors").read_bytes()
-    source["h.0.attn.c_attn.weight"] = Mxfp4(source["h.0.attn.c_attn.weight"], axis=0).decoded
+    source["h.0.mlp.c_proj.weight"] = Mxfp4(source["h.0.mlp.c_proj.weight"], axis=0).decoded
     decoded = load_file(tmp_path / "auto.safetensors")
     assert decoded.keys() == source.keys() and all(same_bits(decoded[name], source[name]) for name in source)
     assert metadata_of(tmp_path / "auto.safetensors") == {"format": "pt"}
