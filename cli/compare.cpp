@@ -13,24 +13,52 @@
 namespace mxhw::cli::compare_command {
 namespace {
 
-synth::Comparison read_comparison(const Arguments& arguments) {
-  synth::Comparison comparison;
-  for (const auto& [option, text] : arguments.config_text()) {
-    if (option == "format") {
-      comparison.formats.clear();
-      for (const std::string& name : synth::parse_values(option, text))
-        comparison.formats.push_back(parse_format(name));
-    } else if (option == "scale-bits") {
-      comparison.scale_bits.clear();
-      for (const std::string& bits : synth::parse_values(option, text))
-        comparison.scale_bits.push_back(std::stoi(bits));
-    } else {
-      set_option(comparison.config, option, text);
+constexpr std::string_view fixed_tables =
+    "ready, peer, pipelines, tiles, break-even, area-time or scale-tiles";
+
+std::vector<std::string> listed(const Arguments& arguments, const std::string& option) {
+  return synth::parse_values(option, arguments.text(option));
+}
+
+// Once formats or mantissas are typed, the table has those and no others.
+void read_operands(const Arguments& arguments, synth::Comparison& comparison) {
+  comparison.formats.clear();
+  comparison.with_mantissa.clear();
+  comparison.in_full = true;
+  const std::vector<std::string> widths =
+      arguments.has("scale-bits") ? listed(arguments, "scale-bits") : std::vector<std::string>{"8"};
+  const std::vector<std::string> mantissas =
+      arguments.has("scale-mantissa") ? listed(arguments, "scale-mantissa") : std::vector<std::string>{};
+  for (const std::string& format : listed(arguments, "format")) {
+    if (parse_format(format) == nvfp4) {
+      comparison.with_mantissa.push_back({{"format", format}});
+      continue;
+    }
+    comparison.formats.push_back(parse_format(format));
+    for (const std::string& mantissa : mantissas) {
+      for (const std::string& bits : widths) {
+        if (mantissa != "0")
+          comparison.with_mantissa.push_back(
+              {{"format", format}, {"scale-bits", bits}, {"scale-mantissa", mantissa}});
+      }
     }
   }
-  validate(comparison.config);
-  comparison.activation_bits = comparison.config.scale_bits_b.value_or(comparison.activation_bits);
-  comparison.config.scale_bits_b.reset();
+  if (comparison.formats.empty()) detail::configure(arguments.config_text());
+}
+
+synth::Comparison read_comparison(const Arguments& arguments) {
+  synth::Comparison comparison;
+  if (arguments.has("format") || arguments.has("scale-mantissa")) read_operands(arguments, comparison);
+  comparison.scale_bits.clear();
+  for (const std::string& bits : listed(arguments, "scale-bits"))
+    comparison.scale_bits.push_back(std::stoi(bits));
+  for (const auto& [option, text] : arguments.config_text()) {
+    if (option == "scale-bits-b") {
+      comparison.activation_bits = detail::configure({{option, text}}).operand_b().scale_bits;
+    } else if (option != "format" && option != "scale-bits" && option != "scale-mantissa") {
+      comparison.others.emplace_back(option, text);
+    }
+  }
   return comparison;
 }
 
@@ -41,7 +69,8 @@ std::vector<synth::Point> read_points(const Arguments& arguments) {
   if (wanted.empty()) return points;
   std::erase_if(points,
                 [&](const synth::Point& point) { return std::ranges::count(wanted, point.unit) == 0; });
-  if (points.empty()) throw Error("dot has no scales to compare: try mxhw compare mac");
+  if (points.empty())
+    throw Error(fmt::format("{} has no scales to compare here: try mxhw compare mac", unit_name(wanted[0])));
   return points;
 }
 
@@ -54,14 +83,13 @@ synth::Report scale_report(const Arguments& arguments) {
 }
 
 synth::Report fixed_report(const Arguments& arguments, const std::string& name) {
-  const std::map<std::string, decltype(&synth::peer_table)> tables = {{"peer", synth::peer_table},
-                                                                      {"pipelines", synth::pipeline_table},
-                                                                      {"tiles", synth::tile_area_table},
-                                                                      {"break-even", synth::break_even_table},
-                                                                      {"area-time", synth::area_time_table}};
+  const std::map<std::string, decltype(&synth::peer_table)> tables = {
+      {"peer", synth::peer_table},           {"pipelines", synth::pipeline_table},
+      {"tiles", synth::tile_area_table},     {"break-even", synth::break_even_table},
+      {"area-time", synth::area_time_table}, {"scale-tiles", synth::scale_tile_table},
+      {"ready", synth::ready_table}};
   if (!tables.contains(name)) {
-    throw Error(
-        fmt::format("--table takes scales, peer, pipelines, tiles, break-even or area-time, not '{}'", name));
+    throw Error(fmt::format("--table takes scales, {}, not '{}'", fixed_tables, name));
   }
   if (!arguments.config_text().empty() || arguments.has("UNIT") || arguments.has("list") ||
       arguments.has("by-module")) {
@@ -77,7 +105,12 @@ int run(const Arguments& arguments) {
     for (const synth::Point& point : read_points(arguments)) fmt::print("{}\n", point.gen_command());
     return exit_done;
   }
-  check_report_options(arguments);
+  if (table == "ready" && arguments.has("list") && arguments.config_text().empty() &&
+      !arguments.has("UNIT")) {
+    for (const synth::ReadyUnit& unit : synth::ready_units()) fmt::print("{}\n", unit.point.gen_command());
+    return exit_done;
+  }
+  check_report_options(arguments, table);
   return deliver(arguments, table == "scales" ? scale_report(arguments) : fixed_report(arguments, table),
                  table);
 }
@@ -91,18 +124,20 @@ void declare(Command& command) {
       "mxhw compare --table area-time --liberty cells.lib";
   command.run = run;
   command.positionals("UNIT", "Only the rows of these units").required(false);
-  command.option("table", "NAME", "scales, or a fixed table: peer, pipelines, tiles, break-even or area-time",
-                 "scales");
+  command.option("table", "NAME", fmt::format("scales, or a fixed table: {}", fixed_tables), "scales");
   command.flag("list", "Print the command that generates each design, and synthesise nothing");
   add_flow_options(command);
   add_study_options(command);
   add_report_options(command);
-  command.option("format", "LIST", "Element formats", "mxfp4,mxfp8").is_configuration = true;
+  command.option("format", "LIST", "Element formats; nvfp4 is one", "mxfp4,mxfp8").is_configuration = true;
   command.option("scale-bits", "LIST", "Scale widths to set against 8", "4,5").is_configuration = true;
   command.option("scale-bits-b", "N", "The activations' width in the MACs with two widths", "5")
       .is_configuration = true;
-  command.config_options({"format-b", "block-size", "scale-nan", "scale-rule", "rounding", "overflow",
-                          "anchor", "in-type", "out-type", "max-blocks", "stages", "rows", "cols", "ports"});
+  command.option("scale-mantissa", "LIST", "Also price scales of which so many bits are a fraction")
+      .is_configuration = true;
+  command.config_options({"format-b", "scale-mantissa-b", "block-size", "scale-nan", "scale-rule", "rounding",
+                          "overflow", "anchor", "in-type", "out-type", "max-blocks", "stages", "rows", "cols",
+                          "ports"});
 }
 
 const Registration registration(declare);

@@ -49,11 +49,18 @@ void add_study_options(Command& command) {
   command.flag("fpga", "Also count LUTs, flip-flops and DSPs for Xilinx 7-series and iCE40");
   command.flag("by-module",
                "Map each module under the top once, not the flat design: quicker for a large array");
+  command.option("run-length", "N", "Values in a run, at which to give rates and how busy a design is",
+                 std::to_string(synth::usual_run_length));
+}
+
+int read_run_length(const Arguments& arguments) {
+  return static_cast<int>(arguments.integer("run-length", 1, 1 << 30));
 }
 
 synth::Study read_study(const Arguments& arguments) {
   synth::Study study;
   study.reorderings = static_cast<int>(arguments.integer("noise", 0, 100));
+  study.run_length = read_run_length(arguments);
   study.fpga = arguments.has("fpga");
   study.by_module = arguments.has("by-module");
   if (study.by_module && study.reorderings > 0)
@@ -73,23 +80,32 @@ int read_jobs(const Arguments& arguments) {
   return arguments.has("jobs") ? static_cast<int>(arguments.integer("jobs", 1, 1024)) : support::core_count();
 }
 
-void check_report_options(const Arguments& arguments) {
+void check_report_options(const Arguments& arguments, const std::string& stem,
+                          std::vector<std::string> other_files) {
   if (int{arguments.has("json")} + int{arguments.has("csv")} + int{arguments.has("markdown")} > 1) {
     throw Error("choose one of --json, --csv and --markdown; -o DIR writes them all");
   }
   if (arguments.has("output")) {
-    const support::OutputFolder folder(arguments.text("output"));
-    const support::OutputFile never_committed(std::filesystem::path(arguments.text("output")) / "report");
+    const support::OutputFolder folder(arguments.text("output"), synth::is_our_report);
+    for (const char* kind : {".json", ".csv", ".md"}) other_files.push_back(stem + kind);
+    for (const std::string& name : other_files) folder.check(name);
+    const support::OutputFile never_committed(std::filesystem::path(arguments.text("output")) /
+                                              other_files.back());
   }
 }
 
 int deliver(const Arguments& arguments, const synth::Report& report, const std::string& stem,
-            std::map<std::string, std::string> other_files) {
+            std::map<std::string, std::string> other_files,
+            const std::vector<std::string>& occasional_files) {
   if (arguments.has("output")) {
     other_files[stem + ".json"] = report.json();
     other_files[stem + ".csv"] = report.csv();
     other_files[stem + ".md"] = report.markdown();
     support::write_files(arguments.text("output"), other_files, synth::is_our_report);
+    const support::OutputFolder folder(arguments.text("output"), synth::is_our_report);
+    for (const std::string& name : occasional_files) {
+      if (!other_files.contains(name)) folder.remove_stale(name);
+    }
   }
   if (arguments.has("json")) {
     fmt::print("{}", report.json());

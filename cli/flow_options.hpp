@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "cli/command.hpp"
 #include "synth/flow/evaluate.hpp"
@@ -14,19 +15,23 @@ namespace mxhw::cli {
 void add_flow_options(Command& command);
 synth::Flow read_flow(const Arguments& arguments);
 
-// --noise, --fpga and --by-module.
+// --noise, --fpga, --by-module and --run-length.
 void add_study_options(Command& command);
 synth::Study read_study(const Arguments& arguments);
+int read_run_length(const Arguments& arguments);
 
 // --jobs, --output and the formats of a table.
 void add_report_options(Command& command);
 int read_jobs(const Arguments& arguments);
 
 // Throws before any work is done if the report could not be printed or written.
-void check_report_options(const Arguments& arguments);
+void check_report_options(const Arguments& arguments, const std::string& stem,
+                          std::vector<std::string> other_files = {});
 
-// Prints the report, and writes it with the other files to --output, if given. Returns the exit status.
+// Prints the report, and writes it with the other files to --output, if given. What an earlier run left there
+// under `occasional_files`, and this one lacks, is removed. Returns the exit status.
 int deliver(const Arguments& arguments, const synth::Report& report, const std::string& stem,
-            std::map<std::string, std::string> other_files = {});
+            std::map<std::string, std::string> other_files = {},
+            const std::vector<std::string>& occasional_files = {});
 
 }  // namespace mxhw::cli

@@ -8,6 +8,7 @@
 #include "support/process.hpp"
 #include "synth/reports/axes.hpp"
 #include "synth/reports/batch.hpp"
+#include "synth/reports/choice.hpp"
 #include "synth/reports/page.hpp"
 #include "synth/reports/sweep_table.hpp"
 #include "tb/simulate.hpp"
@@ -27,13 +28,8 @@ std::uint64_t simulate_briefly(const gen::Design& design) {
 
 // One impossible combination among others is only a failed point.
 void require_a_possible_point(const std::vector<synth::Request>& requests) {
-  for (const synth::Request& request : requests) {
-    try {
-      return validate(request.point.unit, request.point.config);
-    } catch (const Error&) {
-      if (&request == &requests.back()) throw;
-    }
-  }
+  const auto is_possible = [](const synth::Request& request) { return request.point.is_possible(); };
+  if (std::ranges::none_of(requests, is_possible)) requests.back().point.validate();
 }
 
 std::vector<std::string> typed_axes(const Arguments& arguments) {
@@ -45,11 +41,13 @@ std::vector<std::string> typed_axes(const Arguments& arguments) {
 
 std::vector<synth::Request> read_requests(const Arguments& arguments) {
   if (!arguments.has("UNIT")) throw Error("sweep needs a unit, such as mac; see mxhw sweep --help");
-  synth::Axes axes = arguments.has("file") ? synth::read_sweep_file(arguments.text("file")) : synth::Axes{};
+  synth::Space space =
+      arguments.has("file") ? synth::read_sweep_file(arguments.text("file")) : synth::Space(1);
   for (const std::string& option : typed_axes(arguments)) {
-    axes[option] = synth::parse_values(option, fmt::to_string(fmt::join(arguments.all(option), ",")));
+    const auto values = synth::parse_values(option, fmt::to_string(fmt::join(arguments.all(option), ",")));
+    for (synth::Section& section : space) section.axes[option] = values;
   }
-  std::vector<synth::Request> requests = synth::expand(arguments.unit(), axes);
+  std::vector<synth::Request> requests = synth::expand(arguments.unit(), space);
   require_a_possible_point(requests);
   return requests;
 }
@@ -61,23 +59,53 @@ void refuse(const Arguments& arguments, const std::vector<std::string>& options,
   }
 }
 
+std::optional<synth::Workload> read_workload(const Arguments& arguments) {
+  if (!arguments.has("model")) {
+    refuse(arguments, {"text", "tokens", "context", "max-loss"}, "it needs --model");
+    return std::nullopt;
+  }
+  if (!arguments.has("text")) throw Error("--model needs --text, a file to measure its perplexity on");
+  if (!synth::Point{arguments.unit(), {}}.accumulates()) {
+    throw Error(fmt::format("--model runs through a mac or an array, not {}", unit_name(arguments.unit())));
+  }
+  const auto count = [&](const char* option) {
+    return static_cast<int>(arguments.integer(option, 2, 1 << 30));
+  };
+  return synth::Workload{arguments.text("model"), arguments.text("text"), count("tokens"), count("context")}
+      .anchored();
+}
+
 synth::Batch read_batch(const Arguments& arguments, const std::string& option) {
   const std::string reason = fmt::format("--{} takes the sweep from its folder", option);
   refuse(arguments,
-         {"UNIT", "file", "liberty", "add-liberty", "time-limit", "noise", "fpga", "by-module", "emit"},
+         {"UNIT", "file", "liberty", "add-liberty", "time-limit", "noise", "fpga", "by-module", "emit",
+          "model", "text", "tokens", "context"},
          reason);
   refuse(arguments, typed_axes(arguments), reason);
   return synth::Batch(arguments.text(option));
 }
 
-int finish(const Arguments& arguments, synth::Report report, const synth::Analysis& analysis) {
-  synth::tabulate_sweep(report);
-  if (!analysis.empty()) {
-    const synth::Result* best = analysis.cheapest_lossless(report.results);
-    for (synth::Result& result : report.results) result.derived["cheapest_lossless"] = &result == best;
-    for (const std::string& line : analysis.advice(report.results)) report.notes.push_back(line);
+// Everything that could refuse the report, before the work.
+synth::Criteria prepare_report(const Arguments& arguments, bool has_workload) {
+  std::string loss = arguments.text("max-loss");
+  if (loss.ends_with('%')) loss.pop_back();
+  const std::optional<double> percent = synth::parse_number<double>(loss);
+  if (!percent || !(*percent >= 0)) {
+    throw Error(
+        fmt::format("--max-loss takes a percentage, 0 or more, not '{}'", arguments.text("max-loss")));
   }
-  const int status = deliver(arguments, report, "sweep", synth::sweep_page(report, analysis));
+  synth::Criteria criteria{synth::Analysis(arguments.all("analysis")), *percent};
+  std::vector<std::string> files = synth::plot_names(criteria.analysis, has_workload);
+  files.emplace_back("sweep.html");
+  check_report_options(arguments, "sweep", files);
+  return criteria;
+}
+
+int finish(const Arguments& arguments, synth::Report report, const synth::Criteria& criteria) {
+  synth::tabulate_sweep(report);
+  synth::add_advice(report, criteria);
+  const int status =
+      deliver(arguments, report, "sweep", synth::sweep_page(report, criteria), synth::all_plot_names());
   if (arguments.has("output")) {
     fmt::print(stderr, "The page is {}\n",
                (std::filesystem::path(arguments.text("output")) / "sweep.html").string());
@@ -85,48 +113,65 @@ int finish(const Arguments& arguments, synth::Report report, const synth::Analys
   return status;
 }
 
-int run_point(const Arguments& arguments) {
+int run_job(const Arguments& arguments) {
   const synth::Batch batch = read_batch(arguments, "run");
   if (!arguments.has("point")) throw Error("--run needs --point");
   const auto number = arguments.integer("point", 1, static_cast<std::int64_t>(batch.size()));
-  const synth::Result result = batch.run(number, simulate_briefly);
-  if (result.failed()) fmt::print(stderr, "Point {} failed: {}\n", number, result.error);
-  return result.failed() ? exit_check_failed : exit_done;
+  // An engine gives each job one core.
+  const std::string error =
+      batch.run(number, simulate_briefly, arguments.has("jobs") ? read_jobs(arguments) : 1);
+  if (!error.empty()) fmt::print(stderr, "Point {} failed: {}\n", number, error);
+  return error.empty() ? exit_done : exit_check_failed;
+}
+
+int collect(const Arguments& arguments) {
+  const synth::Batch batch = read_batch(arguments, "collect");
+  if (!batch.has_workload()) refuse(arguments, {"max-loss"}, "this sweep was emitted without --model");
+  const synth::Criteria criteria = prepare_report(arguments, batch.has_workload());
+  synth::Report report = batch.collect();
+  for (synth::Result& result : report.results) result.run_length = read_run_length(arguments);
+  return finish(arguments, std::move(report), criteria);
 }
 
 int run(const Arguments& arguments) {
-  for (const std::string option : {"file", "emit", "collect", "run"}) {
+  for (const std::string option : {"file", "emit", "collect", "run", "model", "text"}) {
     if (arguments.has(option) && arguments.text(option).empty()) throw Error("--" + option + " needs a path");
   }
-  if (arguments.has("run")) return run_point(arguments);
+  if (arguments.has("run")) return run_job(arguments);
   refuse(arguments, {"point"}, "it belongs to --run");
   if (arguments.has("emit")) {
-    refuse(arguments, {"output", "analysis", "json", "csv", "markdown"}, "the report comes from --collect");
+    refuse(arguments, {"output", "analysis", "max-loss", "run-length", "json", "csv", "markdown"},
+           "the report comes from --collect");
   }
-  check_report_options(arguments);
-  const synth::Analysis analysis(arguments.all("analysis"));
-  if (arguments.has("collect"))
-    return finish(arguments, read_batch(arguments, "collect").collect(), analysis);
+  if (arguments.has("collect")) return collect(arguments);
 
+  const synth::Criteria criteria = prepare_report(arguments, arguments.has("model"));
   const std::vector<synth::Request> requests = read_requests(arguments);
+  const std::optional<synth::Workload> workload = read_workload(arguments);
   synth::Study study = read_study(arguments);
   study.parts = arguments.has("output") || arguments.has("emit");
   study.simulate = simulate_briefly;
   const int jobs = read_jobs(arguments);
   const synth::Flow flow = read_flow(arguments);
   if (arguments.has("emit")) {
-    fmt::print("{}", synth::emit_batch(arguments.text("emit"), flow, requests, study));
+    fmt::print("{}", synth::emit_batch(arguments.text("emit"), flow, requests, study, workload));
     return exit_done;
   }
   support::find_tool("verilator");
-  return finish(arguments, {synth::Provenance::of(flow), synth::evaluate_all(flow, requests, study, jobs)},
-                analysis);
+  // First, so that a wrong model or text shows at once.
+  const synth::Qualities qualities =
+      workload ? synth::measure_qualities(*workload, synth::distinct_arithmetics(requests), jobs)
+               : synth::Qualities{};
+  synth::Report report{synth::Provenance::of(flow), synth::evaluate_all(flow, requests, study, jobs)};
+  if (workload) synth::add_qualities(report, *workload, qualities);
+  return finish(arguments, std::move(report), criteria);
 }
 
 void declare(Command& command) {
   command.name = "sweep";
   command.summary = "Check and price every combination of lists (3,4,5) and ranges (2..8) of options";
   command.example =
+      "mxhw sweep mac --scale-mantissa 0,4 --block-size 16,32 --model gpt2/ --text wiki.txt -o report\n"
       "mxhw sweep mac --scale-bits 2..8 --acc fp32,exact --analysis gpt2.json -o report\n"
       "mxhw sweep mac --file space.txt --emit jobs\n"
       "mxhw sweep --collect jobs -o report";
@@ -134,15 +179,20 @@ void declare(Command& command) {
   command.unit().required(false);
   command.option("file", "FILE", "Lists, one a line: scale-bits = 2..8. Typed options override them");
   command.option("clock-mhz", "LIST", "For each clock, use the fewest stages that meet it");
+  command.option("model", "MODEL", "A language model, by folder or hub name, to run in each arithmetic");
+  command.option("text", "FILE", "The text to measure its perplexity on");
+  command.option("tokens", "N", "How many tokens of the text", "2048");
+  command.option("context", "N", "Tokens in a window", "512");
+  command.option("max-loss", "PERCENT", "Name the cheapest design whose perplexity rises no more", "10");
   command.option("analysis", "FILE",
-                 "The JSON of mxhw analyze: names the cheapest design that loses nothing");
+                 "The JSON of mxhw analyze: names the designs with the same values as E8M0");
   add_flow_options(command);
   add_study_options(command);
   add_report_options(command);
   command.option("emit", "DIR", "Write the points as jobs for GNU parallel or Slurm, and run none").writes();
   command.option("collect", "DIR", "Report on the jobs of that folder");
-  command.option("run", "DIR", "What each job calls: evaluate one point of that folder");
-  command.option("point", "N", "That point, counted from 1");
+  command.option("run", "DIR", "What each job calls: do one job of that folder");
+  command.option("point", "N", "That job, counted from 1");
   command.config_options();
 }
 

@@ -1,11 +1,14 @@
 # Area and delay. Tables are also written to $(BUILD)/synth as Markdown, CSV and JSON.
 
 LIBERTY ?=
-export LIBERTY
-# The shell expands the path, so it may hold any character.
-COMPARE = $(MXHW) compare -j $(JOBS) -o $(BUILD)/synth $(if $(value LIBERTY),--liberty "$$LIBERTY")
+ADD_LIBERTY ?=
+export LIBERTY MODEL TEXT
+# The shell expands LIBERTY, so it may hold any character. ADD_LIBERTY is a list, and may have patterns.
+LIBRARY = $(if $(value LIBERTY),--liberty "$$LIBERTY") $(foreach pattern,$(ADD_LIBERTY), \
+	$(foreach file,$(or $(wildcard $(pattern)),$(pattern)),--add-liberty '$(file)'))
+COMPARE = $(MXHW) compare -j $(JOBS) -o $(BUILD)/synth $(LIBRARY)
 
-.PHONY: synth peer tiles presets plots
+.PHONY: synth peer tiles scale-tiles study presets all-presets plots
 
 synth: need-build need-run build ## Price narrow against 8-bit scales; LIBERTY=FILE takes your own cells
 	@$(COMPARE)
@@ -19,9 +22,27 @@ tiles: need-build need-run build ## Compare the three tiles in area, and in area
 	@$(COMPARE) --table break-even
 	@$(COMPARE) --table area-time
 
-presets: need-build need-run need-python build ## Regenerate rtl/ and its area ceilings
+scale-tiles: need-build need-run build ## Compare tiles with each kind of scale, NVFP4's among them (slow)
+	@$(COMPARE) --table scale-tiles
+
+STUDY_FLAGS ?=
+STUDY_TEXT = $(if $(value TEXT),"$$TEXT",$(BUILD)/manual.txt)
+
+$(BUILD)/manual.txt: README.md $(wildcard docs/*.md)
+	@mkdir -p $(BUILD)
+	@grep -hv '^|' $^ >$@
+
+study: need-run eval-setup $(if $(value TEXT),,$(BUILD)/manual.txt) ## Plot quality against cost: MODEL=, TEXT=, LIBERTY=
+	@$(if $(value TEXT),:,echo "No TEXT=FILE, so the text is mxhw's manual. docs/sweeps.md says where to fetch WikiText-2." >&2)
+	@$(MXHW) sweep array --file synth/study.txt --by-module --model "$${MODEL:-openai-community/gpt2}" \
+		--text $(STUDY_TEXT) --tokens 16384 -j $(JOBS) -o $(BUILD)/study $(LIBRARY) $(STUDY_FLAGS)
+
+presets: need-build need-run need-python build ## Regenerate rtl/, its index and the area ceilings
 	python3 scripts/presets.py $(MXHW) rtl
 
-plots: need-build need-run build ## Redraw the README's plot
+all-presets: need-build need-python build ## Write every preset's Verilog to build/presets
+	python3 scripts/presets.py $(MXHW) $(BUILD)/presets --all
+
+plots: need-build need-run build ## Redraw the plot of area against scale bits
 	$(MXHW) sweep mac --scale-bits 1..8 --acc fp32,exact,truncate -j $(JOBS) -o $(BUILD)/plots
 	cp $(BUILD)/plots/area-scale-bits.svg docs/area-scale-bits.svg

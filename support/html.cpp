@@ -19,10 +19,10 @@ p { max-width: 900px; }
 pre { font-size: 13px; padding: 12px 16px; background: #f4f6f8; overflow-x: auto; }
 .table { overflow-x: auto; margin: 12px 0; }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
-th, td { padding: 4px 12px; text-align: left; border-bottom: 1px solid #e6e9ec; }
+th, td { padding: 4px 12px; white-space: nowrap; text-align: left; border-bottom: 1px solid #e6e9ec; }
 th { background: #f4f6f8; }
 tbody tr:hover { background: #f8fafb; }
-.number { text-align: right; white-space: nowrap; }
+.number { text-align: right; }
 details { margin: 8px 0; }
 summary { cursor: pointer; color: #0072b2; }
 .figures { display: grid; gap: 8px 24px; grid-template-columns: repeat(auto-fill, minmax(min(480px, 100%), 1fr)); }

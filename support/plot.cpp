@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "support/html.hpp"
 #include "support/table.hpp"
@@ -160,8 +161,10 @@ class Heading {
   double y_ = 26;
 };
 
-std::string swatch(std::size_t index) {
-  return fmt::format(R"(stroke="{}" stroke-width="8")", colour(index));
+std::string swatch(std::string_view paint) { return fmt::format(R"(stroke="{}" stroke-width="8")", paint); }
+
+std::string_view next_paint(const Series& series, std::size_t& colours_used) {
+  return series.style == Style::faint ? "#9aa5b1" : colour(colours_used++);
 }
 
 bool is_shown(const Point& point) { return !std::isnan(point.x); }
@@ -193,6 +196,53 @@ std::string draw_series(const Series& series, const Scale& x, const Scale& y, st
   return out;
 }
 
+struct Box {
+  double left, top, right, bottom;
+
+  double area() const { return (right - left) * (bottom - top); }
+  double shared_with(const Box& other) const {
+    return std::max(0.0, std::min(right, other.right) - std::max(left, other.left)) *
+           std::max(0.0, std::min(bottom, other.bottom) - std::max(top, other.top));
+  }
+};
+
+// The nearest place round the point that covers the least of what is taken.
+Box place_label(double x, double y, double width, const std::vector<Box>& taken, const Box& frame) {
+  Box best{};
+  double least = HUGE_VAL;
+  for (const double down : {0, -9, 9, -16, 16, -24, 24}) {
+    for (const double left : {x + 8, x - 8 - width}) {
+      const Box box{left, y + down - 6, left + width, y + down + 6};
+      double covered = box.area() - box.shared_with(frame);
+      for (const Box& other : taken) covered += box.shared_with(other);
+      if (covered < least - 1) std::tie(least, best) = std::pair(covered, box);
+    }
+  }
+  return best;
+}
+
+std::string draw_labels(const std::vector<Series>& all, const Scale& x, const Scale& y, const Box& frame) {
+  std::vector<const Point*> labelled;
+  std::vector<Box> taken;
+  for (const Series& series : all) {
+    for (const Point& point : series.points) {
+      if (!is_shown(point)) continue;
+      taken.push_back(
+          {x.pixel(point.x) - 5, y.pixel(point.y) - 5, x.pixel(point.x) + 5, y.pixel(point.y) + 5});
+      if (!point.label.empty()) labelled.push_back(&point);
+    }
+  }
+  std::string out;
+  for (const Point* point : labelled) {
+    const Box box = place_label(x.pixel(point->x), y.pixel(point->y), text_width(point->label), taken, frame);
+    const bool is_right = box.left > x.pixel(point->x);
+    out += text(is_right ? box.left : box.right, box.bottom - 2, is_right ? "start" : "end", point->label,
+                R"(font-size="11" stroke="#fff" stroke-width="3" paint-order="stroke")");
+    taken.push_back(box);
+  }
+  return out;
+}
+
 bool can_show(const Axis& axis, double value) {
   return std::isfinite(value) && (!axis.logarithmic || value > 0);
 }
@@ -217,7 +267,8 @@ std::string Plot::svg() const {
     for (Point& point : one.points) {
       if (!can_show(x, point.x) || !can_show(y, point.y)) point.x = std::nan("");
     }
-    heading.add_key(one.name, one.style == Style::guide ? std::string(guide_stroke) : swatch(colours++));
+    heading.add_key(one.name,
+                    one.style == Style::guide ? std::string(guide_stroke) : swatch(next_paint(one, colours)));
   }
 
   Scale across(x, coordinates(shown, &Point::x));
@@ -225,7 +276,7 @@ std::string Plot::svg() const {
   const double left = 2 * margin + up.label_width();
   const double right = page_width - std::max(margin, across.label_width() / 2);
   const double top = heading.bottom();
-  const double bottom = top + 240;
+  const double bottom = top + height;
   across.place(left, right);
   up.place(bottom, top);
 
@@ -236,16 +287,17 @@ std::string Plot::svg() const {
     if (one.style == Style::guide) {
       body += draw_line(one, across, up, guide_stroke);
     } else {
-      marks += draw_series(one, across, up, colour(colours++));
+      marks += draw_series(one, across, up, next_paint(one, colours));
     }
   }
-  return heading.document(body + marks, bottom);
+  return heading.document(body + draw_labels(shown, across, up, {left, top - 6, page_width, bottom}) + marks,
+                          bottom);
 }
 
 std::string BarPlot::svg() const {
   constexpr double pitch = 22;
   Heading heading(title);
-  for (std::size_t part = 0; part < parts.size(); ++part) heading.add_key(parts[part], swatch(part));
+  for (std::size_t part = 0; part < parts.size(); ++part) heading.add_key(parts[part], swatch(colour(part)));
 
   std::vector<double> totals;
   double label_width = 0;
@@ -266,8 +318,8 @@ std::string BarPlot::svg() const {
     for (std::size_t part = 0; part < bar.values.size(); ++part) {
       const double start = across.pixel(sum);
       sum += bar.values[part];
-      const std::string tooltip =
-          fmt::format("{}, {}: {}\n{}", bar.label, parts.at(part), tick_label(bar.values[part]), bar.tooltip);
+      const std::string tooltip = fmt::format("{}{}{}: {}\n{}", bar.label, parts.at(part).empty() ? "" : ", ",
+                                              parts.at(part), tick_label(bar.values[part]), bar.tooltip);
       body += fmt::format(
           "<rect class=\"mark\" x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"16\" fill=\"{}\">"
           "<title>{}</title></rect>\n",

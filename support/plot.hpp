@@ -10,11 +10,13 @@ struct Point {
   double x = 0;
   double y = 0;
   std::string tooltip{};  // may have several lines
+  std::string label{};    // written beside it
 };
 
 enum class Style {
   line,     // points joined in order
   scatter,  // points alone
+  faint,    // grey points, for those that matter less
   guide,    // a dashed grey line without points, such as a limit or a Pareto front
 };
 
@@ -36,6 +38,7 @@ struct Plot {
   Axis x;
   Axis y;
   std::vector<Series> series{};
+  double height = 240;  // of the area between the axes
 
   // Points that are not finite, or not positive on a logarithmic axis, leave a gap.
   std::string svg() const;

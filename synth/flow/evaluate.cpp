@@ -11,6 +11,7 @@
 #include "support/process.hpp"
 #include "support/progress.hpp"
 #include "synth/flow/clock.hpp"
+#include "synth/flow/metrics.hpp"
 
 namespace mxhw::synth {
 namespace {
@@ -22,42 +23,63 @@ std::uint64_t simulate_once(const gen::Design& design, const Study& study) {
       support::remembered("checked", key, [&] { return std::to_string(study.simulate(design)); }));
 }
 
-Noise measure_noise(const Flow& flow, const gen::Design& design, const Figures& given, int reorderings) {
-  Noise noise{given.area, given.area, given.path.delay_ns, given.path.delay_ns};
-  for (int order = 1; order <= reorderings; ++order) {
-    const Figures figures = flow.measure(design, order);
-    noise.least_area = std::min(noise.least_area, figures.area);
-    noise.greatest_area = std::max(noise.greatest_area, figures.area);
-    noise.least_delay_ns = std::min(noise.least_delay_ns, figures.path.delay_ns);
-    noise.greatest_delay_ns = std::max(noise.greatest_delay_ns, figures.path.delay_ns);
+Noise measure_noise(const Flow& flow, const gen::Design& design, Result trial, int reorderings) {
+  Noise noise;
+  for (int order = 0; order <= reorderings; ++order) {
+    trial.figures = flow.measure(design, order);
+    for (const Metric& noisy : metrics()) {
+      const Metric::Value value = noisy.noise_heading.empty() ? std::nullopt : noisy.of(trial);
+      if (!value) continue;
+      Spread& spread = noise.emplace(noisy.key, Spread{*value, *value}).first->second;
+      spread = {std::min(spread.least, *value), std::max(spread.greatest, *value)};
+    }
   }
   return noise;
 }
 
 void fill(Result& result, const Flow& flow, const Study& study) {
   Point& point = result.point;
+  point.validate();
   if (result.clock_mhz) point.config.stages = fewest_stages(flow, point, *result.clock_mhz, study.by_module);
   const gen::Design design = point.design();
   if (study.simulate) result.vectors = simulate_once(design, study);
   result.by_module = study.by_module;
   result.figures = study.by_module ? flow.measure_by_module(point) : flow.measure(design);
   if (study.parts) result.parts = flow.parts(point, result.figures);
-  if (study.reorderings > 0) result.noise = measure_noise(flow, design, result.figures, study.reorderings);
+  if (study.reorderings > 0) result.noise = measure_noise(flow, design, result, study.reorderings);
   if (study.fpga) result.fpga = fpga_counts(flow.tools(), design);
 }
 
 }  // namespace
 
+Result failure(const Request& request, std::string error, std::string log) {
+  return {.point = request.point,
+          .clock_mhz = request.clock_mhz,
+          .error = std::move(error),
+          .log = std::move(log),
+          .label = request.label};
+}
+
+std::vector<std::string> distinct_arithmetics(const std::vector<Request>& requests) {
+  std::vector<std::string> all;
+  for (const Request& request : requests) {
+    const auto arithmetic = arithmetic_of(request.point);
+    if (arithmetic && std::ranges::count(all, *arithmetic) == 0) all.push_back(*arithmetic);
+  }
+  return all;
+}
+
 Result evaluate(const Flow& flow, const Request& request, const Study& study) {
-  Result result{request.point, request.clock_mhz};
+  Result result{.point = request.point, .clock_mhz = request.clock_mhz, .label = request.label};
   try {
     fill(result, flow, study);
-    return result;
   } catch (const support::ToolError& error) {
-    return {result.point, request.clock_mhz, error.what(), error.log()};
+    result = failure(result.request(), error.what(), error.log());
   } catch (const std::exception& error) {
-    return {result.point, request.clock_mhz, error.what()};
+    result = failure(result.request(), error.what());
   }
+  result.run_length = study.run_length;
+  return result;
 }
 
 std::vector<Result> evaluate_all(const Flow& flow, const std::vector<Request>& requests, const Study& study,
@@ -82,9 +104,9 @@ std::vector<Result> evaluate_all(const Flow& flow, const std::vector<Point>& poi
 }
 
 bool within_noise(const Result& a, const Result& b) {
-  if (!a.noise || !b.noise) return false;
-  const auto spread = [](const Noise& noise) { return noise.greatest_area - noise.least_area; };
-  return std::abs(a.figures.area - b.figures.area) <= std::max(spread(*a.noise), spread(*b.noise));
+  if (a.noise.empty() || b.noise.empty()) return false;
+  const auto spread = [](const Noise& noise) { return noise.at("area").greatest - noise.at("area").least; };
+  return std::abs(a.figures.area - b.figures.area) <= std::max(spread(a.noise), spread(b.noise));
 }
 
 }  // namespace mxhw::synth

@@ -10,12 +10,15 @@
 
 #include "synth/flow/flow.hpp"
 #include "synth/flow/fpga.hpp"
+#include "synth/flow/quality.hpp"
+#include "synth/flow/throughput.hpp"
 
 namespace mxhw::synth {
 
 struct Request {
   Point point;
   std::optional<double> clock_mhz = {};  // chooses the point's stages
+  std::string label = {};                // of its section in a sweep's file
 };
 
 // What to find out about each point.
@@ -28,15 +31,16 @@ struct Study {
   bool fpga = false;
   int reorderings = 0;
   Simulate simulate = {};
+  int run_length = usual_run_length;
 };
 
-// The least and greatest figures among a design and its equivalent reorderings.
-struct Noise {
-  double least_area = 0;
-  double greatest_area = 0;
-  double least_delay_ns = 0;
-  double greatest_delay_ns = 0;
+struct Spread {
+  double least = 0;
+  double greatest = 0;
 };
+
+// Among a design and its equivalent reorderings, by each metric's key.
+using Noise = std::map<std::string, Spread, std::less<>>;
 
 // A value that a report works out from several results, such as a ratio.
 using Derived = std::variant<double, int, bool, std::string, std::vector<int>>;
@@ -50,12 +54,21 @@ struct Result {
   bool by_module = false;
   std::uint64_t vectors = 0;
   std::optional<Parts> parts = {};
-  std::optional<Noise> noise = {};
+  Noise noise = {};
   std::vector<FpgaCounts> fpga = {};
   std::map<std::string, Derived> derived = {};
+  std::string label = {};
+  int run_length = usual_run_length;
+  std::optional<Quality> quality = {};
 
   bool failed() const { return !error.empty(); }
+  Request request() const { return {point, clock_mhz, label}; }
 };
+
+Result failure(const Request& request, std::string error, std::string log = "");
+
+// Each once, in the order of first use.
+std::vector<std::string> distinct_arithmetics(const std::vector<Request>& requests);
 
 // A failure is recorded in the result.
 Result evaluate(const Flow& flow, const Request& request, const Study& study);

@@ -4,9 +4,12 @@
 
 #include <algorithm>
 #include <map>
+#include <mxhw/error.hpp>
 
+#include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
-#include "support/cache.hpp"
+#include "model/spec/unit_info.hpp"
+#include "synth/flow/fingerprint.hpp"
 
 namespace mxhw::synth {
 namespace {
@@ -16,7 +19,8 @@ constexpr std::size_t longest_name = 64;  // that the generator takes
 // What stands before an option's value in a name.
 std::string label(const detail::OptionInfo& option) {
   static const std::map<std::string_view, std::string> short_labels = {
-      {"format-b", "by_"}, {"block-size", "k"}, {"scale-bits", "s"}, {"scale-bits-b", "by_s"}};
+      {"format-b", "by_"},      {"block-size", "k"},     {"scale-bits", "s"},
+      {"scale-bits-b", "by_s"}, {"scale-mantissa", "m"}, {"scale-mantissa-b", "by_m"}};
   if (const auto found = short_labels.find(option.name); found != short_labels.end()) return found->second;
   if (option.name.ends_with("-type")) return fmt::format("{}_", option.name);
   return option.is_number ? std::string(option.name) : "";
@@ -30,13 +34,17 @@ std::string Point::arguments() const {
 }
 
 std::string Point::name() const {
-  Config defaults;
-  defaults.format = config.format;  // the -b options default to these
+  // The defaults of the block size and the -b options follow these.
+  Config defaults = detail::with_options({{"format", get_option(config, "format")}});
   defaults.scale_bits = config.scale_bits;
+  defaults.scale_mantissa = config.scale_mantissa;
+  const detail::ScaleSpec scale = detail::scale_of(config);
   std::string name(unit_name(unit));
   for (const detail::OptionInfo& option : detail::options()) {
     const std::string value = get_option(config, option.name);
-    const bool always_named = option.name == "format" || option.name == "scale-bits" || option.name == "acc";
+    const bool always_named = option.name == "format" || option.name == "acc" ||
+                              (option.name == "scale-bits" && scale.kind != detail::ScaleKind::e4m3) ||
+                              (option.name == "scale-mantissa" && scale.kind == detail::ScaleKind::mantissa);
     if (!option.applies_to(unit) || (!always_named && value == get_option(defaults, option.name))) continue;
     if (option.name == "stages" && config.stages == 0) {
       name += "_comb";
@@ -47,17 +55,29 @@ std::string Point::name() const {
   std::replace(name.begin(), name.end(), '-', '_');
   if (name.size() <= longest_name) return name;
   // The hash's first digits do not depend on the name's last characters.
-  return fmt::format("{:.{}}_{}", name, longest_name - 9, support::content_hash({name}).substr(24));
+  return fmt::format("{:.{}}_{}", name, longest_name - 9, fingerprint(name).substr(24));
 }
 
 std::string Point::gen_command() const {
   return fmt::format("mxhw gen {0} --name {1} -o {1}", arguments(), name());
 }
 
+void Point::validate() const { mxhw::validate(unit, detail::configure({}, config)); }
+
+bool Point::is_possible() const {
+  try {
+    validate();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool Point::accumulates() const { return detail::unit_info(unit).accumulates(); }
+
 int storage_bits(const Point& point) {
-  const Config& config = point.config;
-  const int scale_bits = config.scale_adapter == ScaleAdapter::narrow ? 8 : config.scale_bits;
-  return config.block_size * config.format.bits + scale_bits;
+  const detail::OperandSpec a = detail::operand_a(point.config);
+  return a.block_size * a.format.bits + a.scale_port_bits();
 }
 
 }  // namespace mxhw::synth

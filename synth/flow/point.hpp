@@ -21,6 +21,13 @@ struct Point {
   // The command that writes design() to a folder.
   std::string gen_command() const;
 
+  // Throws Error for a combination that means nothing.
+  void validate() const;
+  bool is_possible() const;
+
+  bool accumulates() const;
+  bool accumulates(Accumulator acc) const { return accumulates() && config.acc == acc; }
+
   gen::Design design() const { return gen::generate(unit, config, name()); }
 };
 

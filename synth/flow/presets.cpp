@@ -3,8 +3,17 @@
 #include <algorithm>
 #include <set>
 
+#include "model/spec/operand.hpp"
+#include "model/spec/unit_info.hpp"
+
 namespace mxhw::synth {
 namespace {
+
+void add_once(std::vector<Point>& points, const Point& point) {
+  validate(point.unit, point.config);
+  const auto is_same = [&](const Point& other) { return other.arguments() == point.arguments(); };
+  if (std::ranges::none_of(points, is_same)) points.push_back(point);
+}
 
 class PointList {
  public:
@@ -14,7 +23,37 @@ class PointList {
   }
 
   std::vector<Point> make() {
-    const Format first = comparison_.formats.at(0);
+    if (!comparison_.formats.empty()) add_powers_of_two(comparison_.formats[0]);
+    for (const detail::TypedOptions& operand : comparison_.with_mantissa) {
+      if (comparison_.in_full) {
+        for (const Unit unit : {Unit::quant, Unit::dequant, Unit::mac})
+          add(point(unit, operand, Accumulator::fp32));
+      }
+      add(point(Unit::mac, operand, Accumulator::exact));
+    }
+    return points_;
+  }
+
+ private:
+  int narrowest() const { return *widths_.begin(); }
+
+  Point point(Unit unit, const detail::TypedOptions& operand, Accumulator acc) const {
+    detail::TypedOptions typed = comparison_.others;
+    typed.insert(typed.end(), operand.begin(), operand.end());
+    Config config = detail::with_options(typed);
+    config.acc = acc;
+    // Output registers would hide the logic that is being compared.
+    if (!detail::unit_info(unit).has_state) config.stages = 0;
+    return {unit, config};
+  }
+
+  Point point(Unit unit, const Format& format, int bits, Accumulator acc = Accumulator::fp32) const {
+    return point(unit, {{"format", std::string(format.name)}, {"scale-bits", std::to_string(bits)}}, acc);
+  }
+
+  void add(const Point& point) { add_once(points_, point); }
+
+  void add_powers_of_two(const Format& first) {
     for (const Unit unit : {Unit::scale_pack, Unit::scale_unpack, Unit::scale_span}) {
       for (const int bits : widths_) add(point(unit, first, bits));
     }
@@ -23,31 +62,11 @@ class PointList {
     for (const Format& format : comparison_.formats) add_macs(format);
     add(point(Unit::array, first, 8, Accumulator::fp32));
     add(point(Unit::array, first, narrowest(), Accumulator::exact));
-    return points_;
-  }
-
- private:
-  int narrowest() const { return *widths_.begin(); }
-
-  Point point(Unit unit, const Format& format, int bits, Accumulator acc = Accumulator::fp32) const {
-    Config config = comparison_.config;
-    config.format = format;
-    config.scale_bits = bits;
-    config.acc = acc;
-    // Output registers would hide the logic that is being compared.
-    if (unit != Unit::scale_span && unit != Unit::mac && unit != Unit::array) config.stages = 0;
-    return {unit, config};
-  }
-
-  void add(const Point& point) {
-    validate(point.unit, point.config);
-    const auto is_same = [&](const Point& other) { return other.arguments() == point.arguments(); };
-    if (std::none_of(points_.begin(), points_.end(), is_same)) points_.push_back(point);
   }
 
   void add_adapted(Point point, ScaleAdapter adapter) {
     point.config.scale_adapter = adapter;
-    if (point.config.is_narrow()) add(point);
+    if (detail::operand_a(point.config).scale.has_base() && point.is_possible()) add(point);
   }
 
   void add_dequantisers(const Format& format) {
@@ -61,7 +80,7 @@ class PointList {
       const Point narrow = point(Unit::mac, format, narrowest(), acc);
       Point two_widths = narrow;
       two_widths.config.scale_bits_b = comparison_.activation_bits;
-      add(two_widths);
+      if (two_widths.is_possible()) add(two_widths);
       add_adapted(narrow, acc == Accumulator::exact ? ScaleAdapter::narrow : ScaleAdapter::widen);
     }
     add(point(Unit::mac, format, 8, Accumulator::truncate));
@@ -75,5 +94,32 @@ class PointList {
 }  // namespace
 
 std::vector<Point> comparison_points(const Comparison& comparison) { return PointList(comparison).make(); }
+
+std::vector<ReadyUnit> ready_units() {
+  const auto ready = [](Unit unit, std::string_view options, const char* purpose) {
+    return ReadyUnit{{unit, parse_config(options)}, purpose};
+  };
+  return {ready(Unit::quant, "--stages 4", "BF16 to OCP MXFP4, a block a clock"),
+          ready(Unit::quant, "--scale-mantissa 4 --stages 4", "BF16 to 4-bit elements with E4M4 scales"),
+          ready(Unit::quant, "--format nvfp4 --stages 4", "BF16 to NVFP4, in blocks of 16"),
+          ready(Unit::dequant, "", "OCP MXFP4 to FP32"),
+          ready(Unit::scale_span, "--scale-bits 4", "Finds a tensor's base for 4-bit scales"),
+          ready(Unit::dot, "--stages 4", "The sum of 32 MXFP4 products, for an accumulator of your own"),
+          ready(Unit::mac, "", "The plain MAC: OCP MXFP4, summed in FP32"),
+          ready(Unit::mac, "--scale-bits 4 --acc exact",
+                "The smallest MAC with an exact sum: MXFP4, 4-bit scales"),
+          ready(Unit::mac, "--scale-bits 4 --acc exact --stages 4", "The same, pipelined"),
+          ready(Unit::mac, "--scale-mantissa 4 --acc exact --stages 4",
+                "An exact MAC with E4M4 scales: MXFP4's storage, with less error"),
+          ready(Unit::mac, "--format nvfp4 --acc exact --stages 4", "An exact MAC for NVFP4"),
+          ready(Unit::array, "--scale-bits 4 --acc exact --max-blocks 256 --stages 8",
+                "A 2 by 2 tile of exact MXFP4 cells, which share one read-out")};
+}
+
+std::vector<Point> presets() {
+  std::vector<Point> points = comparison_points({});
+  for (const ReadyUnit& unit : ready_units()) add_once(points, unit.point);
+  return points;
+}
 
 }  // namespace mxhw::synth

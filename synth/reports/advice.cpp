@@ -6,6 +6,8 @@
 #include <mxhw/error.hpp>
 #include <nlohmann/json.hpp>
 
+#include "model/spec/operand.hpp"
+#include "model/spec/unit_info.hpp"
 #include "support/cache.hpp"
 
 namespace mxhw::synth {
@@ -15,7 +17,13 @@ void add_survey(std::vector<Analysed>& all, const nlohmann::json& survey) {
   const bool is_activations = survey.at("content") == "activations";
   const Format format = parse_format(survey.at("format").get<std::string>());
   for (const nlohmann::json& result : survey.at("results")) {
-    Analysed analysed{is_activations, format, survey.at("scale_rule"), result.at("block_size"), {}, {}};
+    Analysed analysed{is_activations,
+                      format,
+                      survey.at("scale_rule"),
+                      survey.value("scale_mantissa", 0),
+                      result.at("block_size"),
+                      {},
+                      {}};
     for (const nlohmann::json& tensor : result.at("tensors")) {
       const std::vector<std::int64_t> shape = tensor.at("shape");
       analysed.tensors.push_back({tensor.at("S"), tensor.at("non_finite_blocks") > 0,
@@ -28,32 +36,58 @@ void add_survey(std::vector<Analysed>& all, const nlohmann::json& survey) {
   }
 }
 
-void add_file(std::vector<Analysed>& all, const std::string& file) {
-  constexpr std::size_t most_mebibytes = 128;
-  const std::string text = support::read_text(file, most_mebibytes);
-  try {
-    const nlohmann::json json = nlohmann::json::parse(text);
-    add_survey(all, json);
-    if (!json.at("activations").is_null()) add_survey(all, json.at("activations"));
-  } catch (const std::exception& error) {
-    throw Error(fmt::format("{} is not the output of mxhw analyze --json: {:.200}", file, error.what()));
+// The first release's JSON has no sentences of its own, but shows where they apply.
+std::vector<std::string> caveats_of(const nlohmann::json& survey) {
+  if (survey.contains("caveats")) return survey["caveats"];
+  std::vector<std::string> caveats;
+  if (survey.at("content") == "activations")
+    caveats.emplace_back("Each span is a lower bound: more text can only widen it.");
+  if (const std::size_t count = survey.value("left_out", nlohmann::json::array()).size(); count > 0) {
+    caveats.push_back(fmt::format(
+        "Tensors left out: {}. Run analyze again to see whether it covers the smaller part of the file.",
+        count));
   }
+  return caveats;
 }
 
 // A unit with one operand would have to carry both kinds of data.
 Config operand(const Point& point, bool activations) {
-  const bool has_two = point.unit == Unit::dot || point.unit == Unit::mac || point.unit == Unit::array;
+  const bool has_two = detail::unit_info(point.unit).kind == detail::UnitKind::product;
   return activations && has_two ? point.config.operand_b() : point.config;
 }
 
-bool accumulates(const Point& point, Accumulator acc) {
-  return (point.unit == Unit::mac || point.unit == Unit::array) && point.config.acc == acc;
+bool has_mantissa(const Point& point) {
+  return !detail::scale_of(operand(point, false)).is_power_of_two() ||
+         !detail::scale_of(operand(point, true)).is_power_of_two();
 }
 
 }  // namespace
 
 Analysis::Analysis(const std::vector<std::string>& files) {
-  for (const std::string& file : files) add_file(analysed_, file);
+  for (const std::string& file : files) add_file(file);
+}
+
+void Analysis::add_file(const std::string& file) {
+  constexpr std::size_t most_mebibytes = 128;
+  const std::string text = support::read_text(file, most_mebibytes);
+  const auto add = [&](const nlohmann::json& survey) {
+    add_survey(analysed_, survey);
+    for (const std::string& caveat : caveats_of(survey)) {
+      std::string line = fmt::format("From the analysis of {}: {}", survey.value("input", file), caveat);
+      if (std::ranges::count(caveats_, line) == 0) caveats_.push_back(std::move(line));
+    }
+  };
+  const auto add_format = [&](const nlohmann::json& weights) {
+    add(weights);
+    if (!weights.at("activations").is_null()) add(weights.at("activations"));
+  };
+  try {
+    const nlohmann::json json = nlohmann::json::parse(text);
+    if (!json.contains("formats")) return add_format(json);
+    for (const nlohmann::json& format : json["formats"]) add_format(format);
+  } catch (const std::exception& error) {
+    throw Error(fmt::format("{} is not the output of mxhw analyze --json: {:.200}", file, error.what()));
+  }
 }
 
 bool Analysis::covers(bool activations) const {
@@ -64,16 +98,18 @@ bool Analysis::covers(bool activations) const {
 // With several models, the tensors of all count, and the worst SQNR.
 std::optional<Loss> Analysis::loss(const Point& point, bool activations) const {
   const Config config = operand(point, activations);
+  const detail::ScaleSpec scale = detail::scale_of(config);
   std::optional<Loss> loss;
   for (const Analysed& analysed : analysed_) {
     if (analysed.is_activations != activations) continue;
     if (analysed.format != config.format || analysed.block_size != config.block_size) continue;
+    if (analysed.scale_mantissa != config.scale_mantissa) continue;
     if (point.unit == Unit::quant && analysed.scale_rule != get_option(config, "scale-rule")) continue;
     if (!loss) loss.emplace();
     for (const AnalysedTensor& tensor : analysed.tensors) {
-      const bool loses_nan = tensor.has_non_finite_block && config.is_narrow() && !config.scale_nan;
-      if (tensor.span > config.scale_codes() || loses_nan) ++loss->truncated_tensors;
-      loss->has_too_long_row |= accumulates(point, Accumulator::exact) &&
+      const bool loses_nan = tensor.has_non_finite_block && !scale.has_nan;
+      if ((scale.has_base() && tensor.span > scale.exponent_fields()) || loses_nan) ++loss->truncated_tensors;
+      loss->has_too_long_row |= point.accumulates(Accumulator::exact) &&
                                 tensor.row_length > std::int64_t{config.max_blocks} * config.block_size;
     }
     if (const auto found = analysed.sqnr_db.find(config.scale_bits); found != analysed.sqnr_db.end()) {
@@ -84,37 +120,50 @@ std::optional<Loss> Analysis::loss(const Point& point, bool activations) const {
 }
 
 // Empty if the analysis cannot tell.
-std::optional<bool> Analysis::is_lossless(const Point& point) const {
-  bool lossless = !accumulates(point, Accumulator::truncate);
+std::optional<bool> Analysis::equals_e8m0(const Point& point) const {
+  if (has_mantissa(point)) return false;
+  bool is_equal = !point.accumulates(Accumulator::truncate);
   for (const bool activations : {false, true}) {
     if (!covers(activations)) continue;
     const std::optional<Loss> lost = loss(point, activations);
     if (!lost) return std::nullopt;
-    lossless = lossless && lost->truncated_tensors == 0 && !lost->has_too_long_row;
+    is_equal = is_equal && lost->truncated_tensors == 0 && !lost->has_too_long_row;
   }
-  return lossless;
+  return is_equal;
 }
 
-const Result* Analysis::cheapest_lossless(const std::vector<Result>& results) const {
-  const Result* best = nullptr;
-  for (const Result& result : results) {
-    if (result.failed() || !is_lossless(result.point).value_or(false)) continue;
-    if (best == nullptr || result.figures.area < best->figures.area) best = &result;
+const Result* Analysis::best_as_e8m0(const std::vector<Result>& results, const Metric& by) const {
+  std::vector<Result> candidates = results;
+  for (Result& result : candidates) {
+    if (!equals_e8m0(result.point).value_or(false)) result.error = "other values";
   }
-  return best;
+  const std::vector<const Result*> best = pareto_front(candidates, by, by);
+  return best.empty() ? nullptr : &results[best[0] - candidates.data()];
 }
 
 std::vector<std::string> Analysis::advice(const std::vector<Result>& results) const {
-  const char* data = !covers(true) ? "weights" : covers(false) ? "weights and activations" : "activations";
-  const Result* best = cheapest_lossless(results);
+  const std::string claim =
+      fmt::format("the same values as E8M0 on the {} analysed", !covers(true)   ? "weights"
+                                                                : covers(false) ? "weights and activations"
+                                                                                : "activations");
+  const auto named = [&](const Result* result) {
+    return fmt::format("point {}: {}", result - results.data() + 1, result->point.gen_command());
+  };
+  const Result* smallest = best_as_e8m0(results, metric("area"));
+  const Result* busiest = best_as_e8m0(results, metric("gops_per_mm2"));
   std::vector<std::string> lines;
-  if (best == nullptr) {
-    lines.push_back(
-        fmt::format("No design of this sweep is known to lose nothing on the {} analysed.", data));
+  if (smallest == nullptr) {
+    lines = {fmt::format("No design of this sweep is known to give {}.", claim)};
+  } else if (busiest == nullptr || busiest == smallest) {
+    lines = {fmt::format("The cheapest design that gives {} is {}", claim, named(smallest))};
   } else {
-    lines.push_back(fmt::format("The cheapest design that loses nothing on the {} analysed is point {}: {}",
-                                data, best - results.data() + 1, best->point.gen_command()));
+    lines = {fmt::format("For the work that it does, the cheapest design that gives {} is {}", claim,
+                         named(busiest)),
+             fmt::format("The smallest that gives them is {}", named(smallest))};
   }
+  lines.emplace_back(
+      "Those values may themselves cost a model much of its quality: --model and --text measure that.");
+  lines.insert(lines.end(), caveats_.begin(), caveats_.end());
   if (!covers(true)) {
     lines.emplace_back(
         "No activations were analysed, and they may need more bits than weights: analyse some, or add "
@@ -122,23 +171,18 @@ std::vector<std::string> Analysis::advice(const std::vector<Result>& results) co
   }
   if (!covers(false)) lines.emplace_back("No weights were analysed.");
 
-  const auto count = [&](const auto& holds) { return std::count_if(results.begin(), results.end(), holds); };
-  if (const auto unknown = count([&](const Result& result) { return !is_lossless(result.point); });
-      unknown > 0) {
-    lines.push_back(fmt::format(
-        "Left out, as their format, scale rule or block size was not analysed: {} of the points.", unknown));
-  }
-  const auto is_too_short = [&](const Result& result) {
-    return loss(result.point, !covers(false)).value_or(Loss{}).has_too_long_row;
+  const auto leave_out = [&](std::string_view reason, const auto& holds) {
+    const auto count = std::ranges::count_if(results, holds, &Result::point);
+    if (count > 0) lines.push_back(fmt::format("Left out, as {}: {} of the points.", reason, count));
   };
-  if (const auto short_ones = count(is_too_short); short_ones > 0) {
-    lines.push_back(
-        fmt::format("Left out, as a row has more blocks than --max-blocks: {} of the points.", short_ones));
-  }
-  if (count([](const Result& result) { return accumulates(result.point, Accumulator::truncate); }) > 0) {
-    lines.emplace_back(
-        "The truncating accumulator drops low bits of its sum, so it never counts as losing nothing.");
-  }
+  leave_out("their format, scale rule or block size was not analysed",
+            [&](const Point& point) { return !equals_e8m0(point); });
+  leave_out("a row has more blocks than --max-blocks", [&](const Point& point) {
+    return loss(point, !covers(false)).value_or(Loss{}).has_too_long_row;
+  });
+  leave_out("a scale with a mantissa gives other values, which may be better", has_mantissa);
+  leave_out("the truncating accumulator drops low bits of its sum",
+            [](const Point& point) { return point.accumulates(Accumulator::truncate); });
   return lines;
 }
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "synth/flow/evaluate.hpp"
+#include "synth/flow/metrics.hpp"
 
 namespace mxhw::synth {
 
@@ -21,6 +21,7 @@ struct Analysed {
   bool is_activations = false;
   Format format;
   std::string scale_rule;
+  int scale_mantissa = 0;
   int block_size = 0;
   std::vector<AnalysedTensor> tensors;
   std::map<int, double> sqnr_db;  // by scale width, where the errors were measured and are not nil
@@ -41,19 +42,22 @@ class Analysis {
   bool empty() const { return analysed_.empty(); }
   bool covers(bool activations) const;
 
-  // Empty unless that operand was analysed in the design's format and block size.
+  // Empty unless that operand was analysed in the design's format, scale mantissa and block size.
   std::optional<Loss> loss(const Point& point, bool activations) const;
 
-  // The smallest design that truncates no block of anything analysed, or null.
-  const Result* cheapest_lossless(const std::vector<Result>& results) const;
+  // Of the designs that give the same values as E8M0 on everything analysed, the best by that metric, or
+  // null.
+  const Result* best_as_e8m0(const std::vector<Result>& results, const Metric& by) const;
 
-  // Names that design, or says why there is none, and what the choice does not cover.
+  // Names those designs, or says why there is none, and what the choice does not cover.
   std::vector<std::string> advice(const std::vector<Result>& results) const;
 
  private:
-  std::optional<bool> is_lossless(const Point& point) const;
+  void add_file(const std::string& file);
+  std::optional<bool> equals_e8m0(const Point& point) const;
 
   std::vector<Analysed> analysed_;
+  std::vector<std::string> caveats_;
 };
 
 }  // namespace mxhw::synth

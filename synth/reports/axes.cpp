@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <fstream>
@@ -17,14 +16,6 @@ namespace mxhw::synth {
 namespace {
 
 constexpr const char* clock_option = "clock-mhz";
-
-template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
-  Number number{};
-  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (parsed.ec != std::errc{} || parsed.ptr != text.data() + text.size()) return std::nullopt;
-  return number;
-}
 
 void apply(Request& request, const std::string& option, const std::string& value) {
   if (option != clock_option) return set_option(request.point.config, option, value);
@@ -67,10 +58,24 @@ bool is_switch(const std::string& name) {
   });
 }
 
-void read_line(Axes& axes, std::string line) {
+Section start_section(const Space& space, std::string_view line) {
+  line = line.substr(0, line.find_last_not_of(" \t") + 1);
+  const std::size_t first = line.find_first_not_of("[ \t");
+  const std::size_t last = line.find_last_not_of("] \t");
+  if (!line.ends_with(']') || first > last)
+    throw Error("a section starts with its label in brackets, as in [NVFP4]");
+  const std::string label(line.substr(first, last + 1 - first));
+  if (std::ranges::count(space, label, &Section::label) > 0)
+    throw Error(fmt::format("[{}] was given before", label));
+  return {label, {}};
+}
+
+void read_line(Space& space, std::string line) {
   line = line.substr(0, line.find('#'));
+  Axes& axes = space.back().axes;
   const std::size_t start = line.find_first_not_of(" \t-");
   if (start == std::string::npos) return;
+  if (line[start] == '[') return space.push_back(start_section(space, std::string_view(line).substr(start)));
   const std::size_t end = std::min(line.find_first_of(" \t=:", start), line.size());
   std::string option = line.substr(start, end - start);
   std::replace(option.begin(), option.end(), '_', '-');
@@ -81,6 +86,39 @@ void read_line(Axes& axes, std::string line) {
   if (axes.contains(option))
     throw Error(fmt::format("{} was given before: put its values in one list", option));
   axes[option] = parse_values(option, values);
+}
+
+std::vector<Request> expand_section(Unit unit, const Section& section) {
+  const Axes& axes = section.axes;
+  if (axes.contains(clock_option) && axes.contains("stages")) {
+    throw Error("--clock-mhz chooses the stages, so leave out --stages");
+  }
+  std::vector<std::string> order;
+  for (const detail::OptionInfo& option : detail::options()) order.emplace_back(option.name);
+  order.emplace_back(clock_option);
+
+  std::vector<Request> requests = {{{unit, {}}, {}, section.label}};
+  for (const std::string& option : order) {
+    const auto axis = axes.find(option);
+    if (axis == axes.end()) continue;
+    if (requests.size() * axis->second.size() > most_points) {
+      throw Error(fmt::format("with --{} the sweep has over {} points: split it", option, most_points));
+    }
+    std::vector<Request> crossed;
+    for (const Request& request : requests) {
+      for (const std::string& value : axis->second) apply(crossed.emplace_back(request), option, value);
+    }
+    requests = std::move(crossed);
+  }
+  if (!axes.contains("block-size")) {
+    for (Request& request : requests) {
+      Config& config = request.point.config;
+      config.block_size = detail::with_options({{"format", get_option(config, "format")},
+                                                {"format-b", get_option(config, "format-b")}})
+                              .block_size;
+    }
+  }
+  return requests;
 }
 
 }  // namespace
@@ -109,7 +147,7 @@ std::vector<std::string> parse_values(const std::string& option, std::string_vie
   return values;
 }
 
-Axes read_sweep_text(std::string_view text, const std::string& name) {
+Space read_sweep_text(std::string_view text, const std::string& name) {
   if (text.size() > most_sweep_file_bytes) {
     throw Error(
         fmt::format("{} is too large for a sweep file: the limit is {} bytes", name, most_sweep_file_bytes));
@@ -118,22 +156,25 @@ Axes read_sweep_text(std::string_view text, const std::string& name) {
     throw Error(fmt::format("{} is not UTF-8 text: it is binary, or was saved as UTF-16", name));
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  Axes axes;
+  Space space(1);
   for (int number = 1; !text.empty(); ++number) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
     try {
-      read_line(axes, std::string(text.substr(0, end)));
+      read_line(space, std::string(text.substr(0, end)));
     } catch (const Error& error) {
       throw Error(fmt::format("{}, line {}: {}", name, number, support::printable(error.what())));
     }
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
   }
-  if (axes.empty())
+  if (space.size() == 1 && space[0].axes.empty())
     throw Error(fmt::format("{} sets no option: write lines such as 'scale-bits = 2..8'", name));
-  return axes;
+  for (std::size_t i = 1; i < space.size(); ++i)
+    space[i].axes.insert(space[0].axes.begin(), space[0].axes.end());
+  if (space.size() > 1) space.erase(space.begin());
+  return space;
 }
 
-Axes read_sweep_file(const std::filesystem::path& file) {
+Space read_sweep_file(const std::filesystem::path& file) {
   std::ifstream in(file, std::ios::binary);
   std::string text(most_sweep_file_bytes + 1, '\0');
   if (in) in.read(text.data(), static_cast<std::streamsize>(text.size()));
@@ -143,28 +184,14 @@ Axes read_sweep_file(const std::filesystem::path& file) {
   return read_sweep_text(text, file.string());
 }
 
-std::vector<Request> expand(Unit unit, const Axes& axes) {
-  if (axes.contains(clock_option) && axes.contains("stages")) {
-    throw Error("--clock-mhz chooses the stages, so leave out --stages");
+std::vector<Request> expand(Unit unit, const Space& space) {
+  std::vector<Request> all;
+  for (const Section& section : space) {
+    for (Request& request : expand_section(unit, section)) all.push_back(std::move(request));
+    if (all.size() > most_points)
+      throw Error(fmt::format("the sweep has over {} points: split it", most_points));
   }
-  std::vector<std::string> order;
-  for (const detail::OptionInfo& option : detail::options()) order.emplace_back(option.name);
-  order.emplace_back(clock_option);
-
-  std::vector<Request> requests = {{{unit, {}}}};
-  for (const std::string& option : order) {
-    const auto axis = axes.find(option);
-    if (axis == axes.end()) continue;
-    if (requests.size() * axis->second.size() > most_points) {
-      throw Error(fmt::format("with --{} the sweep has over {} points: split it", option, most_points));
-    }
-    std::vector<Request> crossed;
-    for (const Request& request : requests) {
-      for (const std::string& value : axis->second) apply(crossed.emplace_back(request), option, value);
-    }
-    requests = std::move(crossed);
-  }
-  return requests;
+  return all;
 }
 
 }  // namespace mxhw::synth

@@ -8,6 +8,8 @@
 #include "support/cache.hpp"
 #include "support/output_file.hpp"
 #include "support/process.hpp"
+#include "synth/flow/fingerprint.hpp"
+#include "synth/reports/choice.hpp"
 #include "synth/reports/json.hpp"
 #include "synth/reports/own_files.hpp"
 
@@ -17,11 +19,12 @@ namespace {
 
 using support::shell_quote;
 
-constexpr int plan_version = 1;
+constexpr int plain_plan = 1;
+constexpr int plan_with_workload = 2;
 constexpr std::size_t most_array_tasks = 1000;  // Slurm's default MaxArraySize is 1001
 
 constexpr const char* point_script = R"(#!/bin/sh
-# Evaluates the point whose number is given.
+# Does the job whose number is given.
 folder={folder}
 mkdir -p "$folder/logs"
 exec {program} sweep --run "$folder" --point "$1" >>"$folder/logs/$1.log" 2>&1
@@ -39,59 +42,67 @@ done
 exit "$status"
 )";
 
-Json make_plan(const Flow& flow, const std::vector<Request>& requests, const Study& study) {
-  return {{"version", plan_version},
-          {"mxhw", version()},
-          {"tools", Provenance::of(flow)},
-          {"library_hash", flow.tools().library().hash},
-          {"time_limit", flow.tools().time_limit().count()},
-          {"by_module", study.by_module},
-          {"parts", study.parts},
-          {"fpga", study.fpga},
-          {"noise", study.reorderings},
-          {"points", requests}};
+Json make_plan(const Flow& flow, const std::vector<Request>& requests, const Study& study,
+               const std::optional<Workload>& workload) {
+  Json plan = {{"version", workload ? plan_with_workload : plain_plan},
+               {"mxhw", version()},
+               {"tools", Provenance::of(flow)},
+               {"library_hash", flow.tools().library().hash},
+               {"time_limit", flow.tools().time_limit().count()},
+               {"by_module", study.by_module},
+               {"parts", study.parts},
+               {"fpga", study.fpga},
+               {"noise", study.reorderings},
+               {"points", requests}};
+  if (workload) plan.update({{"workload", *workload}, {"workload_hash", workload->hash()}});
+  return plan;
 }
 
 }  // namespace
 
 std::string emit_batch(const fs::path& folder, const Flow& flow, const std::vector<Request>& requests,
-                       const Study& study) {
+                       const Study& study, const std::optional<Workload>& workload) {
   const fs::path absolute = fs::absolute(folder);
   if (absolute.string().find('\n') != std::string::npos) {
     throw Error("--emit: GNU parallel reads one job a line, so the folder's path cannot hold a line break");
   }
   const std::string script = shell_quote((absolute / "point.sh").string());
+  const std::size_t count = requests.size() + (workload ? distinct_arithmetics(requests).size() : 0);
   std::string jobs;
-  for (std::size_t number = 1; number <= requests.size(); ++number)
-    jobs += fmt::format("sh {} {}\n", script, number);
+  for (std::size_t number = 1; number <= count; ++number) jobs += fmt::format("sh {} {}\n", script, number);
   support::write_files(
       folder,
-      {{"plan.json", json_text(make_plan(flow, requests, study))},
+      {{"plan.json", json_text(make_plan(flow, requests, study, workload))},
        {"cells.lib", flow.tools().library().text},
        {"jobs.txt", jobs},
        {"point.sh",
         fmt::format(point_script, fmt::arg("folder", shell_quote(absolute.string())),
                     fmt::arg("program", shell_quote(fs::read_symlink("/proc/self/exe").string())))},
-       {"slurm.sh", fmt::format(slurm_script, fmt::arg("tasks", std::min(requests.size(), most_array_tasks)),
-                                fmt::arg("points", requests.size()), fmt::arg("point_script", script))}},
+       {"slurm.sh", fmt::format(slurm_script, fmt::arg("tasks", std::min(count, most_array_tasks)),
+                                fmt::arg("points", count), fmt::arg("point_script", script))}},
       is_our_job_file);
   return fmt::format(
-      "# Run the {} points with either of\nparallel < {}\nsbatch {}\n# and then\nmxhw sweep --collect {}\n",
-      requests.size(), shell_quote((absolute / "jobs.txt").string()),
-      shell_quote((absolute / "slurm.sh").string()), shell_quote(absolute.string()));
+      "# Run the {} jobs with either of\nparallel < {}\nsbatch {}\n# and then\nmxhw sweep --collect {}\n",
+      count, shell_quote((absolute / "jobs.txt").string()), shell_quote((absolute / "slurm.sh").string()),
+      shell_quote(absolute.string()));
 }
 
 Batch::Batch(fs::path folder) : folder_(std::move(folder)) {
   const fs::path file = folder_ / "plan.json";
   const std::string text = support::read_text(file);
-  plan_hash_ = support::content_hash({text});
+  plan_hash_ = fingerprint(text);
   try {
     const Json plan = Json::parse(text);
-    if (plan.at("version") != plan_version) throw Error("it is of a newer version");
+    if (plan.at("version") > plan_with_workload) throw Error("it is of a newer version");
     provenance_ = plan.at("tools");
     time_limit_ = std::chrono::seconds(plan.at("time_limit").get<int>());
     study_ = {plan.at("by_module"), plan.at("parts"), plan.at("fpga"), plan.at("noise")};
     plan.at("points").get_to(requests_);
+    if (plan.contains("workload")) {
+      workload_ = plan["workload"].get<Workload>();
+      workload_hash_ = plan.at("workload_hash");
+      arithmetics_ = distinct_arithmetics(requests_);
+    }
   } catch (const std::exception& error) {
     throw Error(fmt::format("{} is not a plan from this mxhw's --emit: {}", file.string(), error.what()));
   }
@@ -102,22 +113,34 @@ fs::path Batch::result_file(std::size_t number) const {
   return folder_ / "results" / plan_hash_ / fmt::format("{}.json", number);
 }
 
+fs::path Batch::log_file_of(std::size_t number) const {
+  return folder_ / "logs" / fmt::format("{}.log", number);
+}
+
+std::string Batch::why_missing(std::size_t number) const {
+  if (!fs::exists(log_file_of(number))) return "its job has not started";
+  return fmt::format("its job is still running or was killed (log: {})", log_file_of(number).string());
+}
+
+void Batch::store(std::size_t number, const std::string& text) const {
+  std::error_code reported_by_the_write;
+  fs::create_directories(result_file(number).parent_path(), reported_by_the_write);
+  support::write_file(result_file(number), text);
+}
+
 Result Batch::stored_result(std::size_t number) const {
+  const Request& request = requests_.at(number - 1);
   try {
     return Json::parse(support::read_text(result_file(number))).get<Result>();
   } catch (const std::exception&) {
-    const Request& request = requests_.at(number - 1);
-    const fs::path log = folder_ / "logs" / fmt::format("{}.log", number);
-    if (!fs::exists(log)) return {request.point, request.clock_mhz, "its job has not started"};
-    return {request.point, request.clock_mhz,
-            fmt::format("its job is still running or was killed (log: {})", log.string()),
-            support::read_text(log)};
+    const fs::path log = log_file_of(number);
+    return failure(request, why_missing(number), fs::exists(log) ? support::read_text(log) : "");
   }
 }
 
-Result Batch::run(std::size_t number, const Study::Simulate& simulate) const {
+std::string Batch::run_point(std::size_t number, const Study::Simulate& simulate) const {
   Result result = stored_result(number);
-  if (!result.failed()) return result;
+  if (!result.failed()) return "";
 
   const Request& request = requests_.at(number - 1);
   fmt::print(stderr, "Point {}: {}\n", number, request.point.arguments());
@@ -130,17 +153,47 @@ Result Batch::run(std::size_t number, const Study::Simulate& simulate) const {
     study.simulate = simulate;
     result = evaluate(flow, request, study);
   } catch (const Error& error) {
-    result = {request.point, request.clock_mhz, error.what()};
+    result = failure(request, error.what());
   }
-  std::error_code reported_by_the_write;
-  fs::create_directories(result_file(number).parent_path(), reported_by_the_write);
-  support::write_file(result_file(number), json_text(result));
-  return result;
+  store(number, json_text(result));
+  return result.error;
+}
+
+Quality Batch::stored_quality(std::size_t number) const {
+  try {
+    return Json::parse(support::read_text(result_file(number))).get<Quality>();
+  } catch (const std::exception&) {
+    return {.error = why_missing(number)};
+  }
+}
+
+std::string Batch::run_quality(std::size_t number, const Workload& workload, int threads) const {
+  if (stored_quality(number).error.empty()) return "";
+
+  const std::string& arithmetic = arithmetics_.at(number - requests_.size() - 1);
+  Quality quality;
+  try {
+    if (workload.hash() != workload_hash_) throw Error("the model or the text has changed since --emit");
+    quality = measure_qualities(workload, {arithmetic}, threads).at(arithmetic);
+  } catch (const Error& error) {
+    quality.error = error.what();
+  }
+  store(number, json_text(Json(quality)));
+  return quality.error;
+}
+
+std::string Batch::run(std::size_t number, const Study::Simulate& simulate, int threads) const {
+  return workload_ && number > requests_.size() ? run_quality(number, *workload_, threads)
+                                                : run_point(number, simulate);
 }
 
 Report Batch::collect() const {
   Report report{provenance_, {}};
-  for (std::size_t number = 1; number <= size(); ++number) report.results.push_back(stored_result(number));
+  std::size_t number = 1;
+  for (; number <= requests_.size(); ++number) report.results.push_back(stored_result(number));
+  Qualities qualities;
+  for (const std::string& arithmetic : arithmetics_) qualities[arithmetic] = stored_quality(number++);
+  if (workload_) add_qualities(report, *workload_, qualities);
   return report;
 }
 

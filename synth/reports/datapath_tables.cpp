@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
+
+#include "synth/flow/presets.hpp"
 
 namespace mxhw::synth {
 namespace {
@@ -84,6 +87,24 @@ Report pipeline_table(const Flow& flow, const Study& study, int jobs) {
     const double speedup = one_stage.figures.path.delay_ns / result.figures.path.delay_ns;
     result.derived["speedup"] = speedup;
     row.emplace_back("Times shorter", Cell::fixed(speedup, 2));
+    add_extras(row, result);
+  }
+  return report;
+}
+
+Report ready_table(const Flow& flow, const Study& study, int jobs) {
+  const std::vector<ReadyUnit> units = ready_units();
+  std::vector<Point> points;
+  points.reserve(units.size());
+  for (const ReadyUnit& unit : units) points.push_back(unit.point);
+  Report report{Provenance::of(flow), evaluate_all(flow, points, study, jobs)};
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    Result& result = report.results[i];
+    result.derived["purpose"] = units[i].purpose;
+    Row& row = report.rows.emplace_back(Row{{"Unit", result.point.name()}, {"Purpose", units[i].purpose}});
+    add_figures(row, result);
+    if (!result.failed())
+      row.emplace_back("MHz", Cell::fixed(std::floor(1000 / result.figures.path.delay_ns), 0));
     add_extras(row, result);
   }
   return report;

@@ -1,14 +1,16 @@
 #include "synth/reports/json.hpp"
 
+#include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "model/spec/options.hpp"
 #include "support/config_json.hpp"
 
 namespace mxhw::synth {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parts, multipliers, tree, scale_path, accumulator, conversion, control,
                                    registers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Noise, least_area, greatest_area, least_delay_ns, greatest_delay_ns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpgaCounts, family, luts, flip_flops, dsps)
 
 namespace {
@@ -16,18 +18,42 @@ namespace {
 // The library's macros know only its other, unordered, type.
 using Plain = nlohmann::json;
 
+constexpr std::array quality_figures{
+    std::pair{"reference_perplexity", &Quality::reference_perplexity},
+    std::pair{"perplexity", &Quality::perplexity}, std::pair{"perplexity_error", &Quality::perplexity_error},
+    std::pair{"kl", &Quality::kl}, std::pair{"bits_per_weight", &Quality::bits_per_weight}};
+
+Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
+
+// Such as the scale rule of a MAC: it changes no hardware, but it does change what a model loses.
+Json options_outside(const Json& configuration, const Config& config) {
+  const Config hardware = support::config_from_json(configuration);
+  Json others = Json::object();
+  for (const detail::OptionInfo& option : detail::options()) {
+    const std::string value = get_option(config, option.name);
+    if (value != get_option(hardware, option.name)) others[std::string(option.name)] = value;
+  }
+  return others;
+}
+
 void add_figures(Json& json, const Result& result) {
   const Figures& figures = result.figures;
-  json["area"] = figures.area;
-  json["delay_ns"] = figures.path.delay_ns;
-  json["gate_equivalents"] = figures.gate_equivalents;
-  json["flip_flops"] = figures.flip_flops;
+  for (const Metric& one : metrics()) {
+    if (one.group == Metric::Group::quality && !result.quality) continue;
+    const Metric::Value value = one.of(result);
+    json[std::string(one.key)] = value && one.is_count ? Json(std::llround(*value)) : or_null(value);
+  }
+  json["run_length"] = result.run_length;
+  if (result.quality) json["arithmetic"] = arithmetic_of(result.point).value_or("");
   json["longest_path"] = {{"from", figures.path.from}, {"to", figures.path.to}};
   json["by_module"] = result.by_module;
   if (!result.by_module) json["abc_delay_ns"] = figures.abc_delay_ns;
   if (result.vectors > 0) json["vectors"] = result.vectors;
   if (result.parts) json["parts"] = Plain(*result.parts);
-  if (result.noise) json["noise"] = Plain(*result.noise);
+  for (const auto& [key, spread] : result.noise) {
+    json["noise"]["least_" + key] = spread.least;
+    json["noise"]["greatest_" + key] = spread.greatest;
+  }
   if (!result.fpga.empty()) json["fpga"] = Plain(result.fpga);
 }
 
@@ -41,7 +67,12 @@ void read_figures(const Json& json, Result& result) {
   result.by_module = json.at("by_module");
   result.vectors = json.value("vectors", std::uint64_t{0});
   if (json.contains("parts")) result.parts = Plain(json["parts"]).get<Parts>();
-  if (json.contains("noise")) result.noise = Plain(json["noise"]).get<Noise>();
+  const Json noise = json.value("noise", Json::object());
+  for (const Metric& one : metrics()) {
+    const std::string key(one.key);
+    if (noise.contains("least_" + key))
+      result.noise[key] = {noise.at("least_" + key), noise.at("greatest_" + key)};
+  }
   if (json.contains("fpga")) Plain(json["fpga"]).get_to(result.fpga);
 }
 
@@ -61,16 +92,46 @@ void to_json(Json& json, const Request& request) {
           {"configuration", support::config_to_json(request.point.unit, request.point.config)},
           {"command", request.point.gen_command()}};
   if (request.clock_mhz) json["clock_mhz"] = *request.clock_mhz;
+  if (!request.label.empty()) json["label"] = request.label;
+  const Json others = options_outside(json["configuration"], request.point.config);
+  if (!others.empty()) json["other_options"] = others;
 }
 
 void from_json(const Json& json, Request& request) {
   request.point.unit = parse_unit(json.at("unit").get<std::string>());
   request.point.config = support::config_from_json(json.at("configuration"));
   if (json.contains("clock_mhz")) request.clock_mhz = json["clock_mhz"].get<double>();
+  request.label = json.value("label", "");
+  const Json others = json.value("other_options", Json::object());
+  for (const auto& option : others.items())
+    set_option(request.point.config, option.key(), option.value().get<std::string>());
+}
+
+void to_json(Json& json, const Workload& workload) {
+  json = {{"model", workload.model},
+          {"text", workload.text},
+          {"tokens", workload.tokens},
+          {"context", workload.context}};
+}
+
+void from_json(const Json& json, Workload& workload) {
+  workload = {json.at("model"), json.at("text"), json.at("tokens"), json.at("context")};
+}
+
+void to_json(Json& json, const Quality& quality) {
+  json = {{"error", quality.error}};
+  for (const auto& [key, figure] : quality_figures) json[key] = or_null(quality.*figure);
+}
+
+void from_json(const Json& json, Quality& quality) {
+  quality.error = json.at("error");
+  for (const auto& [key, figure] : quality_figures) {
+    if (!json.at(key).is_null()) quality.*figure = json.at(key).get<double>();
+  }
 }
 
 void to_json(Json& json, const Result& result) {
-  json = Request{result.point, result.clock_mhz};
+  json = result.request();
   if (result.failed()) {
     json.update({{"area", nullptr}, {"delay_ns", nullptr}, {"error", result.error}, {"log", result.log}});
     return;
@@ -82,8 +143,7 @@ void to_json(Json& json, const Result& result) {
 }
 
 void from_json(const Json& json, Result& result) {
-  const auto request = json.get<Request>();
-  result = {request.point, request.clock_mhz, json.value("error", ""), json.value("log", "")};
+  result = failure(json.get<Request>(), json.value("error", ""), json.value("log", ""));
   if (!result.failed()) read_figures(json, result);
 }
 
@@ -99,6 +159,11 @@ std::string json_text(const Result& result, const Provenance& provenance) {
 
 std::string Report::json() const {
   Json json = provenance;
+  if (workload) json["workload"] = *workload;
+  for (const Result& result : results) {
+    if (result.quality)
+      json["workload"]["reference_perplexity"] = or_null(result.quality->reference_perplexity);
+  }
   json["points"] = results;
   json["notes"] = notes;
   return json_text(json);

@@ -16,7 +16,13 @@ void from_json(const Json& json, Provenance& provenance);
 void to_json(Json& json, const Request& request);
 void from_json(const Json& json, Request& request);
 
-// A failed point has null figures. Reading leaves out what is derived.
+void to_json(Json& json, const Workload& workload);
+void from_json(const Json& json, Workload& workload);
+
+void to_json(Json& json, const Quality& quality);
+void from_json(const Json& json, Quality& quality);
+
+// A failed point has null figures. Reading leaves out the quality, and what is derived.
 void to_json(Json& json, const Result& result);
 void from_json(const Json& json, Result& result);
 

@@ -3,120 +3,68 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "support/html.hpp"
-#include "support/plot.hpp"
+#include "synth/flow/metrics.hpp"
+#include "synth/reports/choice.hpp"
+#include "synth/reports/plots.hpp"
 #include "synth/reports/sweep_table.hpp"
 
 namespace mxhw::synth {
 namespace {
 
 namespace html = support::html;
-using support::Style;
-using Place = std::function<std::optional<std::pair<double, double>>(const Result&)>;
 
-class Plots {
- public:
-  explicit Plots(const Report& report)
-      : results_(report.results),
-        options_(swept_options(results_)),
-        area_label_(fmt::format("Area on {}", report.provenance.library)) {}
+enum class Needs { nothing, workload, weights, activations };
 
-  std::string area_by_scale_bits() const {
-    const Place place = [](const Result& result) {
-      return std::pair(result.point.config.scale_bits, result.figures.area);
-    };
-    return support::Plot{"Area against scale bits",
-                         {.label = "Scale bits", .whole_numbers = true},
-                         {.label = area_label_, .from_zero = true},
-                         series(place, Style::line)}
-        .svg();
+struct Figure {
+  const char* file;
+  Needs needs;
+  std::string (*draw)(const Plots&, const Criteria&);
+
+  bool is_drawn(const Analysis& analysis, bool has_workload) const {
+    if (needs == Needs::nothing) return true;
+    return needs == Needs::workload ? has_workload : analysis.covers(needs == Needs::activations);
   }
-
-  std::string area_by_delay() const {
-    const Place place = [](const Result& result) {
-      return std::pair(result.figures.path.delay_ns, result.figures.area);
-    };
-    support::Series front{"Pareto front", {}, Style::guide};
-    for (const Result* result : pareto_front(results_)) {
-      front.points.push_back({result->figures.path.delay_ns, result->figures.area});
-    }
-    support::Plot plot{
-        "Area against delay", {"Longest path, ns"}, {area_label_}, series(place, Style::scatter)};
-    plot.series.push_back(front);
-    return plot.svg();
-  }
-
-  std::string parts() const {
-    support::BarPlot plot{"Where the area goes", area_label_, {}};
-    for (const auto& [name, area] : named_parts({})) plot.parts.push_back(name);
-    for (const Result& result : results_) {
-      if (!result.parts) continue;
-      support::Bar& bar = plot.bars.emplace_back(support::Bar{label(result, options_), {}, tooltip(result)});
-      for (const auto& [name, area] : named_parts(*result.parts)) bar.values.push_back(std::round(area));
-    }
-    return plot.svg();
-  }
-
-  // Where the analysis measured no errors, it still tells how many tensors each width truncates.
-  std::string error_by_area(const Analysis& analysis, bool activations) const {
-    const bool has_sqnr = std::any_of(results_.begin(), results_.end(), [&](const Result& result) {
-      return analysis.loss(result.point, activations).value_or(Loss{}).sqnr_db.has_value();
-    });
-    const Place place = [&](const Result& result) -> std::optional<std::pair<double, double>> {
-      const std::optional<Loss> loss = analysis.loss(result.point, activations);
-      if (!loss || (has_sqnr && !loss->sqnr_db)) return std::nullopt;
-      return std::pair(result.figures.area, has_sqnr ? *loss->sqnr_db : loss->truncated_tensors);
-    };
-    const support::Axis error{
-        .label = has_sqnr ? "SQNR, dB (higher is better)" : "Tensors with truncated blocks",
-        .whole_numbers = !has_sqnr};
-    return support::Plot{fmt::format("Error of the {} against area", activations ? "activations" : "weights"),
-                         {area_label_},
-                         error,
-                         series(place, Style::scatter)}
-        .svg();
-  }
-
- private:
-  std::string tooltip(const Result& result) const {
-    return fmt::format("Point {} ({}): area {}, {:.2f} ns\n{}", &result - results_.data() + 1,
-                       label(result, options_), support::grouped(std::llround(result.figures.area)),
-                       result.figures.path.delay_ns, result.point.gen_command());
-  }
-
-  // Points that differ only in their scale bits are one series, of the same colour in every plot.
-  std::vector<support::Series> series(const Place& place, Style style) const {
-    std::vector<std::string> others = options_;
-    std::erase(others, "scale-bits");
-    if (results_.at(0).clock_mhz) std::erase(others, "stages");
-    std::vector<support::Series> all;
-    for (const Result& result : results_) {
-      if (result.failed()) continue;
-      const std::string name = label(result, others);
-      auto own =
-          std::find_if(all.begin(), all.end(), [&](const support::Series& one) { return one.name == name; });
-      if (own == all.end()) own = all.insert(own, {name, {}, style});
-      if (const auto at = place(result)) own->points.push_back({at->first, at->second, tooltip(result)});
-    }
-    for (support::Series& one : all) {
-      std::sort(one.points.begin(), one.points.end(), [](const auto& a, const auto& b) { return a.x < b.x; });
-    }
-    return all;
-  }
-
-  const std::vector<Result>& results_;
-  std::vector<std::string> options_;
-  std::string area_label_;
 };
 
-std::string advice_markup(const Report& report, const Analysis& analysis) {
-  if (analysis.empty()) return "";
-  const std::vector<std::string> lines = analysis.advice(report.results);
-  std::string markup = html::answer(lines[0]);
-  for (std::size_t i = 1; i < lines.size(); ++i) markup += html::paragraph(lines[i]);
-  return markup;
+const std::vector<Figure>& page_figures() {
+  using P = const Plots&;
+  using C = const Criteria&;
+  static const std::vector<Figure> all = {
+      {"quality.svg", Needs::workload, [](P p, C c) { return p.loss_by_work(c.loss_percent); }},
+      {"work.svg", Needs::nothing, [](P p, C) { return p.work(); }},
+      {"area-scale-bits.svg", Needs::nothing, [](P p, C) { return p.area_by_scale_bits(); }},
+      {"area-delay.svg", Needs::nothing, [](P p, C) { return p.area_by_delay(); }},
+      {"error-weights.svg", Needs::weights, [](P p, C c) { return p.error_by_area(c.analysis, false); }},
+      {"error-activations.svg", Needs::activations,
+       [](P p, C c) { return p.error_by_area(c.analysis, true); }},
+      {"parts.svg", Needs::nothing, [](P p, C) { return p.parts(); }}};
+  return all;
+}
+
+std::vector<std::string> advice_lines(const Report& report, const Criteria& criteria) {
+  std::vector<std::string> lines;
+  if (report.workload) lines = quality_advice(report, criteria.loss_percent);
+  if (criteria.analysis.empty()) return lines;
+  for (std::string& line : criteria.analysis.advice(report.results)) lines.push_back(std::move(line));
+  return lines;
+}
+
+// The answer for every loss that a reader may have in mind.
+std::string front_markup(const Report& report) {
+  const std::vector<std::string> names = point_names(report.results);
+  const Metric& loss = metric("loss_percent");
+  const Metric& work = metric("gops_per_mm2");
+  support::Table table({"From a loss of", "The cheapest is", "Point", std::string(work.heading), "Command"});
+  std::vector<const Result*> front = quality_front(report.results);
+  std::ranges::reverse(front);
+  for (const Result* result : front) {
+    const std::size_t index = result - report.results.data();
+    table.add_row({loss.cell(loss.of(*result).value_or(0)), names[index], index + 1,
+                   work.cell(work.of(*result).value_or(0)), result->point.gen_command()});
+  }
+  return front.empty() ? "" : html::heading("The front") + table.html();
 }
 
 std::string points_markup(const Report& report) {
@@ -134,25 +82,54 @@ std::string points_markup(const Report& report) {
 
 }  // namespace
 
-std::map<std::string, std::string> sweep_page(const Report& report, const Analysis& analysis) {
-  std::map<std::string, std::string> files;
-  std::vector<std::string> figures;
-  const auto add = [&](const std::string& name, const std::string& svg) {
-    figures.push_back(files[name] = svg);
+void add_advice(Report& report, const Criteria& criteria) {
+  const auto mark = [&](const char* key, const std::vector<const Result*>& marked) {
+    for (Result& result : report.results) result.derived[key] = std::ranges::count(marked, &result) > 0;
   };
-  const Plots plots(report);
-  add("area-scale-bits.svg", plots.area_by_scale_bits());
-  add("area-delay.svg", plots.area_by_delay());
-  if (analysis.covers(false)) add("error-weights.svg", plots.error_by_area(analysis, false));
-  if (analysis.covers(true)) add("error-activations.svg", plots.error_by_area(analysis, true));
-  add("parts.svg", plots.parts());
+  if (report.workload) {
+    mark("quality_front", quality_front(report.results));
+    mark("cheapest_within_loss", {cheapest_within(report.results, criteria.loss_percent)});
+  }
+  if (!criteria.analysis.empty()) {
+    mark("cheapest_lossless", {criteria.analysis.best_as_e8m0(report.results, metric("area"))});
+    mark("most_work_as_e8m0", {criteria.analysis.best_as_e8m0(report.results, metric("gops_per_mm2"))});
+  }
+  for (std::string& line : advice_lines(report, criteria)) report.notes.push_back(std::move(line));
+}
 
-  const std::string body = advice_markup(report, analysis) + html::paragraph(report.provenance.sentence()) +
-                           html::paragraph("Point at a mark for the command that generates its design.") +
-                           html::figures(figures) + points_markup(report);
+std::map<std::string, std::string> sweep_page(const Report& report, const Criteria& criteria) {
+  std::map<std::string, std::string> files;
+  std::vector<std::string> drawings;
+  const Plots plots(report);
+  for (const Figure& figure : page_figures()) {
+    if (!figure.is_drawn(criteria.analysis, report.workload.has_value())) continue;
+    drawings.push_back(files[figure.file] = figure.draw(plots, criteria));
+  }
+
+  std::string body;
+  for (const std::string& line : advice_lines(report, criteria)) {
+    body += body.empty() ? html::answer(line) : html::paragraph(line);
+  }
+  body += html::paragraph(fmt::format("{} {} Point at a mark for the command that generates its design.",
+                                      work_sentence(report.results.at(0)), report.provenance.sentence()));
+  body += html::figures(drawings) + front_markup(report) + points_markup(report);
   files["sweep.html"] =
       html::page(fmt::format("Sweep of {}", unit_name(report.results.at(0).point.unit)), body);
   return files;
+}
+
+std::vector<std::string> all_plot_names() {
+  std::vector<std::string> names;
+  for (const Figure& figure : page_figures()) names.emplace_back(figure.file);
+  return names;
+}
+
+std::vector<std::string> plot_names(const Analysis& analysis, bool has_workload) {
+  std::vector<std::string> names;
+  for (const Figure& figure : page_figures()) {
+    if (figure.is_drawn(analysis, has_workload)) names.emplace_back(figure.file);
+  }
+  return names;
 }
 
 }  // namespace mxhw::synth

@@ -1,15 +1,29 @@
-// A sweep's plots and its page.
+// A sweep's advice, its plots and its page.
 #pragma once
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "synth/reports/advice.hpp"
 #include "synth/reports/report.hpp"
 
 namespace mxhw::synth {
 
+// What the user wants the sweep to choose by.
+struct Criteria {
+  Analysis analysis;
+  double loss_percent = 0;  // used if the report has a workload
+};
+
+// Marks the chosen points, and adds the advice to the notes of a tabulated report.
+void add_advice(Report& report, const Criteria& criteria);
+
 // By file name: sweep.html, and each of its plots as an SVG file.
-std::map<std::string, std::string> sweep_page(const Report& report, const Analysis& analysis);
+std::map<std::string, std::string> sweep_page(const Report& report, const Criteria& criteria);
+
+// The plots that a page may have, and those that this one will.
+std::vector<std::string> all_plot_names();
+std::vector<std::string> plot_names(const Analysis& analysis, bool has_workload);
 
 }  // namespace mxhw::synth

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "model/spec/unit_info.hpp"
+
 namespace mxhw::synth {
 namespace {
 
@@ -36,12 +38,11 @@ support::Table table_of(const std::vector<Row>& rows) {
   return table;
 }
 
-Cell spread(double least, double greatest) {
-  return Cell::fixed(least > 0 ? 100 * (greatest / least - 1) : 0, 1, "%");
+Cell excess(const Spread& spread) {
+  return Cell::fixed(spread.least > 0 ? 100 * (spread.greatest / spread.least - 1) : 0, 1, "%");
 }
 
-// Some libraries count area in units so large that a small design has less than ten of them.
-Cell area_cell(double area) { return Cell::fixed(area, area > 0 && area < 100 ? 2 : 0); }
+Cell area_cell(double area) { return metric("area").cell(area); }
 
 }  // namespace
 
@@ -64,12 +65,14 @@ support::Table Report::table() const { return table_of(rows); }
 std::string Report::terminal() const {
   std::string text = table().terminal() + '\n';
   for (const std::string& note : notes) text += support::printable(note) + '\n';
+  if (!legend.empty()) text += legend + '\n';
   return text + provenance.sentence() + '\n';
 }
 
 std::string Report::markdown() const {
   std::string text = table().markdown() + '\n';
   for (const std::string& note : notes) text += fmt::format("- {}\n", support::printable(note));
+  if (!legend.empty()) text += fmt::format("- {}\n", legend);
   return text + fmt::format("- {}\n", provenance.sentence());
 }
 
@@ -94,17 +97,28 @@ void add_figures(Row& row, const Result& result) {
     row.emplace_back("Area", "failed");
     return;
   }
-  row.emplace_back("Area", area_cell(result.figures.area));
-  row.emplace_back("GE", Cell::fixed(result.figures.gate_equivalents, 0));
-  row.emplace_back("Flip-flops", result.figures.flip_flops);
-  row.emplace_back("Delay, ns", Cell::fixed(result.figures.path.delay_ns, 2));
+  add_metrics(row, result, Metric::Group::cost);
+}
+
+void add_metrics(Row& row, const Result& result, Metric::Group group) {
+  for (const Metric& one : metrics()) {
+    const Metric::Value value = one.group == group ? one.of(result) : std::nullopt;
+    if (value) row.emplace_back(one.heading, one.cell(*value));
+  }
+}
+
+std::string work_sentence(const Result& result) {
+  const detail::UnitInfo unit = detail::unit_info(result.point.unit);
+  return fmt::format(
+      "An operation is {}. Rates are at the shortest clock period{}, and take areas as square micrometres.",
+      unit.kind == detail::UnitKind::product ? "a multiplication or an addition"
+      : unit.has_elements()                  ? "one value"
+                                             : "one scale",
+      unit.has_state ? fmt::format(", over runs of {} values", support::grouped(result.run_length)) : "");
 }
 
 void add_extras(Row& row, const Result& result) {
-  if (const auto& noise = result.noise) {
-    row.emplace_back("Area noise", spread(noise->least_area, noise->greatest_area));
-    row.emplace_back("Delay noise", spread(noise->least_delay_ns, noise->greatest_delay_ns));
-  }
+  for (const auto& [key, spread] : result.noise) row.emplace_back(metric(key).noise_heading, excess(spread));
   for (const FpgaCounts& counts : result.fpga) {
     row.emplace_back(counts.family + " LUTs", counts.luts);
     row.emplace_back(counts.family + " FFs", counts.flip_flops);
@@ -124,6 +138,7 @@ std::string describe(const Result& result, const Provenance& provenance) {
     row.emplace_back("Longest path", fmt::format("{} to {}", figures.path.from, figures.path.to));
   }
   if (!result.by_module) row.emplace_back("ABC's delay, ns", Cell::fixed(figures.abc_delay_ns, 2));
+  add_metrics(row, result, Metric::Group::work);
   add_extras(row, result);
   if (result.parts) {
     for (const auto& [name, area] : named_parts(*result.parts)) {
@@ -132,7 +147,7 @@ std::string describe(const Result& result, const Provenance& provenance) {
   }
   std::string text = fmt::format("{}{}\n", result.point.arguments(), result.by_module ? ", by module" : "");
   for (const auto& [heading, cell] : row) text += fmt::format("  {:<21}{}\n", heading, cell.shown);
-  return text + provenance.sentence() + '\n';
+  return fmt::format("{}{}\n{}\n", text, work_sentence(result), provenance.sentence());
 }
 
 std::vector<std::pair<std::string, double>> named_parts(const Parts& parts) {

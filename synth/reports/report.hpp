@@ -7,6 +7,7 @@
 
 #include "support/table.hpp"
 #include "synth/flow/evaluate.hpp"
+#include "synth/flow/metrics.hpp"
 
 namespace mxhw::synth {
 
@@ -29,6 +30,8 @@ struct Report {
   std::vector<Result> results;
   std::vector<Row> rows = {};  // one for each result
   std::vector<std::string> notes = {};
+  std::optional<Workload> workload = {};
+  std::string legend = {};  // what the columns mean, for people
 
   bool any_failed() const;
   support::Table table() const;
@@ -41,6 +44,12 @@ struct Report {
 
 // The cells of a result's area, gate equivalents, flip-flops and delay; or of its failure.
 void add_figures(Row& row, const Result& result);
+
+// The cells of the metrics of one group that it has.
+void add_metrics(Row& row, const Result& result, Metric::Group group);
+
+// What the metrics of work mean for its unit.
+std::string work_sentence(const Result& result);
 
 // The cells of its noise and FPGA counts, if it has any.
 void add_extras(Row& row, const Result& result);

@@ -4,35 +4,47 @@
 
 #include <algorithm>
 
+#include "model/spec/operand.hpp"
+#include "model/spec/unit_info.hpp"
+
 namespace mxhw::synth {
 namespace {
 
 using support::Cell;
 
+bool has_elements(const Point& point) { return detail::unit_info(point.unit).has_elements(); }
 bool is_converter(const Point& point) {
-  return point.unit == Unit::scale_pack || point.unit == Unit::scale_unpack;
+  return !has_elements(point) && !detail::unit_info(point.unit).has_state;
 }
-bool has_elements(const Point& point) { return !is_converter(point) && point.unit != Unit::scale_span; }
-bool accumulates(const Point& point) { return point.unit == Unit::mac || point.unit == Unit::array; }
 
-bool has_narrow_scale(const Point& point) {
-  return point.config.is_narrow() || (accumulates(point) && point.config.operand_b().is_narrow());
+detail::ScaleSpec scale_a(const Point& point) { return detail::operand_a(point.config).scale; }
+detail::ScaleSpec scale_b(const Point& point) {
+  return point.accumulates() ? detail::operand_b(point.config).scale : scale_a(point);
+}
+
+bool has_narrow_scale(const Point& point) { return scale_a(point).has_base() || scale_b(point).has_base(); }
+bool has_mantissa_scale(const Point& point) {
+  return !scale_a(point).is_power_of_two() || !scale_b(point).is_power_of_two();
+}
+
+std::string width_or_name(const detail::ScaleSpec& scale) {
+  return scale.is_power_of_two() ? std::to_string(scale.bits()) : scale.name();
 }
 
 std::string design_label(const Point& point) {
   const Config& config = point.config;
   std::string label(unit_name(point.unit));
   if (point.unit == Unit::array) label += fmt::format(" {}x{}", config.rows, config.cols);
-  if (accumulates(point)) label += fmt::format(" {}", get_option(config, "acc"));
+  if (point.accumulates()) label += fmt::format(" {}", get_option(config, "acc"));
   return label;
 }
 
 std::string scale_label(const Point& point) {
-  const int bits = point.config.scale_bits;
-  const int bits_b = point.config.operand_b().scale_bits;
+  const std::string bits = width_or_name(scale_a(point));
+  const std::string bits_b = width_or_name(scale_b(point));
   if (point.config.scale_adapter == ScaleAdapter::widen) return fmt::format("{} widened to 8", bits);
   if (point.config.scale_adapter == ScaleAdapter::narrow) return fmt::format("8 narrowed to {}", bits);
-  return bits == bits_b ? std::to_string(bits) : fmt::format("{} and {}", bits, bits_b);
+  return bits == bits_b ? bits : fmt::format("{} and {}", bits, bits_b);
 }
 
 const Result* find_result(const std::vector<Result>& results, const Point& point) {
@@ -45,6 +57,8 @@ const Result* find_result(const std::vector<Result>& results, const Point& point
 Point at_8_bits(Point point) {
   point.config.scale_bits = 8;
   point.config.scale_bits_b.reset();
+  point.config.scale_mantissa = 0;
+  point.config.scale_mantissa_b.reset();
   point.config.scale_adapter = ScaleAdapter::none;
   return point;
 }
@@ -60,7 +74,7 @@ void add_ratio(Row& row, const std::string& heading, const std::string& key, Res
   const double ratio = result.figures.area / other->figures.area;
   const bool no_difference = other != &result && within_noise(result, *other);
   result.derived[key] = ratio;
-  if (result.noise) result.derived[key + "_within_noise"] = no_difference;
+  if (!result.noise.empty()) result.derived[key + "_within_noise"] = no_difference;
   row.emplace_back(heading, no_difference ? Cell("no difference") : Cell::fixed(ratio, 3));
 }
 
@@ -76,10 +90,10 @@ Row make_row(Result& result, const std::vector<Result>& all) {
   add_figures(row, result);
   if (is_converter(point)) {
     row.emplace_back("vs 8 bits", has_narrow_scale(point) ? "overhead" : "wires");
-  } else {
+  } else if (scale_a(point).kind != detail::ScaleKind::e4m3) {
     add_ratio(row, "vs 8 bits", "ratio_to_8_bits", result, find_result(all, at_8_bits(point)));
   }
-  if (accumulates(point)) {
+  if (point.accumulates()) {
     add_ratio(row, "vs FP32, 8", "ratio_to_fp32", result,
               find_result(all, with_fp32_accumulator(at_8_bits(point))));
   }
@@ -87,14 +101,14 @@ Row make_row(Result& result, const std::vector<Result>& all) {
   return row;
 }
 
-// The truncating MAC gives other bits, and a MAC behind an adapter belongs to neither side.
+// Truncation and a mantissa give other bits, and a MAC behind an adapter belongs to neither side.
 const Result* smallest_mac(const std::vector<Result>& results, const Format& format, bool narrow) {
   const Result* best = nullptr;
   for (const Result& result : results) {
     const Config& config = result.point.config;
     if (result.failed() || result.point.unit != Unit::mac || config.format != format) continue;
     if (config.acc == Accumulator::truncate || config.scale_adapter != ScaleAdapter::none) continue;
-    if (has_narrow_scale(result.point) != narrow) continue;
+    if (has_mantissa_scale(result.point) || has_narrow_scale(result.point) != narrow) continue;
     if (best == nullptr || result.figures.area < best->figures.area) best = &result;
   }
   return best;
@@ -126,6 +140,12 @@ Report scale_table(const Provenance& provenance, std::vector<Result> results) {
       "gates.");
   report.notes.emplace_back(
       "'4 and 5' means weights and activations. Units that hold no state are combinational.");
+  if (std::ranges::any_of(report.results, [](const Result& one) {
+        return one.point.config.format == nvfp4 && one.point.config.block_size != Config{}.block_size;
+      })) {
+    report.notes.emplace_back(
+        "NVFP4 has blocks of 16 unless --block-size is given, so half the products in a clock.");
+  }
   return report;
 }
 

@@ -30,6 +30,26 @@ void add_equals(Row& row, Result& result, const std::vector<Result>& all) {
   row.emplace_back("No difference from", text);
 }
 
+std::string name_among(const Result& result, const std::vector<std::string>& options) {
+  std::string text = result.label;
+  for (const std::string& option : options) {
+    const bool speaks_for_itself = option == "format" || option == "acc" || option == "scale-rule";
+    if (!text.empty()) text += ", ";
+    if (!speaks_for_itself) text += option + ' ';
+    text += value_of(result, option);
+  }
+  return text.empty() ? std::string(unit_name(result.point.unit)) : text;
+}
+
+void note_idle_options(Report& report, const std::vector<std::string>& swept) {
+  const Unit unit = report.results.at(0).point.unit;
+  for (const detail::OptionInfo& option : detail::options()) {
+    const bool changes_quality = report.workload && std::ranges::count(arithmetic_options, option.name) > 0;
+    if (option.applies_to(unit) || changes_quality || std::ranges::count(swept, option.name) == 0) continue;
+    report.notes.push_back(fmt::format("--{} does not change {}.", option.name, unit_name(unit)));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> swept_options(const std::vector<Result>& results) {
@@ -48,50 +68,33 @@ std::vector<std::string> swept_options(const std::vector<Result>& results) {
   return names;
 }
 
-std::string label(const Result& result, const std::vector<std::string>& options) {
-  std::string text;
-  for (const std::string& option : options) {
-    const bool speaks_for_itself = option == "format" || option == "acc";
-    if (!text.empty()) text += ", ";
-    if (!speaks_for_itself) text += option + ' ';
-    text += value_of(result, option);
+std::vector<std::string> point_names(const std::vector<Result>& results,
+                                     const std::vector<std::string>& ignored) {
+  std::vector<std::string> names;
+  for (auto first = results.begin(); first != results.end();) {
+    const auto end =
+        std::find_if(first, results.end(), [&](const Result& one) { return one.label != first->label; });
+    std::vector<std::string> options = swept_options({first, end});
+    for (const std::string& option : ignored) std::erase(options, option);
+    for (; first != end; ++first) names.push_back(name_among(*first, options));
   }
-  return text.empty() ? std::string(unit_name(result.point.unit)) : text;
-}
-
-std::vector<const Result*> pareto_front(const std::vector<Result>& results) {
-  std::vector<const Result*> by_area;
-  for (const Result& result : results) {
-    if (!result.failed()) by_area.push_back(&result);
-  }
-  const auto cost = [](const Result* result) {
-    return std::pair(result->figures.area, result->figures.path.delay_ns);
-  };
-  std::stable_sort(by_area.begin(), by_area.end(),
-                   [&](const Result* a, const Result* b) { return cost(a) < cost(b); });
-  std::vector<const Result*> front;
-  for (const Result* result : by_area) {
-    if (front.empty() || cost(result) == cost(front.back()) ||
-        cost(result).second < cost(front.back()).second) {
-      front.push_back(result);
-    }
-  }
-  return front;
+  return names;
 }
 
 void tabulate_sweep(Report& report) {
   const std::vector<std::string> options = swept_options(report.results);
+  const std::vector<std::string> names = point_names(report.results);
   const std::vector<const Result*> front = pareto_front(report.results);
-  const Unit unit = report.results.at(0).point.unit;
-  for (const detail::OptionInfo& option : detail::options()) {
-    if (option.applies_to(unit) || std::ranges::count(options, option.name) == 0) continue;
-    report.notes.push_back(fmt::format("--{} does not change {}.", option.name, unit_name(unit)));
-  }
+  note_idle_options(report, options);
   for (Result& result : report.results) {
     const std::size_t number = report.rows.size() + 1;
     Row& row = report.rows.emplace_back(Row{{"Point", number}});
-    for (const std::string& option : options) row.emplace_back(option, value_of(result, option));
-    if (result.clock_mhz && std::find(options.begin(), options.end(), "stages") == options.end()) {
+    if (result.label.empty()) {
+      for (const std::string& option : options) row.emplace_back(option, value_of(result, option));
+    } else {
+      row.emplace_back("Design", names[number - 1]);
+    }
+    if (result.clock_mhz && (!result.label.empty() || std::ranges::count(options, "stages") == 0)) {
       row.emplace_back("stages", result.point.config.stages);
     }
     add_figures(row, result);
@@ -100,13 +103,16 @@ void tabulate_sweep(Report& report) {
           fmt::format("Point {} ({}) failed: {}", number, result.point.arguments(), result.error));
       continue;
     }
-    const bool on_front = std::find(front.begin(), front.end(), &result) != front.end();
+    const bool on_front = std::ranges::count(front, &result) > 0;
     result.derived["pareto"] = on_front;
     row.emplace_back("Pareto", on_front ? "yes" : "");
     row.emplace_back("Vectors", result.vectors);
+    add_metrics(row, result, Metric::Group::work);
+    add_metrics(row, result, Metric::Group::quality);
     add_extras(row, result);
-    if (result.noise) add_equals(row, result, report.results);
+    if (!result.noise.empty()) add_equals(row, result, report.results);
   }
+  report.legend = work_sentence(report.results.at(0));
 }
 
 }  // namespace mxhw::synth

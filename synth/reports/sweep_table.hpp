@@ -12,11 +12,14 @@ namespace mxhw::synth {
 // is "clock-mhz".
 std::vector<std::string> swept_options(const std::vector<Result>& results);
 
-// Those options' values, as in "scale-bits 4, exact".
-std::string label(const Result& result, const std::vector<std::string>& options);
+// For each point, its section's label and what tells it from the others there, as in "scale-bits 4, exact".
+std::vector<std::string> point_names(const std::vector<Result>& results,
+                                     const std::vector<std::string>& ignored = {});
 
 // The points that no other beats in both area and delay, by rising area.
-std::vector<const Result*> pareto_front(const std::vector<Result>& results);
+inline std::vector<const Result*> pareto_front(const std::vector<Result>& results) {
+  return pareto_front(results, metric("area"), metric("delay_ns"));
+}
 
 // Adds the rows and notes to a report that has only its results.
 void tabulate_sweep(Report& report);

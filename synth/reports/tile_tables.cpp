@@ -13,20 +13,19 @@ namespace {
 
 using support::Cell;
 
-constexpr int run_blocks = 128;
-
 struct Tile {
   const char* label;
   const char* options;
+  const char* start = nullptr;  // of its search, near the end, since each step costs a synthesis
 
   Point at(int rows, int cols) const {
     return {Unit::array,
             parse_config(fmt::format("{} --rows {} --cols {} --max-blocks 256", options, rows, cols))};
   }
 };
-constexpr Tile fp32{"FP32, E8M0", "--acc fp32"};
-constexpr Tile exact{"Exact, 4-bit scales", "--acc exact --scale-bits 4"};
-constexpr Tile truncating{"Truncating, E8M0", "--acc truncate"};
+constexpr Tile fp32{"FP32, E8M0", "--acc fp32", "--stages 6 --interleave 6 --ports 8"};
+constexpr Tile exact{"Exact, 4-bit scales", "--acc exact --scale-bits 4", "--stages 16"};
+constexpr Tile truncating{"Truncating, E8M0", "--acc truncate", "--stages 6 --interleave 4 --ports 4"};
 constexpr Tile exact_4_and_5{"Exact, 4 and 5 bits", "--acc exact --scale-bits 4 --scale-bits-b 5"};
 constexpr Tile narrowed{"Exact, E8M0 narrowed to 4", "--acc exact --scale-bits 4 --scale-adapter narrow"};
 constexpr Tile fp32_mxfp8{"MXFP8: FP32, E8M0", "--format mxfp8 --acc fp32"};
@@ -47,8 +46,10 @@ void add_ratio(Row& row, const std::string& heading, Result& result, const std::
   row.emplace_back(heading, Cell::fixed(ratio, 3));
 }
 
+double clocks_of(const Config& tile) { return clocks_per_run(tile, usual_run_length / tile.block_size); }
+
 double area_time(const Point& point, const Figures& figures) {
-  return figures.area * figures.path.delay_ns * clocks_per_run(point.config, run_blocks) / 1000;
+  return figures.area * figures.path.delay_ns * clocks_of(point.config) / 1000;
 }
 
 // The value so many rungs up the ladder, or 0 beyond its ends.
@@ -79,8 +80,8 @@ Point with_setting(Point point, const Config& setting) {
   return point;
 }
 
-Point tuned(const Flow& flow, const Tile& tile, const char* start, support::Progress& progress) {
-  Point point = with_setting(tile.at(4, 4), parse_config(start));
+Point tuned(const Flow& flow, const Tile& tile, support::Progress& progress) {
+  Point point = with_setting(tile.at(4, 4), parse_config(tile.start));
   point.config = cheapest_setting(point.config, [&](const Config& config) {
     const Point trial{Unit::array, config};
     const Figures figures = flow.measure_by_module(trial);
@@ -92,6 +93,51 @@ Point tuned(const Flow& flow, const Tile& tile, const char* start, support::Prog
   });
   progress.advance();
   return point;
+}
+
+// A tile with no start of its own takes the setting of the first with its accumulator.
+Report tuned_tiles(const Flow& flow, const std::vector<Tile>& tiles, const Study& study, int jobs) {
+  std::vector<Point> points(tiles.size());
+  {
+    support::Progress progress(
+        "Tuning tiles", std::ranges::count_if(tiles, [](const Tile& tile) { return tile.start != nullptr; }));
+    const auto tune = [&](std::size_t i, int /*worker*/) {
+      points[i] = tiles[i].start == nullptr ? tiles[i].at(4, 4) : tuned(flow, tiles[i], progress);
+    };
+    support::parallel_for(tiles.size(), tune, jobs);
+  }
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    const auto is_kin = [&](const Point& other) { return other.config.acc == points[i].config.acc; };
+    if (tiles[i].start == nullptr)
+      points[i] = with_setting(points[i], std::ranges::find_if(points, is_kin)->config);
+  }
+  Report report{Provenance::of(flow), evaluate_all(flow, points, by_module(study), jobs)};
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    Result& result = report.results[i];
+    const Config& config = result.point.config;
+    Row& row = report.rows.emplace_back(Row{{"Tile", tiles[i].label},
+                                            {"Stages", config.stages},
+                                            {"Interleave", config.interleave},
+                                            {"Ports", config.ports}});
+    add_figures(row, result);
+    const double product = area_time(result.point, result.figures);
+    result.derived = {{"clocks_per_run", clocks_of(config)}, {"area_times_us", product}};
+    row.insert(row.end(),
+               {{"Clocks", Cell::fixed(clocks_of(config), 1)}, {"Area x us", Cell::fixed(product, 0)}});
+  }
+  return report;
+}
+
+double area_time(const Result& result) { return area_time(result.point, result.figures); }
+
+// Areas are those of the same number of multipliers.
+std::string saving_over_nvfp4(std::string_view terms, const Result& mx, const Result& nv) {
+  const auto for_a_product = [](const Result& one) { return one.figures.area / one.point.config.block_size; };
+  return fmt::format(
+      "{}, MXFP4 takes {:.3f} of NVFP4's area for a product, {:.2f} of its delay and {:.3f} of its area "
+      "times time.",
+      terms, for_a_product(mx) / for_a_product(nv), mx.figures.path.delay_ns / nv.figures.path.delay_ns,
+      area_time(mx) / area_time(nv));
 }
 
 }  // namespace
@@ -181,45 +227,53 @@ Report break_even_table(const Flow& flow, const Study& study, int jobs) {
 }
 
 Report area_time_table(const Flow& flow, const Study& study, int jobs) {
-  constexpr std::array tiles{fp32, exact, truncating, exact_4_and_5, narrowed, fp32_mxfp8, exact_mxfp8};
-  // Each step of a search costs a synthesis, so it starts near its end, and only the first three tiles have
-  // one.
-  constexpr std::array starts{"--stages 4 --interleave 8 --ports 16", "--stages 12 --ports 2",
-                              "--stages 4 --interleave 3 --ports 2"};
-  std::vector<Point> points(tiles.size());
-  {
-    support::Progress progress("Tuning tiles", starts.size());
-    const auto tune = [&](std::size_t i, int /*worker*/) {
-      points[i] = tuned(flow, tiles[i], starts[i], progress);
-    };
-    support::parallel_for(starts.size(), tune, jobs);
-  }
-  for (std::size_t i = starts.size(); i < tiles.size(); ++i) {
-    const Point variant = tiles[i].at(4, 4);
-    points[i] = with_setting(variant, points[variant.config.acc == Accumulator::fp32 ? 0 : 1].config);
-  }
-  Report report{Provenance::of(flow), evaluate_all(flow, points, by_module(study), jobs)};
+  Report report = tuned_tiles(
+      flow, {fp32, exact, truncating, exact_4_and_5, narrowed, fp32_mxfp8, exact_mxfp8}, study, jobs);
   double rival_product = 0;  // each format's FP32 tile comes first
-  for (std::size_t i = 0; i < tiles.size(); ++i) {
+  for (std::size_t i = 0; i < report.results.size(); ++i) {
     Result& result = report.results[i];
-    const Config& config = result.point.config;
-    Row& row = report.rows.emplace_back(Row{{"Tile", tiles[i].label},
-                                            {"Stages", config.stages},
-                                            {"Interleave", config.interleave},
-                                            {"Ports", config.ports}});
-    add_figures(row, result);
-    const double clocks = clocks_per_run(config, run_blocks);
-    const double product = area_time(result.point, result.figures);
-    if (config.acc == Accumulator::fp32) rival_product = product;
-    result.derived = {{"clocks_per_run", clocks}, {"area_times_us", product}};
-    row.insert(row.end(), {{"Clocks", Cell::fixed(clocks, 1)}, {"Area x us", Cell::fixed(product, 0)}});
-    add_ratio(row, "vs FP32", result, "ratio_to_fp32", product / rival_product);
+    if (result.point.config.acc == Accumulator::fp32) rival_product = area_time(result);
+    add_ratio(report.rows[i], "vs FP32", result, "ratio_to_fp32", area_time(result) / rival_product);
   }
   report.notes.push_back(fmt::format(
       "4 by 4, by module, K = 32, --max-blocks 256, MXFP4 unless named. Clocks are those of one "
       "run of {} blocks, its latency and drain included. The first three are at their best settings; "
       "the others take those of their accumulator.",
-      run_blocks));
+      usual_run_length / Config{}.block_size));
+  return report;
+}
+
+Report scale_tile_table(const Flow& flow, const Study& study, int jobs) {
+  enum : std::size_t { mx_fp32, mx_exact, mx_exact_16 = 5, nv_exact, mx_fp32_16, nv_fp32 };
+  Report report = tuned_tiles(
+      flow,
+      {{"MXFP4, E8M0, FP32 sum", fp32.options, fp32.start},
+       {"MXFP4, 4-bit scales", exact.options, exact.start},
+       {"E4M2", "--acc exact --scale-bits 6 --scale-mantissa 2", "--stages 16"},
+       {"E4M4", "--acc exact --scale-mantissa 4", "--stages 16"},
+       {"E4M4, K = 16", "--acc exact --scale-mantissa 4 --block-size 16", "--stages 16"},
+       {"MXFP4, 4-bit scales, K = 16", "--acc exact --scale-bits 4 --block-size 16", "--stages 16"},
+       {"NVFP4, K = 16", "--acc exact --format nvfp4", "--stages 16"},
+       {"MXFP4, E8M0, FP32 sum, K = 16", "--block-size 16"},
+       {"NVFP4, FP32 sum, K = 16", "--format nvfp4"}},
+      study, jobs);
+  std::vector<Result>& results = report.results;
+  if (report.any_failed()) return report;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    add_ratio(report.rows[i], "vs FP32", results[i], "ratio_to_fp32",
+              area_time(results[i]) / area_time(results[mx_fp32]));
+  }
+  report.notes = {
+      saving_over_nvfp4("With exact sums and blocks of 16", results[mx_exact_16], results[nv_exact]),
+      saving_over_nvfp4("With exact sums and blocks of 32 against 16", results[mx_exact], results[nv_exact]),
+      saving_over_nvfp4("With FP32 sums and blocks of 16", results[mx_fp32_16], results[nv_fp32]),
+      saving_over_nvfp4("With FP32 sums and blocks of 32 against 16", results[mx_fp32], results[nv_fp32]),
+      fmt::format("4 by 4, by module, --max-blocks 256; E2M1 elements, K = 32 and exact sums unless named. "
+                  "Clocks are those of "
+                  "one run of {} products a cell, its latency and drain included. The last two take the "
+                  "settings of the first; "
+                  "the others are at their best.",
+                  support::grouped(usual_run_length))};
   return report;
 }
 

@@ -1,5 +1,4 @@
-// Fixed tables of matrix-multiply tiles: the exact accumulator with narrow scales against its two E8M0
-// rivals.
+// Fixed tables of matrix-multiply tiles, by accumulator and by kind of scale.
 #pragma once
 
 #include <functional>
@@ -16,6 +15,9 @@ Report break_even_table(const Flow& flow, const Study& study, int jobs);
 
 // Area times the time of a run, with each 4 by 4 tile at its own best stages, interleaving and ports.
 Report area_time_table(const Flow& flow, const Study& study, int jobs);
+
+// The same for each kind of scale, over the same number of products.
+Report scale_tile_table(const Flow& flow, const Study& study, int jobs);
 
 // Clocks from a run's first beat to its last result, shared among the runs that are interleaved.
 double clocks_per_run(const Config& tile, int blocks);

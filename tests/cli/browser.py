@@ -3,12 +3,12 @@
 import shutil
 from contextlib import contextmanager
 
-from playwright.sync_api import sync_playwright
-
 
 @contextmanager
 def open_page(path, width=1280):
     """Yields the Playwright page. Fails if it logs an error, opens a dialog or asks for any other file."""
+    from playwright.sync_api import sync_playwright  # the first tier does not install it
+
     chromium = shutil.which("chromium")
     assert chromium, "these tests need chromium: install Debian's package"
     url = path.resolve().as_uri()

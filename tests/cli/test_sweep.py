@@ -9,9 +9,11 @@ import uuid
 import numpy as np
 import pytest
 from browser import open_page
+from conftest import ROOT
 from slurm import one_node_slurm
 from tools import AWKWARD, wait_until, with_tool
 
+GENERIC = ROOT / "synth/flow/generic.lib"
 PACKS = ["scale-pack", "--scale-bits", "3,4,5"]
 MACS = ["mac", "--block-size", 2, "--max-blocks", 4, "--scale-bits", "2..4", "--acc", "exact,truncate"]
 
@@ -77,17 +79,22 @@ def test_an_impossible_point_fails_alone(mxhw):
     assert one["area"] > 0
 
 
+@pytest.mark.integration
 def test_clocks_are_an_axis(mxhw):
-    slow, fast = mxhw.json("sweep", "dot", "--block-size", 8, "--clock-mhz", "50,350")["points"]
+    slow, fast = mxhw.json("sweep", "dot", "--block-size", 8, "--clock-mhz", "50,300", "--liberty", GENERIC)[
+        "points"
+    ]
     assert slow["configuration"]["stages"] == 1 < fast["configuration"]["stages"]
-    assert fast["delay_ns"] <= 1000 / 350
+    assert fast["delay_ns"] <= 1000 / 300
 
 
+@pytest.mark.integration
 def test_a_difference_within_the_noise_is_none(mxhw):
     points = mxhw.json("sweep", "dot", "--block-size", "2,2,8", "--noise", 2)["points"]
     assert [point["no_difference_from"] for point in points] == [[2], [1], []]
 
 
+@pytest.mark.integration
 def test_gnu_parallel_with_two_jobs_on_each_point(mxhw, tmp_path, with_yosys):
     environment = with_yosys("") | {"PARALLEL_HOME": str(tmp_path)}
     lines = mxhw("sweep", *PACKS, "--emit", AWKWARD, env=environment).stdout.splitlines()
@@ -105,6 +112,7 @@ def test_gnu_parallel_with_two_jobs_on_each_point(mxhw, tmp_path, with_yosys):
     assert figures(mxhw.json("sweep", "--collect", AWKWARD, status=1)) == [(None, None)]
 
 
+@pytest.mark.integration
 def test_slurm_with_a_job_that_is_killed(mxhw, tmp_path, with_yosys):
     mxhw("sweep", *PACKS, "--emit", AWKWARD, env=with_yosys(""))
     script, stuck = tmp_path / AWKWARD / "slurm.sh", tmp_path / "stuck"
@@ -141,12 +149,31 @@ def analyse(mxhw, tmp_path, *options):
     )
 
 
+def test_the_caveats_of_an_analysis_stand_beside_the_advice(mxhw, tmp_path):
+    analyse(mxhw, tmp_path, "--activations", "a.npy")
+    analysis = json.loads((tmp_path / "model.json").read_text())
+    analysis["caveats"] = ["This covers the smaller part of the file."]
+    released = {key: value for key, value in analysis.pop("activations").items() if key != "caveats"}
+    (tmp_path / "model.json").write_text(json.dumps({"formats": [analysis | {"activations": released}]}))
+    shown = mxhw("sweep", *PACKS, "--analysis", "model.json", "-o", "report").stdout
+    for text in (shown, (tmp_path / "report/sweep.html").read_text()):
+        assert "covers the smaller part of the file" in text
+        assert "lower bound" in text
+
+
+def test_jobs_of_the_first_release_are_collected(mxhw):
+    (point,) = mxhw.json("sweep", "--collect", ROOT / "tests/synth/released_jobs")["points"]
+    assert (point["name"], point["area"]) == ("scale_pack_s4_comb", 1932)
+    assert point["noise"]["least_area"] <= 1932 <= point["noise"]["greatest_area"]
+
+
 def cheapest(report):
     chosen = [point["configuration"] for point in report["points"] if point["cheapest_lossless"]]
     return [(options["acc"], options["scale_bits"]) for options in chosen]
 
 
-def test_the_cheapest_design_that_loses_nothing(mxhw, tmp_path):
+@pytest.mark.integration
+def test_the_cheapest_design_with_the_same_values_as_e8m0(mxhw, tmp_path):
     analyse(mxhw, tmp_path)
     report = mxhw.json("sweep", *MACS, "--analysis", "model.json")
     assert cheapest(report) == [("exact", 3)]
@@ -162,6 +189,7 @@ def test_the_cheapest_design_that_loses_nothing(mxhw, tmp_path):
     assert any("block size was not analysed" in note for note in other_size["notes"])
 
 
+@pytest.mark.integration
 @pytest.mark.parametrize(
     ("row", "axis", "option", "wanted"),
     [
@@ -177,6 +205,7 @@ def test_a_long_row_or_a_nan_rules_a_design_out(mxhw, tmp_path, row, axis, optio
     assert [point["configuration"][option] for point in points if point["cheapest_lossless"]] == [wanted]
 
 
+@pytest.mark.integration
 def test_the_page_in_a_browser(mxhw, tmp_path):
     analyse(mxhw, tmp_path, "--activations", "a.npy", "--errors")
     mxhw("sweep", *MACS, "--analysis", "model.json", "-o", "report")
@@ -198,8 +227,9 @@ def test_the_page_in_a_browser(mxhw, tmp_path):
             "Error of the activations",
         ]:
             assert words in text
-        assert "weights and activations analysed is point 5: mxhw gen mac" in text
-        figure = page.locator("figure").first
+        assert "the same values as E8M0 on the weights and activations analysed is point 5: mxhw gen" in text
+        assert "loses nothing" not in text
+        figure = page.locator("figure", has_text="Area against scale bits")
         assert figure.locator(".mark").count() == len(points)
         figure.locator(".mark").first.hover()
         command = figure.locator("figcaption").inner_text().splitlines()[-1]
@@ -215,6 +245,7 @@ def test_the_page_in_a_browser(mxhw, tmp_path):
         ("mac --scale-bits 4,9", "--scale-bits"),
         ("mac --scale-bits 8..2", "rising range"),
         ("mac --stages 0", "--stages"),
+        ("mac --format nvfp4 --scale-bits 4", "--format nvfp4"),
         ("mac --clock-mhz 100 --stages 2", "--stages"),
         ("mac --block-size 1..256 --stages 1..64", "10000 points"),
         ("mac --file missing", "missing"),

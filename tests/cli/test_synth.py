@@ -10,9 +10,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from conftest import ROOT
 from tools import AWKWARD, wait_until, with_tool
 
-OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")
+GENERIC = ROOT / "synth/flow/generic.lib"
 SMALL_MAC = ["mac", "--block-size", 2, "--scale-bits", 2, "--acc", "exact", "--max-blocks", 4]
 TINY = ["scale-pack", "--scale-bits", 4]
 
@@ -33,28 +34,36 @@ def with_fake(tmp_path, own_cache):
     return environment
 
 
-@pytest.mark.parametrize("design", [SMALL_MAC, ["dot", "--block-size", 4, "--stages", 0]])
+@pytest.mark.parametrize(
+    "design",
+    [
+        ["dot", "--block-size", 2],
+        ["dot", "--block-size", 4, "--stages", 0],
+        pytest.param(SMALL_MAC, marks=pytest.mark.integration),
+    ],
+)
 def test_figures_are_those_of_the_documented_flow_run_by_hand(mxhw, tmp_path, design):
-    point = mxhw.json("synth", *design)
+    point = mxhw.json("synth", *design, "--liberty", GENERIC)
     mxhw(*point["command"].split()[1:])
 
     def by_hand(more_steps):
         script = (
-            f"read_verilog *.v; synth -flatten -noabc -top {point['name']}; dfflibmap -liberty {OSU018}\n"
-            f"abc -liberty {OSU018} -script +strash;dch;amap,-m,-F,20;topo{more_steps}\n"
-            f"opt_clean -purge; stat -liberty {OSU018}"
+            f"read_verilog *.v; synth -flatten -noabc -top {point['name']}; dfflibmap -liberty {GENERIC}\n"
+            f"abc -liberty {GENERIC} -script +strash;dch;amap,-m,-F,20;topo{more_steps}\n"
+            f"opt_clean -purge; stat -liberty {GENERIC}"
         )
         return subprocess.check_output(["yosys", "-p", script], cwd=tmp_path / point["name"], text=True)
 
     log = by_hand("")
     assert point["area"] == float(re.findall(r"Chip area .*: (\S+)", log)[-1])
-    assert point["gate_equivalents"] == pytest.approx(point["area"] / 24)
-    assert point["flip_flops"] == sum(map(int, re.findall(r"^ +DFF\w+ +(\d+)$", log, re.MULTILINE)))
+    assert point["gate_equivalents"] == pytest.approx(point["area"] / 4)
+    assert point["flip_flops"] == sum(map(int, re.findall(r"^ +DFF\w* +(\d+)$", log, re.MULTILINE)))
     picoseconds = float(re.findall(r"Delay = *(\S+) ps", by_hand(";buffer,-p,-N,10;topo;stime"))[-1])
     assert point["abc_delay_ns"] == pytest.approx(picoseconds / 1000)
     assert point["delay_ns"] == pytest.approx(point["abc_delay_ns"], rel=0.25)
 
 
+@pytest.mark.integration
 def test_parts_noise_and_fpga_counts(mxhw):
     point = mxhw.json("synth", *SMALL_MAC, "--parts", "--noise", 2, "--fpga")
     assert sum(point["parts"].values()) == pytest.approx(point["area"])
@@ -68,6 +77,7 @@ def test_parts_noise_and_fpga_counts(mxhw):
         assert counts["flip_flops"] == pytest.approx(point["flip_flops"], abs=2)
 
 
+@pytest.mark.integration
 def test_by_module_is_close_to_flat(mxhw):
     tile = ["array", *SMALL_MAC[1:]]
     flat, modular = mxhw.json("synth", *tile), mxhw.json("synth", *tile, "--by-module")
@@ -106,29 +116,56 @@ def test_the_table_in_every_format(mxhw, tmp_path):
     assert [float(row["Area"]) for row in rows] == [point["area"] for point in points]
     for text in (shown, (tmp_path / "out/scales.md").read_text()):
         assert all(
-            word in text for word in ["overhead", f"{wide['area']:,.0f}", "osu018", "Yosys", "OpenSTA"]
+            word in text for word in ["overhead", f"{wide['area']:,.0f}", "Library", "Yosys", "OpenSTA"]
         )
+
+
+def test_rates_follow_from_the_clock(mxhw):
+    """Two products a clock, from four 4-bit elements, and a sum of 10 bits."""
+    point = mxhw.json("synth", "dot", "--block-size", 2)
+    assert point["busy_percent"] == 100
+    assert point["gops"] == pytest.approx(4 / point["delay_ns"])
+    assert point["gops_per_mm2"] == pytest.approx(point["gops"] / (point["area"] / 1000**2))
+    assert point["gbytes_per_s"] == pytest.approx(26 / 8 / point["delay_ns"])
+
+
+@pytest.mark.parametrize(
+    ("options", "last_rows"),
+    [
+        ("", ["array_mxfp4_s4_exact", "mac_mxfp4_s8_m4_exact", "mac_nvfp4_exact"]),
+        ("mac --format mxint8", ["mac_mxint8_s8_truncate"]),
+        (
+            "mac --format mxfp4 --scale-bits 6 --scale-mantissa 2",
+            ["mac_mxfp4_s6_m2_fp32", "mac_mxfp4_s6_m2_exact"],
+        ),
+        ("quant --format nvfp4 --block-size 32", ["quant_nvfp4_k32_comb"]),
+        ("mac --format mxfp4 --format-b nvfp4", ["mac_mxfp4_by_nvfp4_k16_s8_truncate"]),
+    ],
+)
+def test_the_table_takes_mantissas_and_nvfp4(mxhw, options, last_rows):
+    names = [line.split()[-1] for line in mxhw("compare", *options.split(), "--list").stdout.splitlines()]
+    assert names[-len(last_rows) :] == last_rows
 
 
 def test_awkward_paths_stay_paths(mxhw, tmp_path):
     folder = tmp_path / AWKWARD
     folder.mkdir()
-    library = shutil.copy(OSU018, folder / f"{AWKWARD}.lib")
+    library = shutil.copy(GENERIC, folder / f"{AWKWARD}.lib")
     environment = os.environ | {"MXHW_CACHE": str(folder), "TMPDIR": str(folder)}
     point = mxhw.json("synth", *TINY, "--liberty", library, env=environment, cwd=folder)
-    assert point["area"] == mxhw.json("synth", *TINY)["area"]
+    assert point["area"] == mxhw.json("synth", *TINY, "--liberty", GENERIC)["area"]
     assert not list(tmp_path.rglob("ran"))
 
 
 def test_the_cache_follows_the_library_and_survives_damage(mxhw, tmp_path, own_cache, with_fake):
     library = tmp_path / "cells.lib"
-    library.write_text(OSU018.read_text())
+    library.write_text(GENERIC.read_text())
     command = ["synth", *TINY, "--liberty", library]
     first = mxhw.json(*command, env=own_cache)
     for entry in (tmp_path / "cache/synth").iterdir():
         entry.write_bytes(entry.read_bytes()[:-3])
     assert mxhw.json(*command, env=own_cache) == first
-    library.write_text(re.sub(r"area : (\d+)", r"area : \g<1>0", OSU018.read_text()))
+    library.write_text(re.sub(r"area : (\d+)", r"area : \g<1>0", GENERIC.read_text()))
     larger = mxhw.json(*command, env=own_cache)
     assert larger["area"] == pytest.approx(10 * first["area"], rel=0.05)
     assert mxhw.json(*command, env=with_fake("yosys", "exit 1")) == larger
@@ -141,7 +178,7 @@ def test_the_cache_follows_the_library_and_survives_damage(mxhw, tmp_path, own_c
         ("kill -SEGV $$", "crashed"),
         ("exit 3", "status 3"),
         ("exit 0", "without writing"),
-        ("sleep 99", "time limit"),
+        pytest.param("sleep 99", "time limit", marks=pytest.mark.integration),
     ],
 )
 def test_a_failing_tool_is_reported_with_its_log(mxhw, with_fake, tool, code, cause):
@@ -188,17 +225,17 @@ def test_a_missing_tool_names_its_package(mxhw, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("synth dot --liberty missing.lib", "missing.lib"),
-        ("synth dot --liberty .", "folder"),
-        ("synth dot --liberty words.lib", "words.lib is no liberty file"),
-        ("synth dot --liberty cut.lib", "cut.lib is cut short"),
-        ("synth dot --liberty /dev/zero", "/dev/zero"),
-        ("synth dot --liberty huge.lib", "huge.lib is too large"),
         ("sweep dot --analysis huge.lib", "huge.lib is too large"),
         ("synth mac --stages 0", "--stages"),
         ("synth dot --clock-mhz 0", "--clock-mhz"),
         ("synth dot --clock-mhz 100 --stages 2", "--stages"),
         ("compare --scale-bits 9", "--scale-bits"),
+        (
+            "compare --scale-bits 4 --scale-mantissa 4",
+            "--scale-mantissa 4 leaves no exponent in --scale-bits 4",
+        ),
+        ("compare --format nvfp4 --scale-bits 4", "--scale-bits 4 does not go with --format nvfp4"),
+        ("synth dot --run-length 0", "--run-length"),
         ("compare --table best", "--table"),
         ("compare --table peer --block-size 4", "fixed"),
         ("compare --json --csv", "--csv"),
@@ -207,7 +244,6 @@ def test_a_missing_tool_names_its_package(mxhw, tmp_path):
 )
 def test_bad_input(mxhw, tmp_path, arguments, cause):
     (tmp_path / "words.lib").write_text("a library of cells")
-    (tmp_path / "cut.lib").write_text(OSU018.read_text()[:9000])
     with (tmp_path / "huge.lib").open("w") as sparse:
         sparse.truncate(2**29)
     assert cause in mxhw.error(*arguments.split())

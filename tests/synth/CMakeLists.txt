@@ -1,1 +1,1 @@
-mxhw_test(synth mxhw_synth)
+mxhw_test(synth mxhw_synth mxhw::model)

@@ -13,20 +13,20 @@ namespace {
 gen::Design design_of(const std::string& verilog) { return {Unit::dot, {}, "top", {{"top", verilog}}}; }
 
 const Flow& flow() {
-  static const Flow on_osu018;
-  return on_osu018;
+  static const Flow on_generic_cells(std::vector<std::filesystem::path>{"synth/flow/generic.lib"});
+  return on_generic_cells;
 }
 
 }  // namespace
 
-// In osu018 a NAND2 has the area 24, an inverter 16 and a plain flip-flop 96.
+// A NAND2 has the area 4, an inverter 2 and a plain flip-flop 24.
 TEST_CASE("Areas are those of the library's cells") {
   const Figures figures = flow().measure(
       design_of("module top(input clk, a, b, output reg q); always @(posedge clk) q <= ~(a & b); endmodule"));
-  CHECK(figures.area == 24 + 96);
-  CHECK(figures.gate_equivalents == 5);
+  CHECK(figures.area == 4 + 24);
+  CHECK(figures.gate_equivalents == 7);
   CHECK(figures.flip_flops == 1);
-  CHECK(figures.flip_flop_area == 96);
+  CHECK(figures.flip_flop_area == 24);
 }
 
 TEST_CASE("Wires have no area and no delay") {
@@ -68,10 +68,10 @@ TEST_CASE("A module is mapped once and counted as often as it is instantiated") 
                           endmodule)"}});
   const MappedBlock pair = map_by_module(flow().tools(), design, Cut::below_top).back();
   CHECK(pair.copies == 3);
-  CHECK(pair.mapped.area == 32);
+  CHECK(pair.mapped.area == 4);
   const MappedBlock inverter = map_by_module(flow().tools(), design, Cut::every_module).back();
   CHECK(inverter.copies == 6);
-  CHECK(inverter.mapped.area == 16);
+  CHECK(inverter.mapped.area == 2);
 }
 
 TEST_CASE("The search for a clock finds the fewest stages") {

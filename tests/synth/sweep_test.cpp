@@ -1,4 +1,5 @@
 #include <cmath>
+#include <mxhw/cycle.hpp>
 
 #include "synth/reports/axes.hpp"
 #include "synth/reports/scale_table.hpp"
@@ -39,7 +40,72 @@ TEST_CASE("A sweep file reads the same however it was typed or saved") {
                "\xEF\xBB\xBF# note\r\n\r\n--scale-bits 3..4 # two\r\n--acc=exact\r\n--scale-nan",
                "scale_bits: [3, 4]\racc: \"exact\"\r\tscale-nan\r");
   CHECK(read_sweep_text(text, "f") ==
-        Axes{{"scale-bits", {"3", "4"}}, {"acc", {"exact"}}, {"scale-nan", {"true"}}});
+        Space{{"", {{"scale-bits", {"3", "4"}}, {"acc", {"exact"}}, {"scale-nan", {"true"}}}}});
+}
+
+TEST_CASE("Sections share what stands before the first, and NVFP4 has its own block size") {
+  const Space space = read_sweep_text(
+      "acc = exact\n[ MX, narrow ] # two\nscale-bits = 4, 5\n[NV]\nformat-b = nvfp4\n"
+      "acc = fp32\n[Wide]\nformat = nvfp4\nblock-size = 32\n",
+      "f");
+  std::vector<Result> results;
+  Words arguments;
+  for (const Request& request : expand(Unit::mac, space)) {
+    results.push_back(failure(request, ""));
+    arguments.push_back(request.point.arguments());
+  }
+  CHECK(arguments == Words{"mac --scale-bits 4 --acc exact", "mac --scale-bits 5 --acc exact",
+                           "mac --format-b nvfp4", "mac --format nvfp4 --block-size 32 --acc exact"});
+  CHECK(results[2].point.config.block_size == 16);
+  CHECK(point_names(results) == Words{"MX, narrow, scale-bits 4", "MX, narrow, scale-bits 5", "NV", "Wide"});
+  for (const char* bad : {"[", "[]", "[a", "[a] b", "[a]\n[a]"})
+    CHECK_THROWS_WITH(read_sweep_text(bad, "f"), Contains("f, line"));
+}
+
+TEST_CASE("Every design of the study can be built and evaluated") {
+  for (const Request& request : expand(Unit::array, read_sweep_file("synth/study.txt"))) {
+    CAPTURE(request.label);
+    CHECK(arithmetic_of(request.point).has_value());
+  }
+}
+
+TEST_CASE("Designs that give the same results have one arithmetic") {
+  const auto of = [](const char* options) { return arithmetic_of({Unit::array, parse_config(options)}); };
+  CHECK(of("--stages 4 --rows 3 --ports 2 --interleave 2 --max-blocks 7 --anchor bottom --scale-nan") ==
+        of(""));
+  CHECK(of("--scale-bits 4 --scale-adapter widen --scale-bits-b 4") == of("--scale-bits 4"));
+  CHECK(of("--scale-mantissa 4 --scale-rule even") == of("--scale-mantissa 4"));
+  CHECK(of("--scale-mantissa 4 --scale-rule rceil") != of("--scale-mantissa 4"));
+  CHECK(of("--scale-mantissa 4 --scale-mantissa-b 0 --scale-rule even") !=
+        of("--scale-mantissa 4 --scale-mantissa-b 0"));
+  CHECK(of("--format nvfp4 --block-size 32") == "--format nvfp4 --block-size 32");
+  CHECK(of("--scale-bits 4 --scale-nan") == "--format mxfp4 --scale-bits 4 --scale-nan");
+  CHECK_FALSE(of("--scale-bits 4 --scale-adapter narrow").has_value());
+}
+
+TEST_CASE("A tile is as busy as the cycle model finds it") {
+  const Config config = parse_config(GENERATE("--rows 1 --cols 1", "--rows 3 --cols 2 --stages 5",
+                                              "--rows 4 --cols 2 --ports 2 --interleave 3 --stages 4"));
+  constexpr int blocks = 5;
+  CycleModel tile(Unit::array, config);
+  tile.set("in_valid", 1);
+  tile.set("out_ready", 1);
+  const int run = blocks * config.interleave;
+  int clocks = 0;
+  for (int beats = 0; beats < 10 * run || tile.get("in_ready") == 0; ++clocks) {
+    tile.set("in_last", beats % run == run - 1);
+    beats += static_cast<int>(tile.get("in_ready"));
+    tile.tick();
+  }
+  CHECK(throughput({Unit::array, config}, blocks * 32).busy == Approx(10.0 * run / clocks));
+}
+
+TEST_CASE("A tile's work and bandwidth, by hand") {
+  // 8 beats of 2 + 3 blocks of 16 * 4 + 8 bits, and 6 results of 4 bytes, in 8 + 5 clocks.
+  const Throughput rate = throughput({Unit::array, parse_config("--format nvfp4 --rows 2 --cols 3")}, 128);
+  CHECK(rate.operations == Approx(2.0 * 128 * 6 / 13));
+  CHECK(rate.bytes == Approx((8 * 5 * 9 + 6 * 4) / 13.0));
+  CHECK(throughput({Unit::array, parse_config("--acc exact --max-blocks 5")}, 4096).busy == Approx(5.0 / 8));
 }
 
 TEST_CASE("A bad sweep file is refused with its line") {
@@ -53,7 +119,8 @@ TEST_CASE("A bad sweep file is refused with its line") {
 
 TEST_CASE("The last option varies fastest") {
   Words names;
-  for (const Request& request : expand(Unit::mac, {{"acc", {"fp32", "exact"}}, {"scale-bits", {"5", "4"}}})) {
+  for (const Request& request :
+       expand(Unit::mac, Axes{{"acc", {"fp32", "exact"}}, {"scale-bits", {"5", "4"}}})) {
     names.push_back(request.point.name());
   }
   CHECK(names == Words{"mac_mxfp4_s5_fp32", "mac_mxfp4_s5_exact", "mac_mxfp4_s4_fp32", "mac_mxfp4_s4_exact"});
@@ -77,7 +144,7 @@ TEST_CASE("The table sets like against like, and best against best") {
   std::vector<Result> results = {mac("--scale-bits 4", 101), mac("", 100, 10),
                                  mac("--acc exact --scale-bits 4", 90, 5), mac("--acc exact", 300),
                                  mac("--acc truncate", 50)};
-  for (Result& result : results) result.noise = {result.figures.area, result.figures.area + 2, 1, 1};
+  for (Result& result : results) result.noise["area"] = {result.figures.area, result.figures.area + 2};
   const Report report = scale_table({}, results);
   CHECK(std::get<bool>(report.results[0].derived.at("ratio_to_8_bits_within_noise")));
   CHECK_FALSE(std::get<bool>(report.results[2].derived.at("ratio_to_8_bits_within_noise")));

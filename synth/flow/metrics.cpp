@@ -1,0 +1,115 @@
+#include "synth/flow/metrics.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <mxhw/error.hpp>
+
+namespace mxhw::synth {
+namespace {
+
+using support::Cell;
+using Value = Metric::Value;
+
+template <int Decimals>
+Cell with_decimals(double number) {
+  return Cell::fixed(number, Decimals);
+}
+
+// Some libraries count area in units so large that a small design has less than ten of them.
+Cell three_digits_or_more(double number) { return Cell::fixed(number, number > 0 && number < 100 ? 2 : 0); }
+
+Cell percentage(double number) { return Cell::fixed(number, 1, "%"); }
+
+// Wires alone have no rate.
+Value per_nanosecond(const Result& result, double Throughput::*amount) {
+  const double period = result.figures.path.delay_ns;
+  return period > 0 ? throughput(result.point, result.run_length).*amount / period : Value();
+}
+
+Value work_for_area(const Result& result) {
+  const Value gops = per_nanosecond(result, &Throughput::operations);
+  return gops && result.figures.area > 0 ? *gops * 1e6 / result.figures.area : Value();
+}
+
+Value of_quality(const Result& result, Value Quality::*figure) {
+  return result.quality ? *result.quality.*figure : Value();
+}
+
+Value percent_of_reference(const Result& result, Value Quality::*figure, double less = 0) {
+  const Value value = of_quality(result, figure);
+  const Value reference = of_quality(result, &Quality::reference_perplexity);
+  return value && reference ? 100 * *value / *reference - less : Value();
+}
+
+std::vector<Metric> make_metrics() {
+  using enum Metric::Group;
+  using enum Metric::Better;
+  using R = const Result&;
+  return {
+      {"area", "Area", cost, lower, [](R r) -> Value { return r.figures.area; }, three_digits_or_more, false,
+       "Area noise"},
+      {"gate_equivalents", "GE", cost, lower, [](R r) -> Value { return r.figures.gate_equivalents; },
+       with_decimals<0>},
+      {"flip_flops", "Flip-flops", cost, lower, [](R r) -> Value { return r.figures.flip_flops; },
+       with_decimals<0>, true},
+      {"delay_ns", "Delay, ns", cost, lower, [](R r) -> Value { return r.figures.path.delay_ns; },
+       with_decimals<2>, false, "Delay noise"},
+
+      {"busy_percent", "Busy", work, higher,
+       [](R r) -> Value { return 100 * throughput(r.point, r.run_length).busy; }, percentage},
+      {"gops", "GOPS", work, higher, [](R r) { return per_nanosecond(r, &Throughput::operations); },
+       three_digits_or_more},
+      {"gops_per_mm2", "GOPS/mm2", work, higher, work_for_area, three_digits_or_more},
+      {"gbytes_per_s", "GB/s", work, lower, [](R r) { return per_nanosecond(r, &Throughput::bytes); },
+       three_digits_or_more},
+
+      {"bits_per_weight", "Bits/weight", quality, lower,
+       [](R r) { return of_quality(r, &Quality::bits_per_weight); }, with_decimals<2>},
+      {"perplexity", "Perplexity", quality, lower, [](R r) { return of_quality(r, &Quality::perplexity); },
+       with_decimals<2>},
+      {"loss_percent", "Loss", quality, lower,
+       [](R r) { return percent_of_reference(r, &Quality::perplexity, 100); }, percentage},
+      {"loss_error_percent", "Its error", quality, lower,
+       [](R r) { return percent_of_reference(r, &Quality::perplexity_error); }, percentage},
+      {"kl", "KL", quality, lower, [](R r) { return of_quality(r, &Quality::kl); }, with_decimals<3>},
+  };
+}
+
+}  // namespace
+
+const std::vector<Metric>& metrics() {
+  static const std::vector<Metric> all = make_metrics();
+  return all;
+}
+
+const Metric& metric(std::string_view key) {
+  for (const Metric& known : metrics()) {
+    if (known.key == key) return known;
+  }
+  throw Error(fmt::format("there is no metric {}", key));
+}
+
+std::vector<const Result*> pareto_front(const std::vector<Result>& results, const Metric& first,
+                                        const Metric& second) {
+  const auto as_cost = [](const Metric& one, double value) {
+    return one.better == Metric::Better::lower ? value : -value;
+  };
+  std::vector<std::pair<std::pair<double, double>, const Result*>> ranked;
+  for (const Result& result : results) {
+    const Value a = first.of(result);
+    const Value b = second.of(result);
+    if (a && b) ranked.push_back({{as_cost(first, *a), as_cost(second, *b)}, &result});
+  }
+  std::sort(ranked.begin(), ranked.end());
+  std::vector<const Result*> front;
+  std::pair<double, double> last;
+  for (const auto& [costs, result] : ranked) {
+    if (!front.empty() && costs != last && costs.second >= last.second) continue;
+    front.push_back(result);
+    last = costs;
+  }
+  return front;
+}
+
+}  // namespace mxhw::synth

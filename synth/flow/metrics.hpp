@@ -1,0 +1,38 @@
+// The one table of what is measured of a design. Tables, JSON, plots, fronts and the noise all read it.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "support/table.hpp"
+#include "synth/flow/evaluate.hpp"
+
+namespace mxhw::synth {
+
+struct Metric {
+  enum class Group { cost, work, quality };
+  enum class Better { lower, higher };
+  using Value = std::optional<double>;
+
+  std::string_view key;  // in JSON
+  std::string_view heading;
+  Group group;
+  Better better;
+  Value (*read)(const Result&);
+  support::Cell (*cell)(double);
+  bool is_count = false;
+  std::string_view noise_heading = {};  // of those whose spread --noise gives
+
+  // Empty for a failed point, and where it was not measured.
+  Value of(const Result& result) const { return result.failed() ? Value() : read(result); }
+};
+
+const std::vector<Metric>& metrics();
+const Metric& metric(std::string_view key);
+
+// The points that no other beats in one metric without losing in the other, from the best in the first.
+std::vector<const Result*> pareto_front(const std::vector<Result>& results, const Metric& first,
+                                        const Metric& second);
+
+}  // namespace mxhw::synth

@@ -1,0 +1,53 @@
+// What a design's arithmetic does to a language model, from `mxhw eval`.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "synth/flow/point.hpp"
+
+namespace mxhw::synth {
+
+struct Workload {
+  std::string model;  // a folder, or a name on the hub
+  std::string text;   // a file
+  int tokens = 0;
+  int context = 0;
+
+  // With paths that hold from any folder. Throws Error unless the text is a file that can be read.
+  Workload anchored() const;
+
+  // Changes with the text, the numbers, and the model's name or its files' sizes and times.
+  std::string hash() const;
+};
+
+// A figure is empty where it is not finite, or cannot be known.
+struct Quality {
+  std::optional<double> reference_perplexity = {};
+  std::optional<double> perplexity = {};
+  std::optional<double> perplexity_error = {};
+  std::optional<double> kl = {};
+  std::optional<double> bits_per_weight = {};
+  std::string error = {};  // why there are none
+};
+
+// The options that decide a design's results.
+inline constexpr auto arithmetic_options = std::to_array<std::string_view>(
+    {"format", "format-b", "block-size", "scale-bits", "scale-bits-b", "scale-mantissa", "scale-mantissa-b",
+     "scale-nan", "scale-rule", "rounding", "overflow", "anchor", "acc", "max-blocks"});
+
+// Their values, in one spelling for each arithmetic. Empty where `eval` cannot
+// tell: for a unit that is impossible or does not accumulate, and behind --scale-adapter narrow.
+std::optional<std::string> arithmetic_of(const Point& point);
+
+using Qualities = std::map<std::string, Quality>;
+
+// Runs what the cache lacks. Throws Error for a failure that is not of one arithmetic alone.
+Qualities measure_qualities(const Workload& workload, const std::vector<std::string>& arithmetics,
+                            int threads);
+
+}  // namespace mxhw::synth

@@ -1,0 +1,47 @@
+#include "synth/flow/throughput.hpp"
+
+#include <algorithm>
+
+#include "model/spec/unit_info.hpp"
+
+namespace mxhw::synth {
+namespace {
+
+int operations_in_a_beat(Unit unit, const Config& tile) {
+  switch (detail::unit_info(unit).kind) {
+    case detail::UnitKind::product:
+      return 2 * tile.block_size * tile.rows * tile.cols;
+    case detail::UnitKind::conversion:
+      return tile.block_size;
+    case detail::UnitKind::scale:
+      break;
+  }
+  return 1;
+}
+
+// Bases hold for a whole tensor, and flags and the ends of runs are not stored.
+int payload_bits(const Point& point, bool inputs) {
+  int bits = 0;
+  for (const Port& port : ports(point.unit, point.config)) {
+    const bool is_payload = !port.is_control && !port.name.ends_with("base") &&
+                            !port.name.ends_with("_last") && !port.name.ends_with("_flags");
+    if (is_payload && port.is_input == inputs) bits += port.width;
+  }
+  return bits;
+}
+
+}  // namespace
+
+Throughput throughput(const Point& point, int run_length) {
+  const Config tile = detail::tile_config(point.unit, point.config);
+  int blocks = detail::unit_info(point.unit).has_state ? (run_length - 1) / tile.block_size + 1 : 1;
+  if (point.accumulates(Accumulator::exact)) blocks = std::min(blocks, tile.max_blocks);
+  const double beats = static_cast<double>(blocks) * tile.interleave;
+  const double results = detail::result_beats(point.unit, tile);
+  const double clocks = beats + results - 1;
+  return {.busy = beats / clocks,
+          .operations = operations_in_a_beat(point.unit, tile) * beats / clocks,
+          .bytes = (beats * payload_bits(point, true) + results * payload_bits(point, false)) / 8 / clocks};
+}
+
+}  // namespace mxhw::synth

@@ -1,0 +1,164 @@
+"""Cell libraries as they are shipped. Each is the generic library, written another way."""
+
+import gzip
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from conftest import ROOT
+
+GENERIC = ROOT / "synth/flow/generic.lib"
+TEXT = GENERIC.read_text()
+HEADER, *CELLS = re.split(r"(?=^  cell )", TEXT.rstrip().removesuffix("}"), flags=re.MULTILINE)
+DESIGN = ["dot", "--block-size", 1]
+
+
+def cell(name):
+    return next(text for text in CELLS if f"cell ({name})" in text)
+
+
+def library(cells, header=HEADER):
+    return header + "".join(cells) + "}\n"
+
+
+def scaled(text, before, factor):
+    """Multiplies the numbers from each match of `before` to the end of its statement."""
+
+    def statement(found):
+        return found[1] + re.sub(r"[\d.]+", lambda number: f"{float(number[0]) * factor:.9g}", found[2])
+
+    return re.sub(f"({before})([^;]*)", statement, text)
+
+
+def in_units(text, time_unit, in_a_ns, load_unit="1,pf", in_a_pf=1):
+    text = scaled(scaled(text, r"values \(|index_1 \(", in_a_ns), r"capacitance : |index_2 \(", in_a_pf)
+    return text.replace('"1ns"', f'"{time_unit}"').replace("(1,pf)", f"({load_unit})")
+
+
+def figures(mxhw, *options):
+    point = mxhw.json("synth", *DESIGN, *options)
+    return [point[key] for key in ("area", "flip_flops", "delay_ns", "abc_delay_ns")]
+
+
+@pytest.fixture
+def plain(mxhw):
+    return pytest.approx(figures(mxhw, "--liberty", GENERIC), rel=0.01)
+
+
+@pytest.fixture
+def split(tmp_path):
+    """As ASAP7 comes, and worse: the second file has other units, and another template of the same name."""
+    flip_flops = [text for text in CELLS if "ff (" in text]
+    logic = library(text for text in CELLS if text not in flip_flops and text != cell("XOR2"))
+    (tmp_path / "logic.lib.gz").write_bytes(
+        gzip.compress(in_units(logic, "1ps", 1000, "1,ff", 1000).encode())
+    )
+    (tmp_path / "xor.lib").write_text(library([cell("XOR2")]))
+    stretched = library(flip_flops).replace('"0, 0.2"', '"0, 0.4"')
+    stretched = stretched.replace('1.62", "0.32, 1.82', '3.12", "0.32, 3.32')
+    stretched = stretched.replace('1.515", "0.115, 1.615', '3.015", "0.115, 3.115')
+    (tmp_path / "flip_flops.lib").write_text(stretched)
+    return ["--liberty", "logic.lib.gz", "--add-liberty", "flip_flops.lib", "--add-liberty", "xor.lib"]
+
+
+def test_the_default_is_osu018_or_else_the_generic_library(mxhw):
+    has_osu018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib").exists()
+    assert mxhw.json("synth", *DESIGN)["library"] == ("osu018_stdcells" if has_osu018 else "mxhw_generic")
+
+
+def test_reports_say_that_the_generic_library_is_no_real_one(mxhw):
+    for command in (["synth", *DESIGN], ["compare", "scale-pack", "--scale-bits", 8, "--markdown"]):
+        assert "generic cells, of no real process" in mxhw(*command, "--liberty", GENERIC).stdout
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        gzip.compress(TEXT.encode()),
+        gzip.compress(TEXT[:999].encode()) + gzip.compress(TEXT[999:].encode()),
+        b"\xef\xbb\xbf" + TEXT.replace("\n", "\r\n").encode(),
+        in_units(TEXT, "1ps", 1000, "1,ff", 1000).encode(),
+        in_units(TEXT, "100ps", 10, "10, FF", 100).encode(),
+        in_units(TEXT, "1us", 0.001).encode(),
+    ],
+    ids=["gzip", "two members", "windows", "ps and fF", "100 ps and 10 fF", "microseconds"],
+)
+def test_any_saving_of_a_library_gives_the_same_figures(mxhw, tmp_path, plain, saved):
+    (tmp_path / "cells").write_bytes(saved)
+    assert figures(mxhw, "--liberty", "cells") == plain
+
+
+def test_a_library_in_several_files(mxhw, plain, split):
+    assert figures(mxhw, *split) == plain
+    assert figures(mxhw, *split, "--add-liberty", "logic.lib.gz") == plain
+    assert "--add-liberty" in mxhw.error("synth", *DESIGN, *split[:2])
+
+
+def test_jobs_take_the_whole_library_with_them(mxhw, tmp_path, plain, split):
+    mxhw("sweep", *DESIGN, *split, "--emit", "jobs")
+    for file in split[1::2]:
+        (tmp_path / file).unlink()
+    subprocess.run(["sh", tmp_path / "jobs/jobs.txt"], check=True)
+    (point,) = mxhw.json("sweep", "--collect", "jobs")["points"]
+    assert [point[key] for key in ("area", "flip_flops", "delay_ns", "abc_delay_ns")] == plain
+
+
+def test_of_two_libraries_the_last_counts_with_a_warning(mxhw):
+    result = mxhw("synth", *DESIGN, "--liberty", "missing.lib", "--liberty", GENERIC, "--json")
+    assert json.loads(result.stdout)["library"] == "mxhw_generic"
+    assert "--add-liberty" in result.stderr
+
+
+@pytest.mark.parametrize("has_buffer", [True, False])
+def test_hold_and_delay_cells_are_not_buffers(mxhw, tmp_path, has_buffer):
+    """They are the smallest and the lightest here, so ABC would take them."""
+    names = ["x_dlygate4sd1_1", "DEL005", "HB1xp67_ASAP7", "holdbuf_1"]
+    slow = scaled(cell("BUF"), "area : |capacitance : ", 0.5)
+    cells = [slow.replace("(BUF)", f"({name})") for name in names] + CELLS
+    text = library(cells) if has_buffer else library(cells).replace("(BUF) {", "(BUF) { dont_use : true;")
+    (tmp_path / "cells.lib").write_text(text)
+    environment = os.environ | {"MXHW_CACHE": str(tmp_path / "cache")}
+    mxhw("synth", "dequant", "--block-size", 2, "--liberty", "cells.lib", env=environment)
+    netlists = "".join(entry.read_text() for entry in (tmp_path / "cache/synth").iterdir())
+    used = set(re.findall(r"\\n  (\w+) \S+ +\(", netlists))
+    assert "NAND2" in used
+    assert used <= set(re.findall(r"cell \((\w+)\)", TEXT))
+    assert ("BUF" in used) == has_buffer
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--liberty missing.lib", "missing.lib"),
+        ("--liberty .", "folder"),
+        ("--liberty /dev/zero", "/dev/zero"),
+        ("--liberty words.lib", "words.lib is no liberty file"),
+        ("--liberty cut.lib", "cut.lib is cut short"),
+        ("--liberty cut.gz", "cut.gz is cut short"),
+        ("--liberty huge.lib", "huge.lib is too large"),
+        ("--liberty joined.lib", "holds 2 libraries"),
+        ("--liberty hours.lib", "time_unit '1h'"),
+        ("--liberty nand.lib", "no inverter"),
+        ("--add-liberty nand.lib", "--liberty"),
+        ("--liberty whole.lib --add-liberty nand.lib", "both define the cell NAND2"),
+        ("--liberty whole.lib --add-liberty words.lib", "words.lib is no liberty file"),
+    ],
+)
+def test_a_bad_library(mxhw, tmp_path, options, cause):
+    texts = {
+        "words": "a library of cells",
+        "whole": TEXT,
+        "cut": TEXT[:9000],
+        "joined": TEXT + TEXT,
+        "hours": TEXT.replace("1ns", "1h"),
+        "nand": library([cell("NAND2")]),
+    }
+    for name, text in texts.items():
+        (tmp_path / f"{name}.lib").write_text(text)
+    (tmp_path / "cut.gz").write_bytes(gzip.compress(TEXT.encode())[:-20])
+    with (tmp_path / "huge.lib").open("w") as sparse:
+        sparse.truncate(2**29)
+    assert cause in mxhw.error("synth", "dot", *options.split())
