@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "gen/names.hpp"
+#include "gen/netlist/tidy.hpp"
 #include "gen/pipeline/lower.hpp"
 #include "gen/units/units.hpp"
 #include "gen/verilog/print.hpp"
@@ -32,35 +33,34 @@ Recipe recipe_for(Unit unit) {
     case Unit::dot:
       return {build_dot, Part::control};
     case Unit::mac:
-      return {build_mac, Part::control};
+      return {build_mac, Part::scale_path};
     case Unit::array:
       break;
   }
-  return {build_array, Part::control};
+  return {build_array, Part::scale_path};
 }
 
-std::vector<std::string> top_header(Unit unit, const Config& config, const std::string& name) {
-  std::vector<std::string> lines{""};
-  for (const detail::OptionInfo& option : detail::options()) {
-    const bool is_unused_mantissa =
-        option.name.starts_with("scale-mantissa") && get_option(config, option.name) == "0";
-    if (option.applies_to(unit) && !is_unused_mantissa)
-      lines.push_back(fmt::format("  {:<14} {}", option.name, get_option(config, option.name)));
-  }
+void add_origin(std::vector<std::string>& notes, Unit unit, const Config& config, const std::string& name) {
   const std::string options = detail::option_string(unit, config);
-  lines.insert(lines.end(), {"",
-                             config.stages == 0 ? "Combinational."
-                                                : fmt::format("Latency: {} clock{}, at one beat a clock.",
-                                                              config.stages, config.stages == 1 ? "" : "s"),
-                             fmt::format("Made by: mxhw gen {} {}{}--name {} -o DIR", unit_name(unit),
-                                         options, options.empty() ? "" : " ", name),
-                             "This Verilog is yours, to use under any terms."});
-  return lines;
+  std::string table;
+  for (const detail::OptionInfo& option : detail::options()) {
+    if (option.applies_to(unit))
+      table += fmt::format("//   {:<17} {}\n", option.name, get_option(config, option.name));
+  }
+  notes.push_back(config.stages == 0
+                      ? "Combinational."
+                      : fmt::format("Latency: {} clock{}, at one beat a clock. Define MXHW_ASSERTIONS to "
+                                    "check the rules at the ports in simulation.",
+                                    config.stages, config.stages == 1 ? "" : "s"));
+  notes.push_back(table);
+  notes.push_back(fmt::format(
+      "// Made by: mxhw gen {} {}{}--name {} -o DIR\n// This Verilog is yours, to use under any terms.\n",
+      unit_name(unit), options, options.empty() ? "" : " ", name));
 }
 
 }  // namespace
 
-Design generate(Unit unit, const Config& config, const std::string& name) {
+Hierarchy build_netlists(Unit unit, const Config& config, const std::string& name) {
   const Recipe recipe = recipe_for(unit);
   const detail::UnitInfo info = detail::unit_info(unit);
   Circuit circuit{name, ports(unit, config), config.stages};
@@ -71,14 +71,27 @@ Design generate(Unit unit, const Config& config, const std::string& name) {
   recipe.build(top, config);
   circuit.add_fanout_delays();
 
-  Design design{unit, config, name, {}, lower(circuit, schedule(circuit))};
-  for (Netlist& netlist : design.netlists) {
-    const bool is_top = netlist.name == name;
-    netlist.notes = is_top ? top_header(unit, config, name)
-                           : std::vector{fmt::format("Made by mxhw as part of {0}; see {0}.v.", name)};
-    design.sources.push_back({netlist.name, print_verilog(netlist, is_top), netlist.part});
+  Hierarchy modules = lower(circuit, schedule(circuit));
+  tidy(modules);
+  share_equal_modules(modules);
+  for (Netlist& netlist : modules) {
+    if (netlist.name != name)
+      netlist.notes.push_back(fmt::format("Made by mxhw as part of {0}; see {0}.v.", name));
   }
-  return design;
+  add_origin(modules.back().notes, unit, config, name);
+  return modules;
+}
+
+std::vector<Source> print_sources(const Hierarchy& modules) {
+  std::vector<Source> sources;
+  for (const Netlist& netlist : modules)
+    sources.push_back({netlist.name, print_verilog(netlist, modules.back().name)});
+  return sources;
+}
+
+Design generate(Unit unit, const Config& config, const std::string& name) {
+  Hierarchy modules = build_netlists(unit, config, name);
+  return {unit, config, name, print_sources(modules), std::move(modules)};
 }
 
 }  // namespace mxhw::gen

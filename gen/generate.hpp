@@ -13,7 +13,6 @@ namespace mxhw::gen {
 struct Source {
   std::string name;
   std::string text;
-  Part part = Part::control;
 };
 
 struct Design {
@@ -26,5 +25,9 @@ struct Design {
 
 // Throws Error for an impossible configuration, or a name that is no plain identifier or is a keyword.
 Design generate(Unit unit, const Config& config, const std::string& name);
+
+// Its two halves, for a design that instantiates a unit among modules of its own.
+Hierarchy build_netlists(Unit unit, const Config& config, const std::string& name);
+std::vector<Source> print_sources(const Hierarchy& modules);
 
 }  // namespace mxhw::gen

@@ -11,7 +11,8 @@ Expr select_sum(Module& module, const Expr& a, const Expr& b) {
   std::vector<Expr> top_down;
   Expr carry = 0;
   module.comment(
-      "The upper pieces are added with and without a carry, and the carry from below then chooses.");
+      "A carry-select adder in three pieces: plainN is x + y, ~inverseN is x + y + 1, and the carry from the "
+      "piece below chooses.");
   for (int index = 0; index < pieces; ++index) {
     const int lsb = a.width() * index / pieces;
     const int width = a.width() * (index + 1) / pieces - lsb;

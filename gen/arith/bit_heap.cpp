@@ -22,6 +22,14 @@ int height_after_level(int height) {
 BitHeap::BitHeap(const Module& module, std::string name, int width)
     : module_(module), name_(std::move(name)), columns_(width) {}
 
+void explain_heaps(Module& module, const std::string& name) {
+  module.explain(
+      fmt::format("Bits of equal weight are added by full adders, level by level: {0}C_lL are those of "
+                  "weight 2^C at level L. "
+                  "Odd columns are active low, which saves an inverter on every carry.",
+                  name));
+}
+
 void BitHeap::add(const Expr& bits, int column) {
   if (bits.is_zero() || column >= static_cast<int>(columns_.size())) return;
   columns_[column].push_back({in_polarity(bits, column), module_.arrival(bits)});
@@ -65,20 +73,16 @@ void BitHeap::start() {
 // One half adder for two bits, or a full adder for every three.
 void BitHeap::add_adders(const std::string& name, const Expr& bits, int column, int level,
                          std::vector<Column>& next) {
-  const int count = std::max(bits.width() / 3, 1);
-  const Expr terms = count > 1 ? module_.wire(name, bits) : bits;
-  const Expr x = terms.slice(0, count);
-  const Expr y = terms.slice(count, count);
-  Expr sum = in_polarity(x ^ y, column);
-  Expr carry = column % 2 == 1 ? ~(x | y) : ~(x & y);
-  if (bits.width() > 2) {
-    const Expr z = terms.top(count);
-    sum = x ^ y ^ z;
-    carry = ~((x & y) | ((x ^ y) & z));
-  }
-  next[column].push_back({module_.wire(name + "_sum", sum), level + 1.0});
-  if (column + 1 == static_cast<int>(next.size())) return;
-  next[column + 1].push_back({module_.wire(name + "_carry", carry), level + 1.0});
+  const auto half_adder = [&] {
+    const Expr sum = module_.wire(name + "_sum", in_polarity(bits[0] ^ bits[1], column));
+    return std::pair(
+        sum, module_.wire(name + "_carry", column % 2 == 1 ? ~(bits[0] | bits[1]) : ~(bits[0] & bits[1])));
+  };
+  const auto [sum, carry] =
+      bits.width() == 2 ? half_adder()
+                        : module_.full_adders(name, bits.width() > 3 ? module_.wire(name, bits) : bits);
+  next[column].push_back({sum, level + 1.0});
+  if (column + 1 < static_cast<int>(next.size())) next[column + 1].push_back({carry, level + 1.0});
 }
 
 // A half adder removes no bit, so there is one only where the target needs it or it finishes the lowest
@@ -140,7 +144,7 @@ Expr BitHeap::ripple_sum() {
 
 Expr BitHeap::prefix_sum() {
   reduce_to(2);
-  module_.comment("The last two rows.");
+  module_.comment("Two rows are left, which one adder joins.");
   const Expr first = module_.wire("row0", row(0));
   return wrapping_add(first, module_.wire("row1", row(1)));
 }
@@ -149,6 +153,10 @@ Expr multiply(Module& module, const std::string& name, const Expr& a, const Expr
   if (a.is_ones() && a.width() == 1) return b;
   if (b.is_ones() && b.width() == 1) return a;
   const Range range{0, a.range().hi * b.range().hi};
+  module.comment(
+      fmt::format("{0}: the sum of the partial products. {0}C_lL adds bits of weight 2^C, which are active "
+                  "low where C is odd.",
+                  name));
   BitHeap heap(module, name, width_of(range));
   for (int j = 0; j < b.width(); ++j) {
     const Expr partial = module.wire(fmt::format("partial{}", j), a & b[j]);

@@ -43,6 +43,9 @@ class BitHeap {
   __extension__ unsigned __int128 constant_ = 0;
 };
 
+// Tells a reader of the module how to read the wires of the heap with this name.
+void explain_heaps(Module& module, const std::string& name);
+
 // Of two unsigned words.
 Expr multiply(Module& module, const std::string& name, const Expr& a, const Expr& b);
 

@@ -34,7 +34,8 @@ Expr multiply_signed(Module& module, const std::string& name, const Expr& word, 
   module.comment("Radix-4 Booth digits: each takes the factor once, twice or not at all, and may negate it.");
   const BoothDigits digits{module.wire("once", plain.once), module.wire("twice", plain.twice),
                            module.wire("minus", plain.minus)};
-  BitHeap heap(module, name, width);
+  BitHeap heap(module, "col", width);
+  explain_heaps(module, "col");
   for (int digit = 0; digit < digits.once.width(); ++digit) {
     // The factor is positive, so a row's sign is its digit's, which is also the carry that completes a
     // negation.

@@ -19,7 +19,9 @@ Expr rounds_up(Rounding rounding, const Expr& last, const Expr& guard, const Exp
 
 Expr round_magnitude(Module& module, const Unrounded& value, int mantissa_bits, Rounding rounding) {
   const Range range = value.exponent.range();
-  module.comment("Below the least exponent, the significand moves right instead.");
+  module.comment(
+      "An exponent below 1 gives a subnormal: the significand moves right by the deficit, and what falls off "
+      "is kept as a sticky bit.");
   const Expr is_tiny = module.wire("is_tiny", less(value.exponent, 1));
   const Expr deficit = within(1 - value.exponent, {0, std::max<std::int64_t>(1 - range.lo, 0)});
   const Expr amount = module.wire("deficit", mux(is_tiny, deficit, 0));
@@ -28,6 +30,7 @@ Expr round_magnitude(Module& module, const Unrounded& value, int mantissa_bits, 
   const Expr is_normal = value.significand.top(1) & ~is_tiny;
   const Expr field = module.wire("field", mux(is_normal, within(value.exponent, {0, range.hi}), 0));
   const Expr up = rounds_up(rounding, shifted.value[1], shifted.value[0], shifted.sticky | value.sticky);
+  module.comment("Round. A carry out of the mantissa raises the exponent field.");
   return module.wire("rounded",
                      concat({field, shifted.value.slice(1, mantissa_bits)}) + module.wire("round_up", up));
 }
@@ -38,18 +41,24 @@ Fp32Magnitude round_to_fp32(Module& module, const Expr& value, const Expr& stick
   const int most_padding = underflow == Underflow::gradual ? fp32_mantissa_bits + 2 : 1;
   const int padding =
       static_cast<int>(std::clamp<std::int64_t>(1 - top_exponent.range().lo, 0, most_padding));
-  module.comment("Normalise, but stop at the least exponent.");
-  const Expr room = module.wire("room", top_exponent + (padding - 1));
+  module.comment("The sum may move left only until its exponent is FP32's least, which leaves a subnormal.");
+  const Expr room = module.wire(
+      "room", top_exponent + named("ROOM_OFFSET", padding - 1,
+                                   "gives the longest shift that leaves an exponent of 1 or more"));
   const Expr limit = module.wire("limit", within(mux(room.is_negative(), 0, room), {0, room.range().hi}));
   const Normalised normal =
       normalise(module, "normal", resize(value, value.width() + padding), fp32_mantissa_bits + 3, limit);
 
-  module.comment("Round in two's complement. Negating then only inverts the bits and the increment.");
+  module.comment(
+      "Round to nearest even and take the magnitude with one increment: as -(x + up) is ~x + ~up, a negative "
+      "sum inverts both.");
   const Expr sign = module.wire("is_negative", value.is_negative());
   const Expr up = rounds_up(Rounding::ties_even, normal.value[1], normal.value[0], normal.sticky | sticky);
   const Expr step = module.wire("increment", up ^ sign);
   const Expr significand = module.wire("magnitude", normal.value.slice(1, fp32_mantissa_bits + 1) ^ sign);
-  const Expr start = module.wire("start_exponent", top_exponent + padding);
+  const Expr start = module.wire(
+      "start_exponent",
+      top_exponent + named("EXPONENT_OFFSET", padding, "gives the biased exponent before normalising"));
   const Expr exponent = module.wire(
       "result_exponent", within(start - normal.shift, {0, std::max<std::int64_t>(start.range().hi, 255)}));
   const Expr field = module.wire("unrounded_field", exponent & significand.top(1));

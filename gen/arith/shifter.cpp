@@ -40,6 +40,21 @@ Expr foresee_spare(Module& module, const std::string& name, const Expr& signific
   return ~is_needed;
 }
 
+std::string explain_normaliser(const std::string& name, bool is_signed, bool has_limit, bool foresees) {
+  std::string text = fmt::format(
+      "Shift out {1} by powers of two: {0}_shiftN says whether to move N places, and {0}_byN is the word "
+      "after that choice.",
+      name, is_signed ? "spare sign bits" : "leading zeros");
+  if (has_limit)
+    text += fmt::format(" {}_at_limitN says that the shift so far equals the upper bits of its limit.", name);
+  if (foresees)
+    text += fmt::format(
+        " For speed, {}_neededN tests each place where N bits could be the next to go, before the longer "
+        "shifts are known.",
+        name);
+  return text;
+}
+
 }  // namespace
 
 Expr or_tree(const std::vector<Expr>& words) {
@@ -111,6 +126,7 @@ Normalised normalise(Module& module, const std::string& name, const Expr& x, int
   Expr sticky = 0;
   std::vector<Expr> shift;
   const bool foresees = module.target().prefers_speed() && levels > 3;
+  if (levels > 2) module.comment(explain_normaliser(name, x.is_signed(), can_bind, foresees));
   const Expr significant =
       foresees && x.is_signed()
           ? module.wire(name + "_differs", word ^ concat({word.low(word.width() - 1), 0}))

@@ -109,7 +109,8 @@ Expr Expr::slice(int lsb, int width) const {
   Node node = unsigned_node(node_->op, width, {});
   switch (node_->op) {
     case Op::constant:
-      return bits(node_->value >> std::min(lsb, 63), width);
+      return labelled(bits(node_->value >> std::min(lsb, 63), width),
+                      lsb == 0 && width > 1 ? node_->label : nullptr);
     case Op::wire:
       node.value = node_->value;
       node.lsb = node_->lsb + lsb;
@@ -144,6 +145,22 @@ Expr bits(std::int64_t value, int width) {
   }
   return Expr(node);
 }
+
+Expr labelled(const Expr& x, std::shared_ptr<const Label> label) {
+  Node node = *x;
+  node.label = std::move(label);
+  return Expr(node);
+}
+
+Expr named(const std::string& name, const Expr& constant, const std::string& meaning) {
+  return labelled(constant, std::make_shared<const Label>(Label{name, meaning}));
+}
+
+Expr described(const Expr& x, const std::string& meaning) {
+  return is_constant(x) ? x : named("", x, meaning);
+}
+
+std::string meaning_of(const Expr& x) { return x->label ? x->label->meaning : ""; }
 
 Expr concat(const std::vector<Expr>& top_down) {
   std::vector<Expr> parts;

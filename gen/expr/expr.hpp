@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace mxhw::gen {
@@ -39,6 +40,14 @@ enum class Op {
 };
 
 struct Node;
+
+// What the Verilog says of a value: the comment on a port that carries it, and a constant's name as a
+// localparam.
+struct Label {
+  std::string name;
+  std::string meaning;
+  bool is_subtracted = false;  // whatever its sign turns out to be
+};
 
 class Expr {
  public:
@@ -77,6 +86,7 @@ struct Node {
   std::int64_t value = 0;        // a constant's bits, sign-extended, or a wire's index
   int lsb = 0;                   // of the bits taken from a wire
   bool lossless = false;         // widening the operands widens the result
+  std::shared_ptr<const Label> label{};
 };
 
 Expr bits(std::int64_t value, int width);
@@ -115,6 +125,12 @@ inline Expr as_signed(const Expr& x) { return with_range(x, full_range(x.width()
 inline Expr as_unsigned(const Expr& x) {
   return x.is_signed() ? with_range(x, full_range(x.width(), false)) : x;
 }
+
+// Only constants keep a name. One that folds into a sum with others names their total.
+Expr named(const std::string& name, const Expr& constant, const std::string& meaning);
+Expr described(const Expr& x, const std::string& meaning);
+Expr labelled(const Expr& x, std::shared_ptr<const Label> label);
+std::string meaning_of(const Expr& x);
 
 // Bits of a wire, which is a circuit's wire or a netlist's net, by its index.
 Expr wire_bits(int wire, int lsb, int width);

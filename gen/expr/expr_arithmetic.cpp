@@ -15,7 +15,7 @@ int common_width(const Expr& a, const Expr& b) {
 
 Expr lossless(Op op, const Expr& a, const Expr& b, Range range) {
   expect(std::max(a.width(), b.width()) < max_ranged_width, "too wide for lossless arithmetic");
-  if (range.lo == range.hi) return range.lo;
+  if (range.lo == range.hi) return labelled(range.lo, b->op == Op::constant ? b->label : nullptr);
   if (b.is_zero()) return a;
   const int width = std::max({a.width(), b.width(), width_of(range)});
   return Expr({.op = op,
@@ -31,14 +31,19 @@ Expr comparison(Op op, const Expr& a, const Expr& b) {
 }
 
 // Successive constants become one.
-Expr offset(const Expr& x, std::int64_t amount) {
+Expr offset(const Expr& x, std::int64_t amount, std::shared_ptr<const Label> label) {
   const bool is_sum = x->lossless && x->op != Op::mux;
   if (is_sum && x->operands[1]->op == Op::constant) {
-    const std::int64_t earlier = x->operands[1].range().lo;
-    return offset(x->operands[0], amount + (x->op == Op::add ? earlier : -earlier));
+    const Expr& earlier = x->operands[1];
+    const std::int64_t total = amount + (x->op == Op::add ? earlier.range().lo : -earlier.range().lo);
+    return offset(x->operands[0], total, label ? std::move(label) : earlier->label);
   }
-  return lossless(amount < 0 ? Op::subtract : Op::add, x, std::abs(amount),
+  return lossless(amount < 0 ? Op::subtract : Op::add, x, labelled(std::abs(amount), std::move(label)),
                   {x.range().lo + amount, x.range().hi + amount});
+}
+
+std::shared_ptr<const Label> as_subtracted(const std::shared_ptr<const Label>& label) {
+  return label ? std::make_shared<const Label>(Label{label->name, label->meaning, true}) : nullptr;
 }
 
 }  // namespace
@@ -57,7 +62,9 @@ Expr with_range(const Expr& x, Range range) {
 Expr resize(const Expr& x, int width) {
   if (width == x.width()) return x;
   if (width < x.width()) return x.low(width);
-  if (!x->lossless) return with_range(concat({repeat(x.is_negative(), width - x.width()), x}), x.range());
+  if (!x->lossless) {
+    return labelled(with_range(concat({repeat(x.is_negative(), width - x.width()), x}), x.range()), x->label);
+  }
   Node node = *x;
   node.width = width;
   for (std::size_t i = node.op == Op::mux ? 1 : 0; i < node.operands.size(); ++i) {
@@ -84,12 +91,12 @@ Expr mux(const Expr& select, const Expr& if_true, const Expr& if_false) {
 
 Expr operator+(const Expr& a, const Expr& b) {
   if (a.is_zero()) return b;
-  if (b->op == Op::constant) return offset(a, b.range().lo);
+  if (b->op == Op::constant) return offset(a, b.range().lo, b->label);
   return lossless(Op::add, a, b, {a.range().lo + b.range().lo, a.range().hi + b.range().hi});
 }
 
 Expr operator-(const Expr& a, const Expr& b) {
-  if (b->op == Op::constant) return offset(a, -b.range().lo);
+  if (b->op == Op::constant) return offset(a, -b.range().lo, as_subtracted(b->label));
   return lossless(Op::subtract, a, b, {a.range().lo - b.range().hi, a.range().hi - b.range().lo});
 }
 

@@ -9,6 +9,12 @@ int Netlist::add(Net net) {
   return static_cast<int>(nets.size()) - 1;
 }
 
+int Netlist::find(const std::string& net) const {
+  const auto found = std::ranges::find(nets, net, &Net::name);
+  expect(found != nets.end(), "no such net");
+  return static_cast<int>(found - nets.begin());
+}
+
 Expr Netlist::read(int net) const { return wire_bits(net, 0, nets[net].width); }
 
 std::vector<std::string> Netlist::children() const {
@@ -21,35 +27,66 @@ std::vector<std::string> Netlist::children() const {
   return found;
 }
 
-void for_each_read(const Netlist& netlist, const Statement& statement,
-                   const std::function<void(int, int, int)>& visit) {
-  const auto read = [&](const Expr& value) {
-    for_each_node(value, [&](const Expr& x) {
-      if (x->op == Op::wire) visit(static_cast<int>(x->value), x->lsb, x.width());
-    });
+int whole_net(const Netlist& netlist, const Expr& value) {
+  const bool is_whole = value->op == Op::wire && value.width() == netlist.nets[value->value].width;
+  return is_whole ? static_cast<int>(value->value) : -1;
+}
+
+void rewrite(Statement& statement, const std::function<Expr(const Expr&)>& read,
+             const std::function<int(int)>& driven) {
+  const auto rewrite_all = [&](std::vector<Assign>& assigns) {
+    for (Assign& assign : assigns) assign = {driven(assign.net), read(assign.value)};
   };
-  std::visit(Overloaded{[](const Heading&) {}, [](const Declare&) {},
-                        [&](const Assign& assign) { read(assign.value); },
-                        [&](const Gather& gather) {
-                          for (const Gather::Column& column : gather.columns) {
-                            for (int item = 0; item < netlist.nets[column.net].width; ++item) {
-                              visit(column.vector,
-                                    item * column.item_width + column.bit - netlist.nets[column.vector].lsb,
-                                    1);
-                            }
-                          }
-                        },
-                        [&](const Registers& registers) {
-                          for (const Expr& control : {registers.clock, registers.reset_n, registers.enable})
-                            read(control);
-                          for (const Registers::Load& load : registers.loads) read(load.value);
-                        },
-                        [&](const Instance& instance) {
-                          for (const Instance::Connection& connection : instance.connections) {
-                            if (connection.direction == Direction::input) read(connection.value);
-                          }
-                        }},
-             statement);
+  const auto rewrite_connection = [&](Instance::Connection& connection) {
+    const Expr& value = connection.value;
+    connection.value = connection.direction == Direction::input
+                           ? read(value)
+                           : wire_bits(driven(static_cast<int>(value->value)), 0, value.width());
+  };
+  std::visit(
+      Overloaded{[](Comment&) {},
+                 [&](Assign& assign) {
+                   assign = {driven(assign.net), read(assign.value)};
+                 },
+                 [&](ForEach& loop) { rewrite_all(loop.assigns); },
+                 [&](Registers& registers) {
+                   for (Expr* control : {&registers.clock, &registers.reset_n, &registers.enable}) {
+                     if (*control) *control = read(*control);
+                   }
+                   rewrite_all(registers.loads);
+                 },
+                 [&](Instance& instance) { std::ranges::for_each(instance.connections, rewrite_connection); },
+                 [&](Assertions& assertions) {
+                   assertions.clock = read(assertions.clock);
+                   for (Assertions::Rule& rule : assertions.rules) rule.is_broken = read(rule.is_broken);
+                 }},
+      statement);
+}
+
+void for_each_read(const Statement& statement, const std::function<void(int, int, int)>& visit) {
+  const auto* loop = std::get_if<ForEach>(&statement);
+  const auto visit_items = [&](const Expr& x) {
+    if (x->op != Op::wire) return;
+    const auto net = static_cast<int>(x->value);
+    const int stride = loop != nullptr && loop->strides.contains(net) ? loop->strides.at(net) : 0;
+    for (int item = 0; item < (stride > 0 ? count_of(loop->count) : 1); ++item)
+      visit(net, x->lsb + item * stride, x.width());
+  };
+  Statement copy = statement;
+  rewrite(
+      copy,
+      [&](const Expr& value) {
+        for_each_node(value, visit_items);
+        return value;
+      },
+      std::identity());
+}
+
+std::vector<int> driven_nets(const Statement& statement) {
+  std::vector<int> nets;
+  Statement copy = statement;
+  rewrite(copy, std::identity(), [&](int net) { return nets.emplace_back(net); });
+  return nets;
 }
 
 }  // namespace mxhw::gen

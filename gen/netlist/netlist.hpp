@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <variant>
 #include <vector>
@@ -18,21 +19,19 @@ enum class Direction { internal, input, output };
 struct Net {
   std::string name;
   int width = 1;
-  std::string comment{};
+  std::string comment{};  // of a port, or of a register that holds state
   Direction direction = Direction::internal;
   int lsb = 0;  // the index that its lowest bit is declared with; expressions count from 0
   bool is_signed = false;
 };
 
-// In the statements, a net is its index, and so is an expression's wire.
+// In the statements, a net is its index, and so is an expression's wire. A count is a constant, which may be
+// named.
 
-struct Heading {
+// Starts a paragraph, or a section of them.
+struct Comment {
   std::string text;
-};
-
-struct Declare {
-  int net;
-  bool starts_paragraph;
+  bool is_heading = false;
 };
 
 struct Assign {
@@ -40,56 +39,65 @@ struct Assign {
   Expr value;
 };
 
-// Each net takes one bit of every item of a vector.
-struct Gather {
-  struct Column {
-    int net;
-    int vector;
-    int item_width;
-    int bit;
-  };
-  std::vector<Column> columns;
+// The same assignments for each of `count` items. They are written for item 0, and a net with a stride moves
+// on by that many bits for each further item.
+struct ForEach {
+  Expr count;
+  std::vector<Assign> assigns;
+  std::map<int, int> strides;
 };
 
 struct Registers {
-  struct Load {
-    int net;
-    Expr value;
-  };
   Expr clock;
   Expr reset_n;  // clears them at once; empty if they have no reset
   Expr enable;
-  std::vector<Load> loads;
+  std::vector<Assign> loads;
 };
 
 struct Instance {
-  // Where the value is wider than the port, copy i takes item (i / stride) of it, modulo their number.
+  // Which item of a vector copy i takes, where the copies stand in rows.
+  enum class Item { own, of_row, of_column };
   struct Connection {
     std::string port;
     Direction direction;
     Expr value;
-    int width;
-    int stride = 1;
+    int width;  // of the port: a wider value is a vector of items
+    Item item = Item::own;
   };
   std::string module;
   std::string name;
-  int count = 1;
   std::vector<Connection> connections{};
+  std::vector<std::pair<std::string, int>> parameters{};
+  Expr count = 1;
+  Expr row_length = 1;
 };
 
-using Statement = std::variant<Heading, Declare, Assign, Gather, Registers, Instance>;
+// Each stops a simulation, with its message, at a clock edge where `is_broken` is high.
+struct Assertions {
+  struct Rule {
+    Expr is_broken;
+    std::string message;
+  };
+  Expr clock;
+  std::vector<Rule> rules;
+};
+
+using Statement = std::variant<Comment, Assign, ForEach, Registers, Instance, Assertions>;
 
 // One module.
 struct Netlist {
   std::string name;
   std::string description;
-  std::vector<std::string> notes{};  // further lines of the header
+  std::vector<std::string> notes{};  // further paragraphs of the header
   Part part = Part::control;
   std::vector<Net> nets{};
   std::vector<int> ports{};
   std::vector<Statement> statements{};
+  std::vector<Statement> checks{};  // for simulation alone, under the define MXHW_ASSERTIONS
+  std::string hand_written{};       // of a module from rtl/lib, which has nothing else but its name
 
   int add(Net net);
+  int find(const std::string& net) const;
   Expr read(int net) const;
   // The modules that it instantiates, each once.
   std::vector<std::string> children() const;
@@ -98,9 +106,18 @@ struct Netlist {
 // Modules, each after those that it instantiates, so the top is last.
 using Hierarchy = std::vector<Netlist>;
 
+inline int count_of(const Expr& count) { return static_cast<int>(count.range().lo); }
+
+// The net, if the value is all of one and nothing else; otherwise -1.
+int whole_net(const Netlist& netlist, const Expr& value);
+
 // Calls visit(net, lsb, width) for each run of bits that the statement reads.
-void for_each_read(const Netlist& netlist, const Statement& statement,
-                   const std::function<void(int, int, int)>& visit);
+void for_each_read(const Statement& statement, const std::function<void(int, int, int)>& visit);
+std::vector<int> driven_nets(const Statement& statement);
+
+// Replaces each expression that the statement reads, and each net that it drives.
+void rewrite(Statement& statement, const std::function<Expr(const Expr&)>& read,
+             const std::function<int(int)>& driven);
 
 template <typename... Handlers>
 struct Overloaded : Handlers... {

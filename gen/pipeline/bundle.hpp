@@ -15,9 +15,9 @@ inline Bundle inputs(Module& module, const std::string& prefix, Bundle bundle) {
   return bundle;
 }
 
-inline Bundle input_items(Module& module, const std::string& prefix, Bundle bundle, int items = 0,
-                          int stride = 1) {
-  for (auto& [name, value] : bundle) value = module.input_item(prefix + name, value, items, stride);
+inline Bundle input_items(Module& module, const std::string& prefix, Bundle bundle,
+                          Instance::Item which = Instance::Item::own) {
+  for (auto& [name, value] : bundle) value = module.input_item(prefix + name, value, which);
   return bundle;
 }
 

@@ -6,8 +6,8 @@
 namespace mxhw::gen {
 namespace {
 
-Expr reference(int wire, int width, Range range) {
-  return Expr({.op = Op::wire, .width = width, .range = range, .value = wire});
+Expr reference(int index, const Wire& wire, Range range) {
+  return described(with_range(wire_bits(index, 0, wire.width), range), wire.meaning);
 }
 
 bool is_uniform(const Expr& value) { return value.is_zero() || value.is_ones(); }
@@ -21,7 +21,14 @@ const std::set<std::string>& reserved_names() {
 }
 
 int Circuit::instances(int module) const {
-  return module < 0 ? 1 : modules[module].count * instances(modules[module].parent);
+  return module < 0 ? 1 : count_of(modules[module].count) * instances(modules[module].parent);
+}
+
+std::string Circuit::instance_name(int module) const {
+  const std::string& own = modules[module].name;
+  const std::string& parent = modules[modules[module].parent].name;
+  const std::size_t first_word = own.find('_') + 1;
+  return first_word > 0 && parent.starts_with(own.substr(0, first_word)) ? own.substr(first_word) : own;
 }
 
 void Circuit::add_fanout_delays() {
@@ -63,8 +70,12 @@ Module::Module(Circuit& circuit, const std::string& description, Part part) : ci
   for (const Port& port : circuit.ports) {
     info().names.insert(port.name);
     if (!port.is_input) continue;
-    circuit.wires.push_back(
-        {.kind = Kind::input, .name = port.name, .width = port.width, .anchorage = Anchorage::entry});
+    circuit.wires.push_back({.kind = Kind::input,
+                             .name = port.name,
+                             .width = port.width,
+                             .anchorage = Anchorage::entry,
+                             .meaning = port.description,
+                             .item = wire_bits(0, 0, port.width / port.items)});
   }
 }
 
@@ -94,8 +105,10 @@ double Module::arrival(const Expr& value) const {
 
 Expr Module::add(Wire wire, Range range, int reads_from) {
   const bool is_port = wire.kind == Kind::shared_port || wire.kind == Kind::item_port;
-  const double fanout = is_port ? target().delays.fanout(info().count * wire.width / wire.value.width()) : 0;
+  const double fanout =
+      is_port ? target().delays.fanout(count_of(info().count) * wire.width / wire.value.width()) : 0;
   wire.module = index_;
+  if (wire.value) wire.meaning = meaning_of(wire.value);
   wire.reads = reads_of(wire.value, target().delays);
   wire.arrival = arrival(wire.value) + fanout;
   for (Read& read : wire.reads) {
@@ -104,7 +117,7 @@ Expr Module::add(Wire wire, Range range, int reads_from) {
   }
   if (wire.kind != Kind::sink) wire.comment = std::exchange(info().pending_comment, "");
   circuit_->wires.push_back(wire);
-  return reference(static_cast<int>(circuit_->wires.size()) - 1, wire.width, range);
+  return reference(static_cast<int>(circuit_->wires.size()) - 1, wire, range);
 }
 
 void Module::comment(const std::string& text) { info().pending_comment = text; }
@@ -117,17 +130,37 @@ Expr Module::wire(const std::string& name, const Expr& value) {
   return add({.name = claim(name), .width = value.width(), .value = value}, value.range(), index_);
 }
 
-Expr Module::column(const std::string& name, const Expr& vector, int items, int bit) {
+Expr Module::column(const std::string& name, const Expr& vector, const Expr& count, int bit) {
+  const int items = count_of(count);
   if (items == 1) return vector[bit];
   if (items == vector.width() || is_uniform(vector)) return vector.low(items);
   expect(is_whole_wire(vector), "columns come from a whole wire");
-  return add({.kind = Kind::column, .name = claim(name), .width = items, .value = vector, .bit = bit},
+  return add({.kind = Kind::column,
+              .name = claim(name),
+              .width = items,
+              .value = vector,
+              .bit = bit,
+              .items = count},
              full_range(items, false), index_);
 }
 
-Module Module::instantiate(const std::string& name, const std::string& description, Part part, int count) {
+std::pair<Expr, Expr> Module::full_adders(const std::string& name, const Expr& terms) {
+  const int count = terms.width() / 3;
+  const Expr x = terms.low(count);
+  const Expr y = terms.slice(count, count);
+  const Expr z = terms.top(count);
+  const std::size_t first = circuit_->wires.size();
+  const Expr sum = wire(name + "_sum", x ^ y ^ z);
+  const Expr carry = wire(name + "_carry", ~((x & y) | ((x ^ y) & z)));
+  const bool has_folded = x->op == Op::constant || y->op == Op::constant || z->op == Op::constant;
+  if (!has_folded) circuit_->wires[first].terms = terms;
+  return {sum, carry};
+}
+
+Module Module::instantiate(const std::string& name, const std::string& description, Part part,
+                           const Expr& count, const Expr& row_length) {
   expect(std::ranges::count(circuit_->modules, name, &ModuleInfo::name) == 0, "two modules have one name");
-  circuit_->modules.push_back({name, description, part, index_, count});
+  circuit_->modules.push_back({name, description, part, index_, count, row_length});
   return {circuit_, static_cast<int>(circuit_->modules.size()) - 1};
 }
 
@@ -141,8 +174,12 @@ Expr Module::input(const std::string& name, const Expr& parent_value) {
              parent_value.range(), info().parent);
 }
 
-Expr Module::input_item(const std::string& name, const Expr& parent_vector, int items, int stride) {
-  if (items == 0) items = info().count;
+Expr Module::input_item(const std::string& name, const Expr& parent_vector, Instance::Item which) {
+  const int count = count_of(info().count);
+  const int row_length = count_of(info().row_length);
+  const int items = which == Instance::Item::own      ? count
+                    : which == Instance::Item::of_row ? count / row_length
+                                                      : row_length;
   if (items == 1) return input(name, parent_vector);
   const int width = parent_vector.width() / items;
   if (is_uniform(parent_vector)) return parent_vector.low(width);
@@ -152,19 +189,19 @@ Expr Module::input_item(const std::string& name, const Expr& parent_vector, int 
               .name = claim(name),
               .width = width,
               .value = vector,
-              .stride = stride,
+              .which = items == count ? Instance::Item::own : which,
               .item = item},
              item && item.width() == width ? item.range() : full_range(width, false), info().parent);
 }
 
 Expr Module::output(const std::string& name, const Expr& value) {
-  const int count = info().count;
+  const int count = count_of(info().count);
   const int width = value.width() * count;
   if (count == 1 && value->op == Op::constant) return value;
   if (is_uniform(value)) return repeat(any(value), width);
   Module outside = parent();
   return outside.add({.kind = Kind::gathered,
-                      .name = outside.claim(info().name + "_" + name),
+                      .name = outside.claim(circuit_->instance_name(index_) + "_" + name),
                       .width = width,
                       .value = value,
                       .port = claim(name),
@@ -176,7 +213,7 @@ Expr Module::output(const std::string& name, const Expr& value) {
 Expr Module::top_input(const std::string& name) const {
   const auto found = std::ranges::find(circuit_->wires, name, &Wire::name);
   expect(found != circuit_->wires.end() && found->kind == Kind::input, "no such input port");
-  return reference(static_cast<int>(found - circuit_->wires.begin()), found->width,
+  return reference(static_cast<int>(found - circuit_->wires.begin()), *found,
                    full_range(found->width, false));
 }
 
@@ -197,17 +234,18 @@ int Module::sink(const Expr& value, Anchorage anchorage, const std::string& name
   return static_cast<int>(add(wire, value.range(), index_)->value);
 }
 
-Expr Module::add_register(Kind kind, const std::string& name, int width, Anchorage anchorage) {
-  return add({.kind = kind, .name = claim(name), .width = width, .anchorage = anchorage},
+Expr Module::add_register(Kind kind, const std::string& name, int width, Anchorage anchorage,
+                          const std::string& meaning) {
+  return add({.kind = kind, .name = claim(name), .width = width, .anchorage = anchorage, .meaning = meaning},
              full_range(width, false), index_);
 }
 
-Expr Module::control_register(const std::string& name, int width) {
-  return add_register(Kind::control, name, width, Anchorage::entry);
+Expr Module::control_register(const std::string& name, int width, const std::string& meaning) {
+  return add_register(Kind::control, name, width, Anchorage::entry, meaning);
 }
 
-Expr Module::loop_register(const std::string& name, int width) {
-  return add_register(Kind::loop, name, width, Anchorage::loop_start);
+Expr Module::loop_register(const std::string& name, int width, const std::string& meaning) {
+  return add_register(Kind::loop, name, width, Anchorage::loop_start, meaning);
 }
 
 Expr Module::close(const Expr& state, const Expr& next) {
@@ -220,6 +258,7 @@ Expr Module::close(const Expr& state, const Expr& next) {
               .name = circuit_->wires[index].name,
               .width = state.width(),
               .anchorage = Anchorage::read_out,
+              .meaning = circuit_->wires[index].meaning,
               .next = index},
              state.range(), index_);
 }
@@ -228,7 +267,7 @@ Expr Module::hand_off(const std::string& name, const Expr& value, const Expr& en
   if (value->op == Op::constant) return value;
   const int next_sink = sink(value, Anchorage::loop_start);
   const int enable_sink = enable.is_ones() ? -1 : sink(enable, Anchorage::loop_start);
-  const Expr held = add_register(Kind::handoff, name, value.width(), Anchorage::read_out);
+  const Expr held = add_register(Kind::handoff, name, value.width(), Anchorage::read_out, meaning_of(value));
   circuit_->wires.back().next = next_sink;
   circuit_->wires.back().enable = enable_sink;
   return with_range(held, value.range());

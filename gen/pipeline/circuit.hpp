@@ -5,6 +5,7 @@
 #include <mxhw/unit.hpp>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gen/netlist/netlist.hpp"
@@ -36,16 +37,21 @@ struct Wire {
   int width = 0;
   Expr value{};
   Anchorage anchorage = Anchorage::anywhere;
-  std::string comment{};
-  std::string port{};  // gathered: the child's output
-  int child = -1;      // gathered: the child
-  int bit = 0;         // column: which bit of each item
-  int stride = 1;      // item_port: how many neighbouring instances share an item
-  Expr item{};         // a vector's innermost item, whose range its items get back
-  int next = -1;       // a register's sink; settled: the register
-  int enable = -1;     // handoff: the sink that enables it, if any
+  std::string comment{};                       // on the statements from here on
+  std::string meaning{};                       // of a port or a register
+  std::string port{};                          // gathered: the child's output
+  int child = -1;                              // gathered: the child
+  int bit = 0;                                 // column: which bit of each item
+  Expr items{};                                // column: how many
+  Instance::Item which = Instance::Item::own;  // item_port
+  Expr terms{};     // the sum of a row of full adders: their inputs, with the carries in the next wire
+  Expr item{};      // a vector's innermost item, whose range its items get back
+  int next = -1;    // a register's sink; settled: the register
+  int enable = -1;  // handoff: the sink that enables it, if any
   std::vector<Read> reads{};
   double arrival = 0;  // with no pipeline registers
+
+  bool is_state() const { return kind == Kind::control || kind == Kind::loop || kind == Kind::handoff; }
 };
 
 struct ModuleInfo {
@@ -53,7 +59,9 @@ struct ModuleInfo {
   std::string description;
   Part part = Part::control;
   int parent = -1;
-  int count = 1;  // in its parent
+  Expr count = 1;  // in its parent
+  Expr row_length = 1;
+  std::vector<std::string> notes{};
   std::set<std::string> names{};
   std::string pending_comment{};
 };
@@ -73,7 +81,11 @@ struct Circuit {
   int busy = -1;   // no beat can be accepted
   int steps = -1;  // the accumulators take a step
 
+  std::vector<std::string> held_through_run{};  // inputs that must be equal on every beat of a run
+
   int instances(int module) const;
+  // Within "a_block", the module "a_decode" is just "decode", so that "b_block" can print alike.
+  std::string instance_name(int module) const;
   // The wires that an output depends on.
   std::vector<bool> live_wires() const;
   // Once the circuit is complete: a bit that drives many gates is late for every one of its readers.
@@ -92,16 +104,23 @@ class Module {
   // Names a value. A constant stays a constant, and a name that is taken gets a number.
   Expr wire(const std::string& name, const Expr& value);
   // Bit `bit` of each of the `items` equal items of a wire.
-  Expr column(const std::string& name, const Expr& vector, int items, int bit);
+  Expr column(const std::string& name, const Expr& vector, const Expr& items, int bit);
+  // The sums and inverted carries of N full adders, of which adder n takes bit n of each third of `terms`.
+  std::pair<Expr, Expr> full_adders(const std::string& name, const Expr& terms);
+  // Adds a paragraph to the module's header.
+  void explain(const std::string& text) { info().notes.push_back(text); }
   // Explains the next wire, in the Verilog.
   void comment(const std::string& text);
   double arrival(const Expr& value) const;
   const Target& target() const { return circuit_->target; }
 
-  Module instantiate(const std::string& name, const std::string& description, Part part, int count = 1);
+  // Counts are constants, which may be named. A port's comment is the meaning of the value that it carries.
+  Module instantiate(const std::string& name, const std::string& description, Part part,
+                     const Expr& count = 1, const Expr& row_length = 1);
   Expr input(const std::string& name, const Expr& parent_value);
-  // Instance i takes item (i / stride) mod items; by default there is one item for each instance.
-  Expr input_item(const std::string& name, const Expr& parent_vector, int items = 0, int stride = 1);
+  // The vector has an item for each instance, or for each of their rows or columns.
+  Expr input_item(const std::string& name, const Expr& parent_vector,
+                  Instance::Item which = Instance::Item::own);
   // Returns the parent's view: every instance's value, the first lowest.
   Expr output(const std::string& name, const Expr& value);
 
@@ -109,14 +128,16 @@ class Module {
   void top_output(const std::string& name, const Expr& value);
 
   // Counts beats on the input side. It resets to zero, and loads whenever the pipeline moves.
-  Expr control_register(const std::string& name, int width);
+  Expr control_register(const std::string& name, int width, const std::string& meaning);
   // Loads when the accumulators step.
-  Expr loop_register(const std::string& name, int width);
+  Expr loop_register(const std::string& name, int width, const std::string& meaning);
   // Gives a register its next value. For a loop register, returns the read-out's view of it.
   Expr close(const Expr& state, const Expr& next);
   // Passes a value to the read-out, in time with the accumulators.
   Expr hand_off(const std::string& name, const Expr& value, const Expr& enable = 1);
   void drive_handshake(const Expr& emits, const Expr& busy, const Expr& steps);
+  // A top-level input that must be equal on every beat of a run.
+  void expect_held(const std::string& port) { circuit_->held_through_run.push_back(port); }
 
  private:
   Module(Circuit* circuit, int index) : circuit_(circuit), index_(index) {}
@@ -128,7 +149,8 @@ class Module {
   Expr item_of(const Expr& vector) const;
   Expr add(Wire wire, Range range, int reads_from);
   int sink(const Expr& value, Anchorage anchorage, const std::string& name = "");
-  Expr add_register(Kind kind, const std::string& name, int width, Anchorage anchorage);
+  Expr add_register(Kind kind, const std::string& name, int width, Anchorage anchorage,
+                    const std::string& meaning);
 
   Circuit* circuit_;
   int index_;

@@ -3,13 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
-#include <utility>
+#include <set>
 
+#include "gen/netlist/library.hpp"
+#include "gen/pipeline/assertions.hpp"
+#include "gen/pipeline/handshake.hpp"
 #include "gen/pipeline/signals.hpp"
 
 namespace mxhw::gen {
 namespace {
+
+// What a submodule may need from the top, in the order of its ports.
+constexpr std::array<std::pair<const char*, const char*>, 4> controls{
+    {{"clk", "clock"},
+     {"rst_n", "asynchronous reset, active low"},
+     {"advance", "the pipeline moves on this edge"},
+     {"step", "the accumulators take a beat on this edge"}}};
 
 bool is_input_port(const Wire& wire) {
   return wire.kind == Kind::shared_port || wire.kind == Kind::item_port;
@@ -18,20 +29,30 @@ bool is_input_port(const Wire& wire) {
 // The module whose instance a wire connects to, if any.
 int port_owner(const Wire& wire) { return is_input_port(wire) ? wire.module : wire.child; }
 
+std::string port_comment(const std::string& meaning, int width, int item_width) {
+  if (item_width == width) return meaning;
+  return fmt::format("{} x {} bit{}: {}", width / item_width, item_width, item_width > 1 ? "s" : "", meaning);
+}
+
 // What the lowering of every module shares.
 struct Context {
   const Circuit& circuit;
   const Schedule& schedule;
   std::vector<int> live{};
-  std::map<int, std::map<std::string, int>> clocking{};  // the nets of each module's clock, reset and enables
+  std::map<int, std::set<int>> slots{};                  // that each module has a part in
+  std::map<int, std::map<std::string, int>> clocking{};  // the nets of the controls that each module needs
+  Hierarchy modules{};
 
   std::string module_name(int module) const {
     return module == 0 ? circuit.name : circuit.name + "_" + circuit.modules[module].name;
   }
 
+  bool spans_slots(int module) const { return module == 0 || slots.at(module).size() > 1; }
+
   std::string port_name(int index) const {
     const Wire& wire = circuit.wires[index];
-    return (is_input_port(wire) ? wire.name : wire.port) + schedule.suffix(schedule.slot[index]);
+    return (is_input_port(wire) ? wire.name : wire.port) +
+           (spans_slots(port_owner(wire)) ? schedule.suffix(schedule.slot[index]) : "");
   }
 
   // The live wires of a module's ports, inputs first.
@@ -53,53 +74,54 @@ class ModuleLowering {
         circuit_(context.circuit),
         schedule_(context.schedule),
         module_(module),
-        netlist_{.name = context.module_name(module),
-                 .description = circuit_.modules[module].description,
-                 .part = circuit_.modules[module].part},
-        signals_(circuit_, schedule_, module, netlist_) {}
+        netlist_{context.module_name(module), info().description, info().notes, info().part},
+        signals_(circuit_, schedule_, module, context.spans_slots(module), netlist_) {}
 
   Netlist lower() {
     const bool has_handshake = module_ == 0 && circuit_.stages > 0;
     if (module_ == 0) add_top_ports();
-    if (has_handshake) declare_handshake();
-    bool is_first = true;
-    for (const int index : state()) add(Declare{net(index), std::exchange(is_first, false)});
-    add(Heading{});
+    if (has_handshake) open_handshake(netlist_, circuit_.steps >= 0);
     for (int slot = 0; slot <= *std::ranges::max_element(schedule_.slot); ++slot) lower_slot(slot);
-    load_state();
-    if (has_handshake) drive_handshake();
+    if (has_handshake) {
+      close_handshake(netlist_, {circuit_.stages, value_or(circuit_.emits, control("in_valid")),
+                                 value_or(circuit_.busy, 0), value_or(circuit_.steps, {})});
+      add_assertions(netlist_, circuit_.ports, circuit_.held_through_run);
+    }
     if (module_ > 0) add_inner_ports();
+    if (circuit_.stages > 0 && context_.spans_slots(module_)) explain_suffixes();
     return netlist_;
   }
 
  private:
+  const ModuleInfo& info() const { return circuit_.modules[module_]; }
   int net(int wire) const { return signals_.of(wire)[0]; }
+  Expr value_or(int sink, const Expr& otherwise) const {
+    return sink >= 0 ? signals_.value_of(sink) : otherwise;
+  }
   void add(Statement statement) { netlist_.statements.push_back(std::move(statement)); }
 
-  int named(const std::string& name) const {
-    return static_cast<int>(std::ranges::find(netlist_.nets, name, &Net::name) - netlist_.nets.begin());
+  void explain_suffixes() {
+    netlist_.notes.push_back(
+        std::string("A name that ends in _sN is of stage N: it follows N registers from the unit's inputs.") +
+        (schedule_.loop_end > schedule_.loop_start
+             ? " One that ends in _rN follows register N of the accumulators' loop."
+             : ""));
   }
 
   // The clock, the reset or an enable. A submodule gains a port for it.
   Expr control(const std::string& name) {
-    if (module_ == 0) return netlist_.read(named(name));
+    if (module_ == 0) return netlist_.read(netlist_.find(name));
     const auto [found, is_new] = context_.clocking[module_].try_emplace(name);
     if (is_new) found->second = netlist_.add({name, 1, "", Direction::input});
     return netlist_.read(found->second);
   }
 
-  void add_registers(const Expr& enable, std::vector<Registers::Load> loads, bool has_reset = false) {
-    add(Registers{control("clk"), has_reset ? control("rst_n") : Expr(), enable, std::move(loads)});
-  }
-
   void add_top_ports() {
     for (const Port& port : circuit_.ports) {
-      const std::string items =
-          port.items > 1 ? fmt::format("{} x {} bits: ", port.items, port.width / port.items) : "";
-      const int index = port.is_input ? named(port.name) : netlist_.add({});
+      const int index = port.is_input ? netlist_.find(port.name) : netlist_.add({});
       netlist_.nets[index] = {port.name,
                               port.width,
-                              items + port.description,
+                              port_comment(port.description, port.width, port.width / port.items),
                               port.is_input ? Direction::input : Direction::output,
                               0,
                               port.is_signed};
@@ -108,92 +130,38 @@ class ModuleLowering {
   }
 
   void add_inner_ports() {
-    for (const auto& [name, index] : context_.clocking[module_]) netlist_.ports.push_back(index);
+    for (const auto& [name, meaning] : controls) {
+      if (!context_.clocking[module_].contains(name)) continue;
+      netlist_.nets[netlist_.ports.emplace_back(netlist_.find(name))].comment = meaning;
+    }
     for (const int index : context_.ports_of(module_)) {
-      const bool is_input = is_input_port(circuit_.wires[index]);
-      netlist_.ports.push_back(is_input ? net(index) : named(context_.port_name(index)));
-      if (is_input) netlist_.nets[net(index)].direction = Direction::input;
-    }
-  }
-
-  void declare_handshake() {
-    const int advance =
-        netlist_.add({"advance", 1, "Every stage moves at once, unless a result is waiting to be taken."});
-    add(Assign{advance, ~control("out_valid") | control("out_ready")});
-    if (circuit_.steps >= 0) add(Declare{netlist_.add({"step"}), false});
-  }
-
-  void drive_handshake() {
-    const int stages = circuit_.stages;
-    const Expr advance = control("advance");
-    const Expr enters = circuit_.emits >= 0 ? signals_.value_of(circuit_.emits) : control("in_valid");
-    const int valid =
-        netlist_.add({.name = "valid", .width = stages, .comment = "Which stages hold a result.", .lsb = 1});
-    add(Declare{valid, true});
-    add_registers(advance, {{valid, concat({netlist_.read(valid).low(stages - 1), enters})}}, true);
-    add(Heading{});
-    add(Assign{named("in_ready"),
-               circuit_.busy >= 0 ? advance & ~signals_.value_of(circuit_.busy) : advance});
-    add(Assign{named("out_valid"), netlist_.read(valid).top(1)});
-    if (circuit_.steps >= 0) add(Assign{named("step"), advance & signals_.value_of(circuit_.steps)});
-  }
-
-  // The registers that the circuit itself asked for.
-  std::vector<int> state() const {
-    std::vector<int> found;
-    std::ranges::copy_if(context_.live, std::back_inserter(found), [&](int index) {
       const Wire& wire = circuit_.wires[index];
-      return wire.module == module_ &&
-             (wire.kind == Kind::control || wire.kind == Kind::loop || wire.kind == Kind::handoff);
-    });
-    return found;
-  }
-
-  void load_state() {
-    struct Group {
-      int rank;
-      Expr enable;
-      std::vector<Registers::Load> loads;
-    };
-    std::vector<Group> groups;
-    for (const int index : state()) {
-      const Wire& wire = circuit_.wires[index];
-      const int rank = wire.kind == Kind::control ? 0 : wire.kind == Kind::loop ? 3 : wire.enable < 0 ? 1 : 2;
-      Expr enable = control(wire.kind == Kind::loop ? "step" : "advance");
-      if (wire.enable >= 0) enable = enable & signals_.value_of(wire.enable);
-      auto group = std::ranges::find_if(
-          groups, [&](const Group& known) { return known.rank == rank && same(known.enable, enable); });
-      if (group == groups.end()) group = groups.insert(group, {rank, enable, {}});
-      group->loads.push_back({net(index), signals_.value_of(wire.next)});
+      Net& port = netlist_.nets[netlist_.ports.emplace_back(
+          is_input_port(wire) ? net(index) : netlist_.find(context_.port_name(index)))];
+      port.direction = is_input_port(wire) ? Direction::input : Direction::output;
+      port.comment = port_comment(wire.meaning, port.width, wire.item ? wire.item.width() : port.width);
     }
-    std::ranges::stable_sort(groups, {}, &Group::rank);
-    for (const Group& group : groups) add_registers(group.enable, group.loads, group.rank == 0);
   }
 
   void lower_slot(int slot) {
     add_pipeline_registers(slot);
-    bool follows_column = false;
     for (const int index : context_.live) {
       if (schedule_.slot[index] != slot) continue;
       const Wire& wire = circuit_.wires[index];
-      const bool is_column = wire.kind == Kind::column && wire.module == module_;
-      if (is_column) add_column(index, follows_column);
-      follows_column = is_column;
       if (wire.module == module_) add_wire(index);
-      if (wire.child == module_) {
-        add(Assign{netlist_.add({context_.port_name(index), wire.value.width(), "", Direction::output}),
-                   signals_.value_of(index)});
-      }
+      if (wire.child == module_)
+        add(Assign{netlist_.add({context_.port_name(index), wire.value.width()}), signals_.value_of(index)});
       const int owner = port_owner(wire);
       if (owner > 0 && circuit_.modules[owner].parent == module_ &&
           ++connected_[owner] == context_.ports_of(owner).size()) {
         add_instance(owner);
       }
     }
+    load_state(slot);
   }
 
   void add_pipeline_registers(int slot) {
-    std::vector<Registers::Load> loads;
+    std::vector<Assign> loads;
     for (const int index : context_.live) {
       const Wire& wire = circuit_.wires[index];
       const int delay = slot - schedule_.slot[index];
@@ -207,42 +175,82 @@ class ModuleLowering {
     }
     if (loads.empty()) return;
     const bool in_loop = schedule_.is_inside_loop(slot);
-    add(Heading{in_loop ? fmt::format("Register {} of the interleaved loop", slot - schedule_.loop_start)
-                        : fmt::format("Stage {}", schedule_.stage(slot))});
-    for (const Registers::Load& load : loads) add(Declare{load.net, false});
-    add_registers(control(in_loop ? "step" : "advance"), loads);
-    add(Heading{});
+    add(Comment{in_loop ? fmt::format("Register {} of the interleaved loop", slot - schedule_.loop_start)
+                        : fmt::format("Stage {}", schedule_.stage(slot)),
+                true});
+    add(Registers{control("clk"), {}, control(in_loop ? "step" : "advance"), loads});
+  }
+
+  // The registers that the circuit itself asked for, whose next values are ready in this slot.
+  void load_state(int slot) {
+    std::vector<Registers> groups;
+    for (const int index : context_.live) {
+      const Wire& wire = circuit_.wires[index];
+      if (wire.module != module_ || !wire.is_state() || schedule_.slot[wire.next] != slot) continue;
+      const Expr enable = control(wire.kind == Kind::loop ? "step" : "advance") & value_or(wire.enable, 1);
+      const bool is_reset = wire.kind == Kind::control;
+      auto group = std::ranges::find_if(groups, [&](const Registers& known) {
+        return static_cast<bool>(known.reset_n) == is_reset && same(known.enable, enable);
+      });
+      if (group == groups.end())
+        group = groups.insert(group, {control("clk"), is_reset ? control("rst_n") : Expr(), enable, {}});
+      group->loads.push_back({net(index), signals_.value_of(wire.next)});
+    }
+    for (const Registers& group : groups) add(group);
   }
 
   void add_wire(int index) {
     const Wire& wire = circuit_.wires[index];
-    if (wire.kind == Kind::logic) add(Assign{net(index), signals_.value_of(index)});
-    if (wire.kind == Kind::gathered) add(Declare{net(index), !wire.comment.empty()});
+    if (!wire.comment.empty()) add(Comment{wire.comment});
+    if (wire.kind == Kind::column) add_column(index);
     if (wire.kind == Kind::sink && !wire.name.empty())
-      add(Assign{named(wire.name), signals_.value_of(index)});
+      add(Assign{netlist_.find(wire.name), signals_.value_of(index)});
+    if (wire.kind != Kind::logic || is_whole_row_of_adders(index - 1)) return;
+    if (is_whole_row_of_adders(index)) return add_full_adders(index);
+    add(Assign{net(index), signals_.value_of(index)});
+  }
+
+  // Their carries may be dead, or in another slot.
+  bool is_whole_row_of_adders(int sum) const {
+    return sum >= 0 && circuit_.wires[sum].terms && schedule_.slot[sum] == schedule_.slot[sum + 1];
+  }
+
+  void add_full_adders(int sum) {
+    const Wire& wire = circuit_.wires[sum];
+    add(Instance{
+        use_library_module(context_.modules, circuit_.name, "full_adders"),
+        wire.name.substr(0, wire.name.rfind("_sum")),
+        {{"terms", Direction::input, signals_.read(wire.terms, schedule_.slot[sum]), wire.terms.width()},
+         {"sum", Direction::output, netlist_.read(net(sum)), wire.width},
+         {"carry_n", Direction::output, netlist_.read(net(sum + 1)), wire.width}},
+        {{"N", wire.width}}});
   }
 
   // Neighbouring columns of one height share a loop.
-  void add_column(int index, bool follows_column) {
+  void add_column(int index) {
     const Wire& wire = circuit_.wires[index];
-    if (!follows_column ||
-        netlist_.nets[std::get<Gather>(netlist_.statements.back()).columns[0].net].width != wire.width)
-      add(Gather{});
-    const int vector = signals_.at(static_cast<int>(wire.value->value), schedule_.slot[index]);
-    std::get<Gather>(netlist_.statements.back())
-        .columns.push_back({net(index), vector, wire.value.width() / wire.width, wire.bit});
+    const auto* last =
+        netlist_.statements.empty() ? nullptr : std::get_if<ForEach>(&netlist_.statements.back());
+    if (last == nullptr || count_of(last->count) != wire.width) add(ForEach{wire.items, {}, {}});
+    auto& loop = std::get<ForEach>(netlist_.statements.back());
+    const Expr bit = signals_.read(wire.value[wire.bit], schedule_.slot[index]);
+    loop.assigns.push_back({net(index), bit});
+    loop.strides[static_cast<int>(bit->value)] = wire.value.width() / wire.width;
   }
 
   void add_instance(int child) {
     const ModuleInfo& info = circuit_.modules[child];
-    Instance instance{context_.module_name(child), info.name, info.count};
-    for (const auto& [name, index] : context_.clocking[child])
-      instance.connections.push_back({name, Direction::input, control(name), 1});
+    Instance instance{
+        context_.module_name(child), circuit_.instance_name(child), {}, {}, info.count, info.row_length};
+    for (const auto& [name, meaning] : controls) {
+      if (context_.clocking[child].contains(name))
+        instance.connections.push_back({name, Direction::input, control(name), 1});
+    }
     for (const int index : context_.ports_of(child)) {
       const Wire& wire = circuit_.wires[index];
       if (is_input_port(wire)) {
         instance.connections.push_back(
-            {context_.port_name(index), Direction::input, signals_.value_of(index), wire.width, wire.stride});
+            {context_.port_name(index), Direction::input, signals_.value_of(index), wire.width, wire.which});
       } else {
         instance.connections.push_back(
             {context_.port_name(index), Direction::output, netlist_.read(net(index)), wire.value.width()});
@@ -265,14 +273,17 @@ class ModuleLowering {
 Hierarchy lower(const Circuit& circuit, const Schedule& schedule) {
   Context context{circuit, schedule};
   for (int index = 0; index < static_cast<int>(circuit.wires.size()); ++index) {
-    if (schedule.slot[index] >= 0) context.live.push_back(index);
+    if (schedule.slot[index] < 0) continue;
+    context.live.push_back(index);
+    for (const int module : {circuit.wires[index].module, circuit.wires[index].child})
+      context.slots[module].insert(schedule.slot[index]);
   }
-  Hierarchy modules;
   for (int module = static_cast<int>(circuit.modules.size()) - 1; module >= 0; --module) {
-    if (module == 0 || !context.ports_of(module).empty())
-      modules.push_back(ModuleLowering(context, module).lower());
+    if (module > 0 && context.ports_of(module).empty()) continue;
+    Netlist netlist = ModuleLowering(context, module).lower();
+    context.modules.push_back(std::move(netlist));
   }
-  return modules;
+  return context.modules;
 }
 
 }  // namespace mxhw::gen

@@ -32,20 +32,26 @@ std::vector<std::vector<BitSpan>> needed_later(const Circuit& circuit, const Sch
 
 }  // namespace
 
-Signals::Signals(const Circuit& circuit, const Schedule& schedule, int module, Netlist& netlist)
+Signals::Signals(const Circuit& circuit, const Schedule& schedule, int module, bool spans_slots,
+                 Netlist& netlist)
     : circuit_(circuit), schedule_(schedule), netlist_(netlist) {
   const std::vector<std::vector<BitSpan>> needed = needed_later(circuit, schedule);
   for (int index = 0; index < static_cast<int>(circuit.wires.size()); ++index) {
     const Wire& wire = circuit.wires[index];
     int slot = schedule.slot[index];
     if (wire.module != module || wire.kind == Kind::sink || (slot < 0 && wire.kind != Kind::input)) continue;
-    const std::string name = wire.name + (wire.kind == Kind::loop ? "_q" : schedule.suffix(slot));
-    const int own =
-        wire.kind == Kind::settled ? of(wire.next)[0] : netlist.add({name, wire.width, wire.comment});
+    const std::string name = wire.name + (wire.kind == Kind::loop ? "_q"
+                                          : spans_slots           ? schedule.suffix(slot)
+                                                                  : "");
+    const int own = wire.kind == Kind::settled
+                        ? of(wire.next)[0]
+                        : netlist.add({name, wire.width, wire.is_state() ? wire.meaning : ""});
     std::vector<int>& nets = nets_[index] = {own};
     for (const BitSpan& bits : needed[index]) {
+      const bool is_one_bit_of_word = wire.width > 1 && bits.end - bits.lsb == 1;
+      const std::string stem = is_one_bit_of_word ? wire.name + "_bit" + std::to_string(bits.lsb) : wire.name;
       nets.push_back(netlist.add(
-          {.name = wire.name + schedule.suffix(++slot), .width = bits.end - bits.lsb, .lsb = bits.lsb}));
+          {.name = stem + schedule.suffix(++slot), .width = bits.end - bits.lsb, .lsb = bits.lsb}));
     }
   }
 }

@@ -11,8 +11,8 @@ namespace mxhw::gen {
 
 class Signals {
  public:
-  // Adds the nets to the netlist.
-  Signals(const Circuit& circuit, const Schedule& schedule, int module, Netlist& netlist);
+  // Adds the nets to the netlist. Their names say their slots only in a module that spans several.
+  Signals(const Circuit& circuit, const Schedule& schedule, int module, bool spans_slots, Netlist& netlist);
 
   // The wire's own net, then its copies. A copy holds only the bits still needed, under their old indices.
   const std::vector<int>& of(int wire) const { return nets_.at(wire); }

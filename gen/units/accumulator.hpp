@@ -44,7 +44,8 @@ int unit_exponent_at_code_zero(const Config& config);
 // A register of the loop, which reads as zero on a run's first beat.
 class RunRegister {
  public:
-  RunRegister(Module& module, const std::string& name, int width, const Expr& is_first);
+  RunRegister(Module& module, const std::string& name, int width, const Expr& is_first,
+              const std::string& meaning);
   const Expr& so_far() const { return so_far_; }
   Expr close(const Expr& next);
 

@@ -13,6 +13,7 @@ namespace mxhw::gen {
 namespace {
 
 constexpr int segment_bits = 8;
+constexpr const char* total_meaning = "the run's sum, in fixed point and two's complement";
 
 Expr segment(const Expr& word, int index) {
   return word.slice(index * segment_bits, std::min(segment_bits, word.width() - index * segment_bits));
@@ -20,25 +21,29 @@ Expr segment(const Expr& word, int index) {
 
 Bundle add_whole(Module& module, const Expr& term, int width, const Expr& is_first) {
   if (!has_fast_adder(module.target(), width)) {
-    RunRegister sum(module, "acc", width, is_first);
+    RunRegister sum(module, "acc", width, is_first, total_meaning);
     return {{"total", sum.close(wrapping_add(sum.so_far(), term))}};
   }
-  const Expr sum = module.loop_register("acc", width);
+  const Expr sum = module.loop_register("acc", width, total_meaning);
   const Expr addend = as_unsigned(resize(term, width));
   const Expr added = add(module, sum, addend);
-  module.comment("A run starts after the adder, which so need not wait for `first` to fan out.");
+  module.comment(
+      "A run's first beat replaces the sum. Choosing after the adder keeps `first` off the longest path.");
   const Expr next = module.wire("acc_d", mux(is_first, addend, added));
   return {{"total", module.close(sum, next)}};
 }
 
 Bundle add_in_segments(Module& module, const Expr& term, int width, const Expr& is_first) {
   const int count = (width + segment_bits - 1) / segment_bits;
-  RunRegister sum(module, "acc", width, is_first);
-  RunRegister carries(module, "acc_carries", count - 1, is_first);
+  RunRegister sum(module, "acc", width, is_first, total_meaning);
+  RunRegister carries(module, "acc_carries", count - 1, is_first,
+                      "bit n: a carry out of the sum's byte n, not yet added");
   const Expr carries_in = concat({carries.so_far(), 0});
   std::vector<Expr> sums;
   std::vector<Expr> carries_out;
-  module.comment("A segment's carry waits for the next beat. Bit 0 of each sum only brings that carry in.");
+  module.comment(
+      "The sum is added a byte at a time, and each byte's carry waits for the next beat. The extra low bit "
+      "of a segment only brings that carry in.");
   for (int index = 0; index < count; ++index) {
     const Expr old = segment(sum.so_far(), index);
     const Expr added = concat({segment(resize(term, width), index), carries_in[index]});
@@ -53,7 +58,7 @@ Bundle add_in_segments(Module& module, const Expr& term, int width, const Expr& 
 Expr absorb_carries(Module& module, const Expr& total, const Expr& carries) {
   std::vector<Expr> top_down{segment(total, 0)};
   Expr caused = 0;
-  module.comment("Add in the carries that were waiting.");
+  module.comment("Add in the carries that the accumulator had not yet passed on.");
   for (int index = 1; index <= carries.width(); ++index) {
     const Expr kept = segment(total, index);
     const Expr sum = module.wire(fmt::format("settled{}", index),
@@ -73,6 +78,10 @@ class ExactAccumulator : public AccumulatorDesign {
   Bundle step(Module& module, const Addend& addend) const override {
     const int term_bits = addend.sum.width() + static_cast<int>(addend.scale.range().hi);
     const int growth = static_cast<int>(std::bit_width(static_cast<unsigned>(config_.max_blocks - 1)));
+    module.explain(
+        "acc <= (first ? 0 : acc) + (sum << (a_exponent + b_exponent)). It is wide enough for the longest "
+        "run at any scales, so it never rounds or overflows.");
+    module.comment("Move the block's sum left by the scales' exponents, one bit of the shift at a time.");
     const Expr term =
         shift_left(module, "term", addend.sum, addend.scale, 0, addend.sum.is_negative(), term_bits);
     const int width = term_bits + growth;
@@ -84,6 +93,7 @@ class ExactAccumulator : public AccumulatorDesign {
   }
 
   Result read_out(Module& module, const Bundle& state, const Expr& bases) const override {
+    module.explain("data = total * 2^(bases + a constant), rounded once to nearest even, with subnormals.");
     const Expr& kept = state.at("total");
     const Expr total =
         as_signed(state.contains("carries") ? absorb_carries(module, kept, state.at("carries")) : kept);

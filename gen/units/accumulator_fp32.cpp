@@ -24,7 +24,7 @@ Float normalise_product(Module& module, const Addend& addend) {
   const int width = addend.sum.width() - 1;
   const Expr magnitude = module.wire("product_magnitude", wrapping_add(addend.sum.low(width) ^ sign, sign));
   const Normalised normal = normalise(module, "product", magnitude, width, 255);
-  module.comment("A zero product takes an exponent below the sum's least.");
+  module.comment("A zero product takes exponent 0, so that it never leads.");
   const Expr exponent = module.wire("product_exponent", mux(any(addend.sum), addend.scale - normal.shift, 0));
   return {sign, exponent, normal.value};
 }
@@ -42,7 +42,8 @@ Result add_floats(Module& module, const Float& sum, const Float& product) {
     return concat({x.significand, zeros(width - x.significand.width())});
   };
   module.comment(
-      "When the product leads, the distance comes out one short, so the sum starts one place down.");
+      "The term with the greater exponent leads, and the other moves right to meet it. A negative gap is "
+      "inverted, not negated, which is one short, so a trailing accumulator starts one place down.");
   const Expr gap = module.wire("gap", sum.exponent - product.exponent);
   const Expr product_leads = gap.is_negative();
   const Expr distance = module.wire("distance", gap.low(gap.width() - 1) ^ product_leads);
@@ -55,7 +56,9 @@ Result add_floats(Module& module, const Float& sum, const Float& product) {
       module.wire("leader_exponent", within(mux(product_leads, product.exponent, sum.exponent), exponents));
   const Shifted aligned = shift_right(module, "aligned", trailer, distance, width);
 
-  module.comment("Subtracting a sticky bit borrows one, so the sliver left over is always positive.");
+  module.comment(
+      "Add or subtract the magnitudes. Where ones fell off a subtracted term, one more is taken away, so "
+      "that the sticky bit always stands for a small positive remainder.");
   const Expr subtracts = module.wire("subtracts", sum.sign ^ product.sign);
   const Expr addend = module.wire(
       "addend", concat({resize(aligned.value, width + 2) ^ subtracts, subtracts & ~aligned.sticky}));
@@ -74,12 +77,17 @@ class Fp32Accumulator : public AccumulatorDesign {
   std::string description() const override { return "adds a block product to an FP32 sum, rounding once"; }
 
   Expr scale_offset(const Expr& bases) const override {
-    return bases + (unit_exponent_at_code_zero(config_) + detail::term_bits(config_) - 2);
+    return bases + named("EXPONENT_BIAS",
+                         unit_exponent_at_code_zero(config_) + detail::term_bits(config_) - 2,
+                         "makes the scales' exponents the biased exponent of a block sum's top bit");
   }
 
   Bundle step(Module& module, const Addend& addend) const override {
+    module.explain(
+        "acc <= round((first ? 0 : acc) + sum * 2^(a_exponent + b_exponent)), to nearest even, with "
+        "subnormals. The exponents hold the bases and the bias.");
     const Float product = normalise_product(module, addend);
-    RunRegister sum(module, "acc", 32, addend.is_first);
+    RunRegister sum(module, "acc", 32, addend.is_first, "the run's sum, in FP32");
     const Result result = add_floats(module, unpack_sum(module, sum.so_far()), product);
     Bundle state = keep_status(module, addend, result.magnitude.overflow, result.sign);
     state["total"] = sum.close(concat({result.sign, result.magnitude.bits}));

@@ -2,6 +2,7 @@
 #include "gen/arith/bit_heap.hpp"
 #include "gen/arith/rounder.hpp"
 #include "gen/arith/shifter.hpp"
+#include "gen/units/counts.hpp"
 #include "gen/units/element.hpp"
 #include "gen/units/scale.hpp"
 #include "gen/units/units.hpp"
@@ -26,28 +27,33 @@ ScaleValue block_scale(Module& top, const OperandSpec& operand) {
 }  // namespace
 
 void build_dequant(Module& top, const Config& config) {
+  top.explain(
+      "out_data[i] = in_elems[i] times the block's scale, rounded once to nearest even, with subnormals.");
   const Format& format = config.format;
   const OperandSpec operand = detail::operand_a(config);
   const ScaleValue scale = block_scale(top, operand);
   // E8M0 and the results have the same bias, so a code is already a biased exponent.
   const int significand_bits = format.is_integer() ? format.bits : format.mantissa_bits + 1;
   const int product_bits = significand_bits + operand.scale.significand_bits();
-  top.comment("The part of the results' exponents that the lanes share.");
-  const Expr shared =
-      top.wire("shared_exponent",
-               scale.exponent + (exponent_offset(operand.scale) + format.unit_exponent() + product_bits - 2));
+  const Expr offset =
+      named("EXPONENT_OFFSET", exponent_offset(operand.scale) + format.unit_exponent() + product_bits - 2,
+            "from the scale's exponent to that of an element's top bit, less its binade");
+  const Expr shared = top.wire(
+      "shared_exponent", described(scale.exponent + offset,
+                                   "the biased exponent that the scale gives; the element adds its own"));
 
-  Module lane = top.instantiate("lane", "decodes one element", Part::conversion, config.block_size);
+  Module lane = top.instantiate("lane", "multiplies one element by the block's scale", Part::conversion,
+                                block_size(config.block_size));
   const Element element = unpack_element(lane, format, lane.input_item("code", top.top_input("in_elems")));
   const Expr block_exponent = lane.input("block_exponent", shared);
-  const Expr block_is_nan = lane.input("block_is_nan", scale.status.nan);
+  const Expr block_is_nan = lane.input("block_is_nan", described(scale.status.nan, "the scale is NaN"));
 
   const Expr significand = lane.wire("significand", element.significand);
   Normalised normal = normalise(lane, "normal", significand, significand_bits, 255);
   Expr own = lane.wire("own_exponent", element.exponent - normal.shift);
   if (!operand.scale.is_power_of_two()) {
-    const Expr factor =
-        concat({lane.input("scale_leading", scale.leading), lane.input("scale_fraction", scale.fraction)});
+    const Expr factor = concat({lane.input("scale_leading", scale.bundle().at("leading")),
+                                lane.input("scale_fraction", scale.bundle().at("fraction"))});
     normal = normalise(lane, "scaled", multiply(lane, "product", factor, normal.value), product_bits, 1);
     own = lane.wire("scaled_exponent", own - normal.shift);
   }
@@ -59,7 +65,7 @@ void build_dequant(Module& top, const Config& config) {
   const Expr is_nan = lane.wire("is_nan", block_is_nan | element.is_nan);
   const Expr is_infinite = lane.wire("is_infinite", element.is_infinite | overflow);
   const Expr word = float_word(element.sign, rounded.low(mantissa_bits + 8), is_nan, is_infinite);
-  top.top_output("out_data", lane.output("value", word));
+  top.top_output("out_data", lane.output("value", described(word, "the element times the scale")));
 }
 
 }  // namespace mxhw::gen

@@ -2,6 +2,7 @@
 #include "gen/arith/divider.hpp"
 #include "gen/arith/rounder.hpp"
 #include "gen/arith/shifter.hpp"
+#include "gen/units/counts.hpp"
 #include "gen/units/element.hpp"
 #include "gen/units/scale_choice.hpp"
 #include "gen/units/units.hpp"
@@ -25,7 +26,7 @@ Expr quantise_lane(Module& lane, const Config& config, const LaneInputs& in) {
   const Expr field = in.value.slice(fraction.width(), 8);
 
   lane.comment(
-      "A subnormal input is taken as exponent 0. It is normalised only as far as an element can tell.");
+      "A subnormal input is taken as exponent 0, and normalised only as far as can change the element.");
   const Expr significand =
       lane.wire("significand", mux(any(field), concat({1, fraction}), concat({fraction, 0})));
   const Expr divisor = concat({1, in.scale_fraction});
@@ -35,7 +36,9 @@ Expr quantise_lane(Module& lane, const Config& config, const LaneInputs& in) {
   const auto [quotient, sticky, relative] =
       divide(lane, {normal.value, normal.sticky, undivided}, divisor, mantissa_bits + 2);
 
-  // Exponents that are too small all give zero, and those too large all overflow, so few bits are needed.
+  lane.comment(
+      "Every exponent far below the element's range gives zero, and every one above it overflows, so few "
+      "bits are kept.");
   const int kept = width_of({-mantissa_bits - 1, top_field});
   const Expr upper = relative.slice(kept - 1, relative.width() - kept);
   const Expr vanishes = lane.wire("vanishes", in.is_nan | (relative.is_negative() & ~all(upper)));
@@ -46,9 +49,11 @@ Expr quantise_lane(Module& lane, const Config& config, const LaneInputs& in) {
   const Expr rounded = round_magnitude(lane, {quotient, sticky, exponent}, mantissa_bits, config.rounding);
 
   const bool saturates = config.overflow == Overflow::saturate || format.specials == Specials::none;
-  const Expr overflows = lane.wire("overflows", is_huge | less(format.largest_code(), rounded));
-  const Expr limited =
-      mux(overflows, format.largest_code() + (saturates ? 0 : 1), rounded.low(format.bits - 1));
+  const Expr largest = named("LARGEST_CODE", format.largest_code(), "of the largest finite element");
+  const Expr overflows = lane.wire("overflows", is_huge | less(largest, rounded));
+  const Expr limited = mux(
+      overflows, saturates ? largest : named("OVERFLOW_CODE", format.largest_code() + 1, "NaN or infinity"),
+      rounded.low(format.bits - 1));
   const Expr magnitude = lane.wire("magnitude", limited & ~vanishes);
   const Expr sign = in.value.top(1) & ~in.is_nan;
   if (!format.is_integer()) return concat({sign, magnitude});
@@ -58,16 +63,23 @@ Expr quantise_lane(Module& lane, const Config& config, const LaneInputs& in) {
 }  // namespace
 
 void build_quant(Module& top, const Config& config) {
+  top.explain(
+      "The block's largest magnitude sets its scale. out_elems[i] is then in_data[i] over the scale, taken "
+      "exactly and rounded once. A block with a NaN or an infinity gets zero elements.");
   const ChosenScale scale = choose_scale(top, config);
-  const Expr origin =
-      top.wire("origin", scale.code - (greatest_exponent(config.format) - config.format.emax()));
+  const Expr bias = named("ORIGIN_OFFSET", greatest_exponent(config.format) - config.format.emax(),
+                          "the elements' bias, less any that the scale's exponent lacks");
+  const Expr origin = top.wire(
+      "origin", described(scale.code - bias, "the input exponent field that gives an element the field 0"));
 
-  Module lane =
-      top.instantiate("lane", "rounds one value to an element", Part::conversion, config.block_size);
-  const LaneInputs in{lane.input_item("value", top.top_input("in_data")), lane.input("origin", origin),
-                      lane.input("block_is_nan", scale.stored.status.nan),
-                      lane.input("scale_fraction", scale.fraction)};
-  top.top_output("out_elems", lane.output("element", quantise_lane(lane, config, in)));
+  Module lane = top.instantiate("lane", "rounds one value to an element", Part::conversion,
+                                block_size(config.block_size));
+  const LaneInputs in{
+      lane.input_item("value", top.top_input("in_data")), lane.input("origin", origin),
+      lane.input("block_is_nan", scale.stored.status.nan),
+      lane.input("scale_fraction", described(scale.fraction, "the fraction of the scale's significand"))};
+  top.top_output("out_elems", lane.output("element", described(quantise_lane(lane, config, in),
+                                                               "the nearest element to value / scale")));
   top.top_output("out_scale", scale.stored.value);
   top.top_output("out_flags", scale.stored.status.flags());
 }

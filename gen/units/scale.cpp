@@ -14,13 +14,17 @@ Expr is_nan_field(const Expr& exponent_field, const ScaleSpec& scale) {
 }  // namespace
 
 ScaleValue ScaleValue::from(const Bundle& bundle) {
-  return {bundle.at("scale"), Status::from(bundle), bundle.at("leading"), bundle.at("fraction")};
+  return {bundle.at("exponent"), Status::from(bundle), bundle.at("leading"), bundle.at("fraction")};
 }
 
 Bundle ScaleValue::bundle() const {
-  Bundle named = status.bundle();
-  named.insert({{"scale", exponent}, {"leading", leading}, {"fraction", fraction}});
-  return named;
+  Bundle all = status.bundle();
+  all.insert(
+      {{"exponent",
+        described(exponent, "the scale's exponent, less a constant or a base that is applied elsewhere")},
+       {"leading", described(leading, "the leading bit of the scale's significand")},
+       {"fraction", described(fraction, "the fraction of the scale's significand")}});
+  return all;
 }
 
 int exponent_offset(const ScaleSpec& scale) {
@@ -64,17 +68,25 @@ Expr base_port(const Module& top, const std::string& name, const ScaleSpec& scal
 }
 
 Expr limited_base(Module& module, const std::string& name, const Expr& base, const ScaleSpec& scale) {
-  return module.wire(name, minimum(base, scale.greatest_base()));
+  const std::string side = name.starts_with("a_") ? "A_" : name.starts_with("b_") ? "B_" : "";
+  const Expr greatest =
+      named(side + "GREATEST_BASE", scale.greatest_base(), "above it, some field would have no finite code");
+  return module.wire(name, described(minimum(base, greatest), "the E8M0 code of field 0, within its limit"));
+}
+
+Expr top_field(const ScaleSpec& scale) {
+  return named("TOP_FIELD", scale.exponent_fields() - 1, "the greatest exponent field of a finite scale");
 }
 
 Scale pack_scale(Module& module, const ScaleSpec& scale, const Expr& code, const Expr& is_nan,
                  const Expr& is_zero, const Expr& base) {
   const int bits = scale.exponent_bits;
+  module.comment("The field is the code less the base, clamped. A zero block or a NaN is never clamped.");
   const Expr offset = module.wire("offset", code - base);
-  const Expr counts = module.wire("counts", ~is_nan & ~is_zero);
+  const Expr counts = module.wire("has_scale", ~is_nan & ~is_zero);
   const Expr is_below = offset.is_negative();
   const Expr is_above = any(offset.slice(bits, 8 - bits)) | is_nan_field(offset.low(bits), scale);
-  const Expr clamped = mux(is_above, scale.exponent_fields() - 1, offset.low(bits)) & (counts & ~is_below);
+  const Expr clamped = mux(is_above, top_field(scale), offset.low(bits)) & (counts & ~is_below);
   return {module.wire("field", scale.has_nan ? clamped | is_nan : clamped),
           {.nan = is_nan,
            .clamped_up = module.wire("too_small", counts & is_below),
@@ -82,6 +94,7 @@ Scale pack_scale(Module& module, const ScaleSpec& scale, const Expr& code, const
 }
 
 Scale unpack_scale(Module& module, const ScaleSpec& scale, const Expr& field, const Expr& base) {
+  module.comment("The code is the base plus the field. From 255 up it is NaN.");
   const Expr sum = module.wire("sum", base + field);
   const Expr is_reserved = module.wire("is_reserved", is_nan_field(field, scale));
   const Expr too_large = module.wire("too_large", (sum[8] | all(sum.low(8))) & ~is_reserved);

@@ -43,6 +43,8 @@ Expr base_port(const Module& top, const std::string& name, const ScaleSpec& scal
 // No greater than 255 - n, so that every field has a finite code.
 Expr limited_base(Module& module, const std::string& name, const Expr& base, const ScaleSpec& scale);
 
+Expr top_field(const ScaleSpec& scale);
+
 // Clamps a code into the exponent fields over a limited base.
 Scale pack_scale(Module& module, const ScaleSpec& scale, const Expr& code, const Expr& is_nan,
                  const Expr& is_zero, const Expr& base);

@@ -6,9 +6,18 @@
 #include <bit>
 
 #include "gen/arith/divider.hpp"
+#include "gen/units/counts.hpp"
 
 namespace mxhw::gen {
 namespace {
+
+Expr emax(const Config& config) {
+  return named("EMAX", config.format.emax(), "the exponent of the largest element");
+}
+
+Expr code_of(const Expr& code) { return described(code, "the scale's exponent + 127"); }
+Expr is_nan_of(const Expr& is_nan) { return described(is_nan, "the block has a NaN or an infinity"); }
+Expr is_zero_of(const Expr& is_zero) { return described(is_zero, "the block is all zero"); }
 
 struct Greatest {
   Expr value;
@@ -22,10 +31,12 @@ Greatest find_greatest(Module& module, const std::string& name, const Expr& vect
   std::vector<Expr> columns;
   columns.reserve(width);
   for (int bit = 0; bit < width; ++bit) {
-    columns.push_back(module.column(fmt::format("{}_bit{}", name, bit), vector, items, lsb + bit));
+    columns.push_back(
+        module.column(fmt::format("{}_bit{}", name, bit), vector, block_size(items), lsb + bit));
   }
   module.comment(
-      "From the top bit down, a value drops out of the race when another has a one that it lacks.");
+      "Find the greatest a bit at a time, from the top: racingN marks the values that equal it down to bit "
+      "N.");
   Expr racing = ones(items);
   std::vector<Expr> top_down;
   for (int bit = width - 1; bit >= 0; --bit) {
@@ -46,7 +57,9 @@ Expr takes_next_scale(const Config& config, const Expr& fraction) {
     case ScaleRule::even:
       return all(fraction.top(mantissa_bits + 1));
     case ScaleRule::rceil:
-      return less(concat({largest, zeros(fraction.width() - mantissa_bits)}), fraction);
+      return less(named("LARGEST_FRACTION", concat({largest, zeros(fraction.width() - mantissa_bits)}),
+                        "that of the largest element"),
+                  fraction);
     case ScaleRule::floor:
       break;
   }
@@ -61,13 +74,14 @@ struct BlockCode {
 };
 
 BlockCode find_code(Module& top, const Config& config) {
-  Module module = top.instantiate("code", "the E8M0 code of a block", Part::scale_path);
+  Module module = top.instantiate(
+      "code", "the E8M0 code that the scale rule gives a block's largest magnitude", Part::scale_path);
   const Expr values = module.input("values", top.top_input("in_data"));
   const Greatest greatest =
       find_greatest(module, "exponent", values, config.block_size, fraction_bits(config), 8);
 
   Module probe = module.instantiate("probe", "what one value's fraction says about the scale",
-                                    Part::scale_path, config.block_size);
+                                    Part::scale_path, block_size(config.block_size));
   const Expr value = probe.input_item("value", values);
   const Expr fraction = value.low(fraction_bits(config));
   Expr raises = takes_next_scale(config, fraction);
@@ -77,17 +91,20 @@ BlockCode find_code(Module& top, const Config& config) {
     raises = mux(any(value.slice(fraction.width(), 8)), raises,
                  fraction.top(1) & takes_next_scale(config, doubled));
   }
-  const Expr raisers = probe.output("raises", raises);
-  const Expr has_fraction = probe.output("has_fraction", any(fraction));
+  const Expr raisers =
+      probe.output("raises", described(raises, "as the largest value, it would take the next scale up"));
+  const Expr has_fraction =
+      probe.output("has_fraction", described(any(fraction), "its fraction is not zero"));
 
   const Expr raised = module.wire("raised", any(raisers & greatest.holders));
-  const Expr unclamped = module.wire("unclamped", greatest.value - config.format.emax() + raised);
+  const Expr unclamped = module.wire("unclamped", greatest.value - emax(config) + raised);
   const Expr floored =
       module.wire("floored", within(mux(unclamped.is_negative(), 0, unclamped), {0, unclamped.range().hi}));
   BlockCode block;
-  block.code = module.output("code", minimum(floored, e8m0_nan - 1));
-  block.is_nan = module.output("is_nan", all(greatest.value));
-  block.is_zero = module.output("is_zero", ~any(greatest.value) & ~any(has_fraction));
+  block.code = module.output(
+      "code", code_of(minimum(floored, named("TOP_CODE", e8m0_nan - 1, "the greatest finite code"))));
+  block.is_nan = module.output("is_nan", is_nan_of(all(greatest.value)));
+  block.is_zero = module.output("is_zero", is_zero_of(~any(greatest.value) & ~any(has_fraction)));
   return block;
 }
 
@@ -100,16 +117,19 @@ struct Ratio {
 // The block's largest magnitude over the largest element, in `bits` bits and a sticky one.
 Ratio find_ratio(Module& module, const Config& config, const Expr& values, int bits) {
   const std::uint64_t largest = config.format.largest_units();
-  const Expr divisor = static_cast<std::int64_t>(largest >> std::countr_zero(largest));
+  const Expr divisor = named("LARGEST", static_cast<std::int64_t>(largest >> std::countr_zero(largest)),
+                             "the significand of the largest element");
   // The bits that cannot change the quotient race as one sticky bit.
   const int kept = std::min(dividend_bits(divisor.width(), bits), fraction_bits(config));
   const int dropped = fraction_bits(config) - kept;
   Greatest greatest;
   if (dropped > 1) {
     Module probe = module.instantiate("probe", "the bits of one value that bear on the scale",
-                                      Part::scale_path, config.block_size);
+                                      Part::scale_path, block_size(config.block_size));
     const Expr value = probe.input_item("value", values);
-    const Expr keys = probe.output("key", concat({value.slice(dropped, 8 + kept), any(value.low(dropped))}));
+    const Expr keys =
+        probe.output("key", described(concat({value.slice(dropped, 8 + kept), any(value.low(dropped))}),
+                                      "the top of its magnitude, and a sticky bit"));
     greatest = find_greatest(module, "key", keys, config.block_size, 0, 8 + kept + 1);
   } else {
     greatest = find_greatest(module, "magnitude", values, config.block_size, 0, 8 + fraction_bits(config));
@@ -120,14 +140,14 @@ Ratio find_ratio(Module& module, const Config& config, const Expr& values, int b
   module.comment("A subnormal is taken as exponent 0.");
   const Expr significand =
       module.wire("significand", mux(any(field), concat({1, fraction}), concat({fraction, 0})));
-  return {divide(module, {significand, 0, field - config.format.emax()}, divisor, bits), all(field),
-          ~any(greatest.value)};
+  return {divide(module, {significand, 0, field - emax(config)}, divisor, bits), is_nan_of(all(field)),
+          is_zero_of(~any(greatest.value))};
 }
 
 BlockCode find_code_and_fraction(Module& top, const Config& config) {
   const int mantissa_bits = config.scale_mantissa;
-  Module module =
-      top.instantiate("code", "a block's scale, as an E8M0 code and a fraction", Part::scale_path);
+  Module module = top.instantiate(
+      "code", "a block's largest magnitude over the largest element, rounded to a scale", Part::scale_path);
   const Ratio ratio =
       find_ratio(module, config, module.input("values", top.top_input("in_data")), mantissa_bits + 2);
   const auto& [significand, sticky, exponent] = ratio.value;
@@ -139,8 +159,9 @@ BlockCode find_code_and_fraction(Module& top, const Config& config) {
       "rounded", wrapping_add(concat({exponent.low(8), significand.slice(1, mantissa_bits)}), up));
   const Expr scale = module.wire("floored", rounded & ~exponent.is_negative());
   BlockCode block;
-  block.code = module.output("code", scale.top(8));
-  block.fraction = module.output("fraction", scale.low(mantissa_bits));
+  block.code = module.output("code", code_of(scale.top(8)));
+  block.fraction = module.output(
+      "fraction", described(scale.low(mantissa_bits), "the fraction of the scale's significand"));
   block.is_nan = module.output("is_nan", ratio.is_nan);
   block.is_zero = module.output("is_zero", ratio.is_zero);
   return block;
@@ -149,7 +170,7 @@ BlockCode find_code_and_fraction(Module& top, const Config& config) {
 ChosenScale clamp_to_base(Module& top, const ScaleSpec& scale, const BlockCode& block) {
   const Expr base = limited_base(top, "limited_base", top.top_input("base"), scale);
   const auto [field, status] = pack_scale(top, scale, block.code, block.is_nan, block.is_zero, base);
-  const Expr top_code = top.wire("top_code", base + (scale.exponent_fields() - 1));
+  const Expr top_code = top.wire("top_code", base + top_field(scale));
   const Expr code =
       top.wire("clamped_code", mux(status.clamped_up, base, mux(status.clamped_down, top_code, block.code)));
   if (scale.is_power_of_two()) return {{field, status}, code, block.fraction};
@@ -161,20 +182,27 @@ ChosenScale clamp_to_base(Module& top, const ScaleSpec& scale, const BlockCode& 
 
 // The units know no global scale, so this is NVFP4's with g = 1.
 ChosenScale choose_e4m3(Module& top, const Config& config, const ScaleSpec& scale) {
-  Module module = top.instantiate("code", "a block's E4M3 scale", Part::scale_path);
+  Module module =
+      top.instantiate("code", "a block's largest magnitude over 6, rounded to E4M3", Part::scale_path);
   Ratio ratio =
       find_ratio(module, config, module.input("values", top.top_input("in_data")), scale.mantissa_bits + 2);
-  ratio.value.exponent = module.wire("exponent", ratio.value.exponent + (mxfp8_e4m3.bias - e8m0_bias));
+  ratio.value.exponent =
+      module.wire("exponent", ratio.value.exponent -
+                                  named("BIAS_GAP", e8m0_bias - mxfp8_e4m3.bias, "E8M0's bias less E4M3's"));
   const Expr rounded = round_magnitude(module, ratio.value, scale.mantissa_bits, Rounding::ties_even);
   const Expr is_below = module.wire("is_below", ~any(rounded));
-  const Expr is_above = module.wire("is_above", less(scale.greatest_field(), rounded));
-  const Expr limited = mux(is_above, scale.greatest_field(), rounded.low(7) | resize(is_below, 7));
-  const Expr byte = module.output("clamped", limited);
+  const Expr top_byte = named("TOP_BYTE", scale.greatest_field(), "448, the greatest scale");
+  const Expr is_above = module.wire("is_above", less(top_byte, rounded));
+  const Expr limited = mux(is_above, top_byte, rounded.low(7) | resize(is_below, 7));
+  const Expr byte = module.output("clamped", described(limited, "the E4M3 scale, from 2^-9 to 448"));
   const Expr is_nan = module.output("is_nan", ratio.is_nan);
   const Expr is_zero = module.output("is_zero", ratio.is_zero);
-  const Status status{.nan = is_nan,
-                      .clamped_up = module.output("too_small", is_below) & ~is_zero,
-                      .clamped_down = module.output("too_large", is_above) & ~is_nan};
+  const Status status{
+      .nan = is_nan,
+      .clamped_up = module.output("too_small", described(is_below, "it would have rounded to 0")) & ~is_zero,
+      .clamped_down =
+          module.output("too_large", described(is_above, "it would have rounded to more than 448")) &
+          ~is_nan};
 
   const ScaleValue divisor = normalised(top, read_scale(top, scale, concat({0, byte})));
   return {{(byte & ~is_zero) | is_nan, status},

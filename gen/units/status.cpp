@@ -5,32 +5,38 @@
 namespace mxhw::gen {
 namespace {
 
+struct Flag {
+  const char* name;
+  Expr Status::*field;
+  const char* meaning;
+};
+
 // In the order of out_flags, from bit 0.
-constexpr std::array<std::pair<const char*, Expr Status::*>, 6> fields{
-    {{"nan", &Status::nan},
-     {"pos_inf", &Status::positive_infinity},
-     {"neg_inf", &Status::negative_infinity},
-     {"too_long", &Status::too_long},
-     {"clamped_up", &Status::clamped_up},
-     {"clamped_down", &Status::clamped_down}}};
+constexpr std::array<Flag, 6> fields{
+    {{"nan", &Status::nan, "a NaN was met"},
+     {"pos_inf", &Status::positive_infinity, "+Inf was met"},
+     {"neg_inf", &Status::negative_infinity, "-Inf was met"},
+     {"too_long", &Status::too_long, "the run has too many beats"},
+     {"clamped_up", &Status::clamped_up, "a scale below the base was raised to it"},
+     {"clamped_down", &Status::clamped_down, "a scale above the range was lowered"}}};
 
 }  // namespace
 
 Status Status::from(const Bundle& bundle) {
   Status status;
-  for (const auto& [name, field] : fields) status.*field = bundle.at(name);
+  for (const auto& [name, field, meaning] : fields) status.*field = bundle.at(name);
   return status;
 }
 
 Bundle Status::bundle() const {
-  Bundle named;
-  for (const auto& [name, field] : fields) named[name] = this->*field;
-  return named;
+  Bundle all;
+  for (const auto& [name, field, meaning] : fields) all[name] = described(this->*field, meaning);
+  return all;
 }
 
 Status operator|(const Status& a, const Status& b) {
   Status either;
-  for (const auto& [name, field] : fields) either.*field = a.*field | b.*field;
+  for (const auto& [name, field, meaning] : fields) either.*field = a.*field | b.*field;
   return either;
 }
 
@@ -51,8 +57,8 @@ Status Status::resolved(Module& module) const {
 
 Expr Status::flags() const {
   Expr word = zeros(0);
-  for (const auto& [name, field] : fields) word = concat({this->*field, word});
-  return resize(word, 8);
+  for (const auto& [name, field, meaning] : fields) word = concat({this->*field, word});
+  return described(resize(word, 8), "0 NaN, 1 +Inf, 2 -Inf, 3 run too long, 4 clamped up, 5 clamped down");
 }
 
 Expr float_word(const Expr& sign, const Expr& magnitude, const Expr& is_nan, const Expr& is_infinite) {

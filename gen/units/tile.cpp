@@ -7,6 +7,7 @@
 #include "gen/arith/booth.hpp"
 #include "gen/arith/shifter.hpp"
 #include "gen/units/accumulator.hpp"
+#include "gen/units/counts.hpp"
 #include "gen/units/dot.hpp"
 #include "gen/units/scale.hpp"
 #include "gen/units/sequencer.hpp"
@@ -28,8 +29,9 @@ class Operand {
       : top_(top),
         spec_(side == Side::a ? detail::operand_a(config) : detail::operand_b(config)),
         prefix_(side == Side::a ? "a_" : "b_"),
-        blocks_(side == Side::a ? config.rows : config.cols),
+        blocks_(side == Side::a ? row_count(config.rows) : column_count(config.cols)),
         base_(base_port(top, prefix_ + "base", spec_.scale)) {
+    if (spec_.scale.has_base()) top.expect_held(prefix_ + "base");
     if (spec_.adapter == ScaleAdapter::narrow)
       base_ = limited_base(top, prefix_ + "limited_base", base_, spec_.scale);
   }
@@ -40,8 +42,8 @@ class Operand {
 
   // Each block's ScaleValue, with the offset added to its exponent.
   Bundle scales(const Expr& offset) {
-    Module module =
-        top_.instantiate(prefix_ + "scaler", "reads one block's scale", Part::scale_path, blocks_);
+    Module module = top_.instantiate(prefix_ + "scaler", "splits one block's scale into its fields",
+                                     Part::scale_path, blocks_);
     ScaleValue scale = adapt(module, module.input_item("stored", top_.top_input(prefix_ + "scale")));
     const int fields = spec_.adapter == ScaleAdapter::widen ? e8m0_nan : spec_.scale.exponent_fields();
     const Range finite{0, std::min<std::int64_t>(fields - 1, scale.exponent.range().hi)};
@@ -71,7 +73,8 @@ class Operand {
     std::vector<Expr> columns;
     columns.reserve(magnitude_bits);
     for (int bit = 0; bit < magnitude_bits; ++bit) {
-      columns.push_back(module.column(fmt::format("code_bit{}", bit), codes, spec_.block_size, bit));
+      columns.push_back(
+          module.column(fmt::format("code_bit{}", bit), codes, block_size(spec_.block_size), bit));
     }
     return module.wire("is_zero", ~any(concat(columns)));
   }
@@ -79,7 +82,7 @@ class Operand {
   Module top_;
   OperandSpec spec_;
   std::string prefix_;
-  int blocks_;
+  Expr blocks_;
   Expr base_;
 };
 
@@ -99,8 +102,9 @@ BlockSum times_significands(Module& cell, const Config& config, BlockSum block, 
   const Expr of_b = concat({module.input("b_leading", b.leading), module.input("b_fraction", b.fraction)});
   const Expr factor = multiply(module, "factor", of_a, of_b);
   const Expr sum = module.input("sum", block.sum);
-  block.sum =
-      module.output("weighed", multiply_signed(module, "product", sum, factor, detail::term_bits(config)));
+  block.sum = module.output(
+      "weighed", described(multiply_signed(module, "product", sum, factor, detail::term_bits(config)),
+                           "the block's sum times the significands, in two's complement"));
   const Expr is_infinite = block.status.positive_infinity | block.status.negative_infinity;
   const auto is_zero = [](const ScaleValue& scale) { return ~scale.leading & ~any(scale.fraction); };
   block.status.nan = block.status.nan | (is_infinite & (is_zero(a) | is_zero(b)));
@@ -113,11 +117,11 @@ Bundle multiply_accumulate(Module& cell, const Config& config, const Accumulator
   const ScaleValue b_scale = ScaleValue::from(b.scale);
   const BlockSum block =
       times_significands(cell, config, sum_products(cell, config, a.elements, b.elements), a_scale, b_scale);
-  Module step = cell.instantiate("step", accumulator.description(), Part::accumulator);
+  Module step = cell.instantiate("accumulate", accumulator.description(), Part::accumulator);
   Addend addend;
   addend.sum = step.input("sum", block.sum);
-  const Expr a_exponent = step.input("a_scale", a_scale.exponent);
-  addend.scale = step.wire("scale", a_exponent + step.input("b_scale", b_scale.exponent));
+  const Expr a_exponent = step.input("a_exponent", a_scale.exponent);
+  addend.scale = step.wire("exponent", a_exponent + step.input("b_exponent", b_scale.exponent));
   addend.status =
       Status::from(inputs(step, "in_", (block.status | a_scale.status | b_scale.status).bundle()));
   addend.is_first = step.input("first", is_first);
@@ -136,12 +140,13 @@ Cells build_cells(Module& top, const Config& config, const AccumulatorDesign& ac
     const Bundle state = multiply_accumulate(top, config, accumulator, a, b, is_first);
     return {state, state};
   }
-  Module cell = top.instantiate("cell", "multiplies a row's block by a column's, and accumulates",
-                                Part::accumulator, config.rows * config.cols);
-  const Feed row{input_items(cell, "a_", a.elements, config.rows, config.cols),
-                 input_items(cell, "a_scale_", a.scale, config.rows, config.cols)};
-  const Feed column{input_items(cell, "b_", b.elements, config.cols),
-                    input_items(cell, "b_scale_", b.scale, config.cols)};
+  Module cell = top.instantiate(
+      "cell", "multiplies a row's block by a column's, and accumulates", Part::accumulator,
+      named("CELLS", config.rows * config.cols, "in row-major order"), column_count(config.cols));
+  const Feed row{input_items(cell, "a_", a.elements, Instance::Item::of_row),
+                 input_items(cell, "a_scale_", a.scale, Instance::Item::of_row)};
+  const Feed column{input_items(cell, "b_", b.elements, Instance::Item::of_column),
+                    input_items(cell, "b_scale_", b.scale, Instance::Item::of_column)};
   const Bundle state =
       multiply_accumulate(cell, config, accumulator, row, column, cell.input("first", is_first));
   return {outputs(cell, state), state};
@@ -165,7 +170,7 @@ Bundle select_group(Module& top, const Bundle& cells, const Sequence& sequence, 
     masked.reserve(groups);
     for (int index = 0; index < groups; ++index)
       masked.push_back(words.slice(index * width, width) & turns[index]);
-    words = or_tree(masked);
+    words = described(or_tree(masked), meaning_of(words));
   }
   return outputs(module, state);
 }
@@ -178,16 +183,18 @@ Sequence build_tile(Module& top, const Config& config) {
 
   Operand a(top, config, Side::a);
   Operand b(top, config, Side::b);
-  const Expr bases = top.wire("bases", a.base() + b.base());
-  const Expr offset = top.wire("scale_offset", accumulator->scale_offset(bases));
+  const Expr bases = top.wire("bases", described(a.base() + b.base(), "the sum of the two bases"));
+  const Expr offset = top.wire(
+      "scale_offset",
+      described(accumulator->scale_offset(bases), "what the accumulator wants added to every exponent"));
   const Feed rows{decode_blocks(top, config, Side::a, a.elements(), config.rows), a.scales(offset)};
   const Feed columns{decode_blocks(top, config, Side::b, b.elements(), config.cols), b.scales(0)};
   const Cells cells = build_cells(top, config, *accumulator, rows, columns, sequence.is_first);
   const Expr held_bases = top.hand_off("run_bases", bases, sequence.holds);
   const Bundle chosen = select_group(top, cells.all, sequence, groups);
 
-  Module port =
-      top.instantiate("read_out", "turns an accumulator into FP32 and flags", Part::conversion, config.ports);
+  Module port = top.instantiate("read_out", "turns an accumulator into FP32 and flags", Part::conversion,
+                                named("PORTS", config.ports, "results in a beat"));
   Bundle state = input_items(port, "", chosen);
   for (auto& [name, value] : state) value = with_range(value, cells.sample.at(name).range());
   const Status too_long{.too_long = port.input("run_too_long", sequence.too_long)};
@@ -197,7 +204,8 @@ Sequence build_tile(Module& top, const Config& config) {
   const Expr sign = (result.sign & ~status.positive_infinity) | status.negative_infinity;
   const Expr is_infinite =
       port.wire("is_infinite", status.positive_infinity | status.negative_infinity | magnitude.is_huge);
-  const Expr data = port.output("data", float_word(sign, magnitude.bits, status.nan, is_infinite));
+  const Expr data = port.output(
+      "data", described(float_word(sign, magnitude.bits, status.nan, is_infinite), "the run's sum, in FP32"));
   const Expr flags =
       port.output("flags", status.with_overflow(magnitude.overflow & ~status.nan, result.sign).flags());
   top.top_output("out_data", data);
@@ -207,9 +215,21 @@ Sequence build_tile(Module& top, const Config& config) {
 
 }  // namespace
 
-void build_mac(Module& top, const Config& config) { build_tile(top, detail::tile_config(Unit::mac, config)); }
+void build_mac(Module& top, const Config& config) {
+  top.explain(
+      "A run is the beats up to one with in_last. out_data is the sum, over a run, of A's scale times B's "
+      "scale times the dot product of their elements. The next run may start at once.");
+  build_tile(top, detail::tile_config(Unit::mac, config));
+}
 
 void build_array(Module& top, const Config& config) {
+  top.explain(
+      "A run is the beats up to one with in_last. Over a run, cell (r, c) adds up the scaled dot products of "
+      "A's block r and B's block c.");
+  top.explain(
+      fmt::format("The sums then leave in row-major order, in {} beats. No input is accepted until the last "
+                  "of them has started down the pipeline.",
+                  detail::result_beats(Unit::array, config)));
   top.top_output("out_last", build_tile(top, config).is_final);
 }
 

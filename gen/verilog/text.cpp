@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace mxhw::gen {
@@ -9,22 +10,15 @@ namespace {
 
 constexpr std::size_t page_width = 100;
 
-std::string constant_text(const Expr& x) {
-  if (x.width() == 1) return x.is_zero() ? "1'b0" : "1'b1";
-  if (x.is_ones() && x.width() > 16) return fmt::format("{{{}{{1'b1}}}}", x.width());
-  const std::int64_t value = x.width() > max_ranged_width ? x->value : as_unsigned(x).range().lo;
-  return value < 1024 ? fmt::format("{}'d{}", x.width(), value) : fmt::format("{}'h{:x}", x.width(), value);
-}
-
 class ExpressionPrinter {
  public:
-  explicit ExpressionPrinter(const WireSpeller& spell) : spell_(spell) {}
+  ExpressionPrinter(const WireSpeller& spell, Constants& constants) : spell_(spell), constants_(constants) {}
 
   std::string text(const Expr& x) const {
     const std::vector<Expr>& operands = x->operands;
     switch (x->op) {
       case Op::constant:
-        return constant_text(x);
+        return constants_.operand(x);
       case Op::wire:
         return spell_(static_cast<int>(x->value), x->lsb, x.width());
       case Op::concat:
@@ -32,6 +26,8 @@ class ExpressionPrinter {
       case Op::repeat:
         return fmt::format("{{{}{{{}}}}}", x.width(), text(operands[0]));
       case Op::invert:
+        if (operands[0]->op == Op::equal)
+          return term(operands[0]->operands[0]) + " != " + term(operands[0]->operands[1]);
         return "~" + primary(operands[0]);
       case Op::any:
         return "|" + primary(operands[0]);
@@ -44,15 +40,13 @@ class ExpressionPrinter {
       case Op::bit_xor:
         return infix(x, "^");
       case Op::add:
-        return infix(x, "+");
       case Op::subtract:
-        return infix(x, "-");
+        return sum(x);
       case Op::equal:
         return term(operands[0]) + " == " + term(operands[1]);
       case Op::less:
-        if (!operands[0].is_signed() && !operands[1].is_signed())
-          return term(operands[0]) + " < " + term(operands[1]);
-        return fmt::format("$signed({}) < $signed({})", text(operands[0]), text(operands[1]));
+        return operands[0]->op == Op::constant ? comparison(operands[1], ">", operands[0])
+                                               : comparison(operands[0], "<", operands[1]);
       case Op::mux:
         return fmt::format("{} ? {} : {}", term(operands[0]), term(operands[1]),
                            operands[2]->op == Op::mux ? text(operands[2]) : term(operands[2]));
@@ -67,11 +61,29 @@ class ExpressionPrinter {
     return stands_alone ? text(x) : "(" + text(x) + ")";
   }
 
-  std::string term(const Expr& x) const { return x->op == Op::invert ? text(x) : primary(x); }
+  std::string term(const Expr& x) const {
+    return x->op == Op::invert && x->operands[0]->op != Op::equal ? text(x) : primary(x);
+  }
 
   std::string infix(const Expr& x, const char* symbol) const {
     const Expr& left = x->operands[0];
     return fmt::format("{} {} {}", left->op == x->op ? text(left) : term(left), symbol, term(x->operands[1]));
+  }
+
+  // A named constant is added or subtracted as its meaning says, so it may be negative.
+  std::string sum(const Expr& x) const {
+    const Expr& right = x->operands[1];
+    const bool subtracts = x->op == Op::subtract;
+    if (right->op != Op::constant || !right->label) return infix(x, subtracts ? "-" : "+");
+    const bool is_subtracted = right->label->is_subtracted;
+    const std::string left = term(x->operands[0]);
+    return fmt::format("{} {} {}", left, is_subtracted ? "-" : "+",
+                       constants_.operand(right, is_subtracted != subtracts));
+  }
+
+  std::string comparison(const Expr& a, const char* symbol, const Expr& b) const {
+    if (!a.is_signed() && !b.is_signed()) return fmt::format("{} {} {}", term(a), symbol, term(b));
+    return fmt::format("$signed({}) {} $signed({})", text(a), symbol, text(b));
   }
 
   std::string concatenation(const std::vector<Expr>& parts) const {
@@ -81,6 +93,7 @@ class ExpressionPrinter {
   }
 
   const WireSpeller& spell_;
+  Constants& constants_;
 };
 
 // The last space that fits, or else the first.
@@ -124,8 +137,8 @@ std::string indent(int depth) { return fmt::format("{:{}}", "", 2 * depth); }
 
 }  // namespace
 
-std::string expression_text(const Expr& x, const WireSpeller& spell) {
-  return ExpressionPrinter(spell).text(x);
+std::string expression_text(const Expr& x, const WireSpeller& spell, Constants& constants) {
+  return ExpressionPrinter(spell, constants).text(x);
 }
 
 std::string range_text(int width, int lsb) {
@@ -138,6 +151,18 @@ std::string code_line(int depth, const std::string& text) {
 
 std::string comment_line(int depth, const std::string& text) {
   return wrap(indent(depth) + "// ", indent(depth) + "// ", text, prose_break);
+}
+
+std::string remarked_lines(const std::vector<Remarked>& lines) {
+  std::size_t width = 0;
+  for (const Remarked& line : lines) width = std::max(width, line.code.size());
+  std::string text;
+  for (const auto& [code, remark] : lines) {
+    const std::string more = fmt::format("  {:{}}  // ", "", width);
+    text += remark.empty() ? code_line(1, code)
+                           : wrap(fmt::format("  {:{}}  // ", code, width), more, remark, prose_break);
+  }
+  return text;
 }
 
 }  // namespace mxhw::gen
