@@ -138,6 +138,7 @@ void declare(Command& command) {
   add_clock_options(command);
   command.json();
   command.config_options();
+  command.only_with("name", "verilog");
 }
 
 const Registration registration(declare);

@@ -200,7 +200,6 @@ class Build {
                       "-Wno-lint",
                       "-Wno-style",
                       "--no-timing",
-                      "-DMXHW_ASSERTIONS",
                       "--x-assign",
                       "unique",
                       "--output-split",
@@ -208,6 +207,8 @@ class Build {
                       "--output-split-cfuncs",
                       "500"};
     if (!options_.merges_bit_operations) command.emplace_back("-fno-const-bit-op-tree");
+    // An assertion's lines are those that must never be covered.
+    if (!options_.has_coverage) command.emplace_back("-DMXHW_ASSERTIONS");
     if (options_.has_trace) command.emplace_back("--trace");
     if (options_.has_coverage)
       command = command + Arguments{"--coverage-line", "--coverage-toggle", "--coverage-max-width", "65536"};

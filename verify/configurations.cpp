@@ -4,6 +4,8 @@
 #include <map>
 #include <set>
 
+#include "model/spec/operand.hpp"
+#include "model/spec/unit_info.hpp"
 #include "support/table.hpp"
 #include "verify/lint.hpp"
 #include "verify/parts.hpp"
@@ -26,8 +28,25 @@ void draw_tile(Config& config, Random& random) {
   if (config.acc != Accumulator::exact && random.one_in(2)) config.interleave = random.any_magnitude(16);
 }
 
+// Gives each operand NVFP4's scale or, where it has the bits, most often a mantissa.
+void draw_fractions(Config& config, Random& random) {
+  config.scale_adapter = ScaleAdapter::none;
+  const auto drawn = [&random](Config operand) {
+    if (random.one_in(3)) operand.format = nvfp4;
+    if (operand.format == nvfp4 || random.one_in(4)) operand.scale_bits = 8;
+    if (operand.format != nvfp4) operand.scale_mantissa = random.below(operand.scale_bits);
+    return operand;
+  };
+  const Config b = drawn(config.operand_b());
+  config = drawn(config);
+  if (!config.format_b && !config.scale_bits_b) return;
+  config.format_b = b.format;
+  config.scale_bits_b = b.scale_bits;
+  config.scale_mantissa_b = b.scale_mantissa;
+}
+
 Config random_config(Unit unit, Random& random) {
-  const bool has_state = unit == Unit::scale_span || unit == Unit::mac || unit == Unit::array;
+  const bool has_state = detail::unit_info(unit).has_state;
   Config config;
   config.format = random.pick(formats());
   if (random.one_in(2)) config.format_b = random.pick(formats());
@@ -46,6 +65,7 @@ Config random_config(Unit unit, Random& random) {
   if (random.one_in(3))
     config.scale_adapter = has_state && random.one_in(2) ? ScaleAdapter::narrow : ScaleAdapter::widen;
   config.stages = random.any_magnitude(random.one_in(20) ? 64 : 9) - (has_state ? 0 : 1);
+  if (detail::unit_info(unit).has_elements() && random.percent(40)) draw_fractions(config, random);
   if (unit == Unit::array) draw_tile(config, random);
   return config;
 }
@@ -53,7 +73,7 @@ Config random_config(Unit unit, Random& random) {
 // Roughly the bits of logic, and so the time to build it.
 int size(Unit unit, const Config& config) {
   const int cells = unit == Unit::array ? config.rows * config.cols : 1;
-  return cells * (config.block_size + config.interleave + config.stages / 4) * dot_sum_bits(config);
+  return cells * (config.block_size + config.interleave + config.stages / 4) * detail::term_bits(config);
 }
 
 // Most are small: a large design takes ten times as long, and differs only in the size of its trees.

@@ -54,13 +54,13 @@ Coverage measure(const Case& tested, std::uint64_t seed) {
 }  // namespace
 
 bool verify_coverage(const Plan& plan) {
-  const std::vector<Case> cases =
-      plan.choose(parse_cases({"scale-pack --scale-bits 4", "scale-unpack --scale-bits 4",
-                               "scale-span --scale-bits 4", "quant --scale-bits 4", "quant --format mxfp8",
-                               "dequant --scale-bits 4", "dequant --format mxfp8", "dot",
-                               "dot --format mxfp8", "mac", "mac --scale-bits 4 --acc exact",
-                               "mac --acc truncate", "array --scale-bits 4 --acc exact"}),
-                  1);
+  const std::vector<Case> cases = plan.choose(
+      parse_cases({"scale-pack --scale-bits 4", "scale-unpack --scale-bits 4", "scale-span --scale-bits 4",
+                   "quant --scale-bits 4", "quant --format mxfp8", "dequant --scale-bits 4",
+                   "dequant --format mxfp8", "dot", "dot --format mxfp8", "mac",
+                   "mac --scale-bits 4 --acc exact", "mac --acc truncate", "quant --format nvfp4",
+                   "mac --scale-mantissa 4 --acc exact", "array --scale-bits 4 --acc exact"}),
+      1);
   const auto results = for_each_case(plan, "Measuring coverage", cases,
                                      [&](const Case& each) { return measure(each, plan.seed); });
 

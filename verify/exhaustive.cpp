@@ -1,7 +1,13 @@
 // Every input, where the inputs can be counted.
 #include <fmt/format.h>
 
+#include <array>
+#include <bit>
+#include <map>
+#include <mxhw/block.hpp>
+
 #include "support/table.hpp"
+#include "tb/stimulus/pair_composer.hpp"
 #include "verify/parts.hpp"
 
 namespace mxhw::tb {
@@ -9,6 +15,7 @@ namespace {
 
 constexpr int lanes = 32;
 constexpr int bf16_mantissa_bits = 7;
+constexpr int bf16_infinity = 255 << bf16_mantissa_bits;
 
 // Each ordered pair of codes as a run, and each code beside each zero block.
 Stimulus every_span(const Config& config) {
@@ -22,45 +29,141 @@ Stimulus every_span(const Config& config) {
   });
 }
 
-// Lane 0 sets the scale, and the others carry every BF16 value that leaves it so. With a scale of one finite
-// field the base sets it instead, so every finite value meets every scale, however far it then saturates.
-Stimulus every_value_at_every_scale(const Config& config) {
-  const Layout layout(Unit::quant, config);
-  return [layout, is_narrow = config.is_narrow(), step = 0](Beats& beats) mutable {
-    if (step > 255) return false;
-    const int exponent = is_narrow ? 254 : step;
-    const int ceiling = ((exponent + 1) << bf16_mantissa_bits) - 1;
-    const Field in_data = layout.field("in_data");
-    for (int count = 0; count <= 2 * ceiling + 1;) {
-      Word* beat = beats.add();
-      layout.field("base").set(beat, step);
-      in_data.set(beat, ceiling, 0);
-      for (int lane = 1; lane < lanes && count <= 2 * ceiling + 1; ++lane, ++count) {
-        in_data.set(beat, (count % 2) << 15 | count / 2, lane);
-      }
+// Lane 0 holds the ceiling, and so sets the scale. The others carry every BF16 value that leaves it so.
+void add_values_up_to(int ceiling, int base, const Layout& layout, Beats& beats) {
+  const Field in_data = layout.field("in_data");
+  for (int count = 0; count <= 2 * ceiling + 1;) {
+    Word* beat = beats.add();
+    layout.field("base").set(beat, base);
+    in_data.set(beat, ceiling, 0);
+    for (int lane = 1; lane < lanes && count <= 2 * ceiling + 1; ++lane, ++count) {
+      in_data.set(beat, (count % 2) << 15 | count / 2, lane);
     }
-    ++step;
+  }
+}
+
+// With a scale of one finite field the base sets it, so every finite value meets every scale, however far it
+// then saturates.
+Stimulus every_value_at_every_power(const Config& config) {
+  return [layout = Layout(Unit::quant, config), step = 0](Beats& beats) mutable {
+    if (step > 255) return false;
+    const int exponent = layout.field("base").exists() ? 254 : step;
+    add_values_up_to(((exponent + 1) << bf16_mantissa_bits) - 1, step++, layout, beats);
     return true;
   };
 }
 
-Stimulus everything(const Case& tested) {
+// Each ceiling is the greatest value that the model gives one field. The base is 0, which puts the subnormal
+// inputs in range.
+Stimulus every_value_at_every_field(Config config) {
+  const Layout layout(Unit::quant, config);
+  config.block_size = 1;
+  std::map<int, int> ceilings;
+  for (int bits = 0; bits < bf16_infinity; ++bits) {
+    const auto value = std::bit_cast<float>(static_cast<Word>(bits) << 16);
+    std::uint8_t element = 0;
+    ceilings[encode_block(config, &value, &element).scale] = bits;
+  }
+  return [layout, ceilings](Beats& beats) mutable {
+    if (ceilings.empty()) return false;
+    add_values_up_to(ceilings.extract(ceilings.begin()).mapped(), 0, layout, beats);
+    return true;
+  };
+}
+
+// A base that is as low as can be, one that is usual, and one that is limited.
+Stimulus every_value_at_three_bases(const Config& config) {
+  return numbered_beats(3 << 16, [layout = Layout(Unit::quant, config)](std::uint64_t number, Word* beat) {
+    layout.field("in_data").set(beat, number);
+    layout.field("base").set(beat, std::array{0, 120, 255}.at(number >> 16));
+  });
+}
+
+// Each pair of scale ports' values weighs a random block twice: alone, and after a block under other scales.
+Stimulus every_scale_pair(const Config& config, std::uint64_t seed) {
+  const Layout layout(Unit::mac, config);
+  const int a_bits = layout.field("a_scale").width;
+  const std::uint64_t pairs = std::uint64_t{1} << (a_bits + layout.field("b_scale").width);
+  return [=, random = Random(seed), next = std::uint64_t{0}](Beats& beats) mutable {
+    PairComposer composer(config, random);
+    const auto add = [&](std::uint64_t scales, bool is_last) {
+      const Pair pair = composer.dense_pair(0);
+      Word* beat = beats.add();
+      layout.field("a_elems").set_items(beat, 0, config.block_size, pair.a.codes.data());
+      layout.field("b_elems").set_items(beat, 0, config.block_size, pair.b.codes.data());
+      layout.field("a_scale").set(beat, scales);
+      layout.field("b_scale").set(beat, scales >> a_bits);
+      layout.field("a_base").set(beat, e8m0_bias - composer.a.top_field() / 2);
+      layout.field("b_base").set(beat, e8m0_bias - composer.b.top_field() / 2);
+      layout.in_last.set(beat, is_last);
+    };
+    for (; next < pairs && beats.size() < batch_beats; ++next) {
+      add(next, true);
+      add(random.next(), false);
+      add(next, true);
+    }
+    return beats.size() > 0;
+  };
+}
+
+Stimulus every_quant_input(const Config& config) {
+  const detail::ScaleSpec scale = detail::scale_of(config);
+  if (config.block_size == lanes)
+    return scale.is_power_of_two() ? every_value_at_every_power(config) : every_value_at_every_field(config);
+  return scale.has_base() ? every_value_at_three_bases(config) : every_input(Layout(Unit::quant, config));
+}
+
+Stimulus everything(const Case& tested, std::uint64_t seed) {
   if (tested.unit == Unit::scale_span) return every_span(tested.config);
-  if (tested.unit == Unit::quant && tested.config.block_size == lanes)
-    return every_value_at_every_scale(tested.config);
+  if (tested.unit == Unit::quant) return every_quant_input(tested.config);
+  if (tested.unit == Unit::mac) return every_scale_pair(tested.config, seed);
   return every_input(Layout(tested.unit, tested.config));
 }
 
 Result run(const Case& tested, std::uint64_t seed) {
   VerilatedDevice device(gen::generate(tested.unit, tested.config, design_name),
-                         {.is_optimised = tested.unit == Unit::quant}, seed);
-  return Bench(device, tested.unit, tested.config, seed, Pace::stream).run(everything(tested));
+                         {.is_optimised = tested.unit == Unit::quant || tested.config.block_size > 4}, seed);
+  return Bench(device, tested.unit, tested.config, seed, Pace::stream).run(everything(tested, seed));
 }
 
 struct Group {
   std::string title;
   std::vector<std::string> designs = {};
 };
+
+std::vector<Group> fraction_groups() {
+  Group pairs{"mac: every pair of scales",
+              {"mac --scale-mantissa 4 --acc exact", "mac --format nvfp4 --acc exact"}};
+  for (const char* scales : {"--scale-mantissa 4", "--format nvfp4", "--format-b nvfp4",
+                             "--scale-mantissa 4 --format-b nvfp4 --scale-nan",
+                             "--scale-bits 4 --scale-bits-b 8 --scale-mantissa-b 4",
+                             "--format mxfp8_e4m3 --scale-mantissa 2 --scale-mantissa-b 7"}) {
+    for (const char* accumulator : {"fp32", "exact", "truncate"})
+      pairs.designs.push_back(fmt::format("mac --block-size 2 {} --acc {}", scales, accumulator));
+  }
+
+  Group decoding{"dequant, scale with a fraction: every element, scale and base"};
+  for (const char* type : {"fp32", "bf16"}) {
+    for (const char* scale : {"--format nvfp4", "--scale-mantissa 4", "--scale-mantissa 7 --scale-nan",
+                              "--format mxint8 --scale-bits 3 --scale-mantissa 2"})
+      decoding.designs.push_back(
+          fmt::format("dequant --stages 0 --block-size 1 --out-type {} {}", type, scale));
+  }
+
+  const std::string alone = "quant --stages 0 --block-size 1 ";
+  Group rules{"quant, scale with a fraction: every BF16 value alone", {alone + "--format nvfp4"}};
+  for (const Format& format : formats()) {
+    for (const char* scale : {"--scale-mantissa 4", "--scale-mantissa 2 --scale-rule ceil"})
+      rules.designs.push_back(fmt::format("{}--format {} {}", alone, format.name, scale));
+  }
+
+  Group rounding{"quant, scale with a fraction: every BF16 value at every field"};
+  for (const char* options :
+       {"--format nvfp4", "--scale-mantissa 4", "--scale-mantissa 4 --rounding ties-away",
+        "--format mxfp8_e4m3 --scale-mantissa 3"})
+    rounding.designs.push_back(fmt::format("quant --stages 0 --block-size {} {}", lanes, options));
+  return {pairs, decoding, rules, rounding};
+}
 
 std::vector<Group> groups() {
   Group products{"dot: every pair of codes, for every pair of formats"};
@@ -102,7 +205,9 @@ std::vector<Group> groups() {
       spans.designs.push_back("scale-span --anchor bottom " + options);
     }
   }
-  return {products, decoding, rules, rounding, fields, spans};
+  std::vector<Group> all{products, decoding, rules, rounding, fields, spans};
+  for (const Group& group : fraction_groups()) all.push_back(group);
+  return all;
 }
 
 }  // namespace

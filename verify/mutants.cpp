@@ -34,6 +34,15 @@ std::vector<Case> mutated_designs(bool is_quick) {
                                 "array --scale-bits 4 --acc exact",
                                 "array --acc truncate",
                                 "array --format mxfp8 --scale-bits 4 --acc exact",
+                                "quant --stages 0 --scale-mantissa 4",
+                                "quant --stages 0 --format nvfp4",
+                                "dequant --stages 0 --scale-mantissa 4 --out-type bf16",
+                                "dequant --stages 0 --format nvfp4",
+                                "mac --scale-mantissa 4 --acc exact",
+                                "mac --scale-mantissa 4 --acc truncate",
+                                "mac --format nvfp4",
+                                "mac --format nvfp4 --acc exact",
+                                "array --format nvfp4 --acc exact",
                             });
   return parse_cases(lines);
 }

@@ -32,14 +32,18 @@ def dot(a: str, b: str, size: int) -> str:
     return f"dot --format {a} --format-b {b} --block-size {size} --stages 0"
 
 
-def prepare_products(a: str, b: str, size: int, workshop: Workshop) -> Macros:
-    widths = {port.name: port.width for port in workshop.generate(dot(a, b, size))}
-    macros: dict[str, int | str] = {"K": size, "SUM_BITS": widths["out_sum"]}
+def format_macros(a: str, b: str, size: int) -> dict[str, int | str]:
+    macros: dict[str, int | str] = {"K": size}
     value_bits = size.bit_length() + 1
     for side, (bits, exponent_bits, specials) in (("A", FORMATS[a]), ("B", FORMATS[b])):
         macros |= {f"{side}_BITS": bits, f"{side}_FORMAT": f'{bits}, {exponent_bits}, "{specials}"'}
         value_bits += 2**exponent_bits + bits - exponent_bits
     return macros | {"VALUE_BITS": value_bits}
+
+
+def prepare_products(a: str, b: str, size: int, workshop: Workshop) -> Macros:
+    widths = {port.name: port.width for port in workshop.generate(dot(a, b, size))}
+    return format_macros(a, b, size) | {"SUM_BITS": widths["out_sum"]}
 
 
 def tree_ports(workshop: Workshop) -> list[Port]:

@@ -25,6 +25,7 @@ class Method(Enum):
     SAT = "iprove"
     BDD = "collapse -r; muxes; strash; iprove"  # without muxes, a counterexample can have too many cubes
     ANY_STATE = "frames -F 2 -i; orpos; iprove"
+    THREE_CLOCKS = f"frames -F 3 -i; orpos; dc2; {BDD}"
     INDUCTION = "scleanup; dc2; pdr"
 
 

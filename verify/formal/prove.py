@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import arithmetic
+import scales
 import streams
 from engine import Proof, ProofError, Workshop
 
@@ -42,7 +43,7 @@ def main() -> int:
 
     proofs = [
         proof
-        for proof in [*streams.proofs(), *arithmetic.proofs()]
+        for proof in [*streams.proofs(), *arithmetic.proofs(), *scales.proofs()]
         if arguments.only in title(proof) and (proof.is_quick or not arguments.quick)
     ]
     if not proofs:
