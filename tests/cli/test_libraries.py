@@ -57,10 +57,8 @@ def split(tmp_path):
         gzip.compress(in_units(logic, "1ps", 1000, "1,ff", 1000).encode())
     )
     (tmp_path / "xor.lib").write_text(library([cell("XOR2")]))
-    stretched = library(flip_flops).replace('"0, 0.2"', '"0, 0.4"')
-    stretched = stretched.replace('1.62", "0.32, 1.82', '3.12", "0.32, 3.32')
-    stretched = stretched.replace('1.515", "0.115, 1.615', '3.015", "0.115, 3.115')
-    (tmp_path / "flip_flops.lib").write_text(stretched)
+    two_loads = re.sub(r'"([\d.]+), [\d.]+, ([\d.]+)"', r'"\1, \2"', library(flip_flops))
+    (tmp_path / "flip_flops.lib").write_text(two_loads)
     return ["--liberty", "logic.lib.gz", "--add-liberty", "flip_flops.lib", "--add-liberty", "xor.lib"]
 
 
