@@ -53,8 +53,9 @@ module bench;
   reg clk = 0, rst_n = 0, in_valid = 0, in_last = 1, out_ready = 0;
   reg [3:0] a = 2;
   reg [7:0] a_base = 127, b_base = 127;
-  top unit (.clk(clk), .rst_n(rst_n), .in_valid(in_valid), .in_last(in_last), .out_ready(out_ready), .a_elems(a),
-            .b_elems(4'd2), .a_scale(4'd0), .b_scale(4'd0), .a_base(a_base), .b_base(b_base));
+  top unit (.clk(clk), .rst_n(rst_n), .in_valid(in_valid), .in_last(in_last), .out_ready(out_ready),
+            .a_elems(a), .b_elems(4'd2), .a_scale(4'd0), .b_scale(4'd0),
+            .a_base(a_base), .b_base(b_base));
   task tick; begin #1 clk = 1; #1 clk = 0; end endtask
   initial begin
     tick; rst_n = 1; in_valid = 1;
