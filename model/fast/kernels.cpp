@@ -9,8 +9,9 @@
 
 #include "model/reference/number.hpp"
 
-// Neither is worth its build time, and Highway 1.0.3's TruncateTo is wrong on the first.
-#define HWY_DISABLED_TARGETS (HWY_AVX3_DL | HWY_SSSE3)
+// SSSE3 and the targets from AVX3_DL up are not worth their build time, and Highway 1.0.3's TruncateTo is
+// wrong on AVX3_DL.
+#define HWY_DISABLED_TARGETS ((2 * HWY_AVX3_DL - 1) | HWY_SSSE3)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "model/fast/kernels.cpp"
 #include <hwy/cache_control.h>

@@ -166,7 +166,7 @@ ScaleTally choose_scales(const Config& config, FieldRange range, std::int32_t* a
 // The E4M3 codes nearest to amax / divisor, as if the exponent had no upper limit. The divisor has 26 bits,
 // so only in double precision does the quotient round to a tie just when it is one.
 template <typename DD, typename DF>
-HWY_INLINE auto nearest_e4m3_codes(DD dd, DF df, hn::Vec<DF> amax, double divisor) {
+HWY_INLINE auto nearest_e4m3_codes(DD dd, DF /*df*/, hn::Vec<DF> amax, double divisor) {
   const hn::RebindToSigned<DD> wide;
   constexpr int dropped = std::numeric_limits<double>::digits - 1 - mxfp8_e4m3.mantissa_bits;
   const auto quotient = hn::Div(hn::PromoteTo(dd, amax), hn::Set(dd, divisor));
