@@ -15,6 +15,7 @@ inline constexpr std::size_t max_json_bytes = 50'000'000;  // so that a bad one 
 inline constexpr std::size_t max_json_depth = 32;
 inline constexpr std::size_t max_json_values = 2'500'000;
 inline constexpr std::size_t max_config_bytes = std::size_t{1} << 24;
+inline constexpr std::size_t max_layer_patterns = 1024;  // each is tried on every tensor
 inline constexpr std::size_t max_line_bytes = std::size_t{1} << 28;
 inline constexpr std::size_t max_global_scales = std::size_t{1} << 20;  // of one tensor
 inline constexpr std::size_t max_gguf_header_bytes = std::size_t{1} << 27;

@@ -82,6 +82,8 @@ void read_element_types(const Json& block, ModelConfig& config) {
     }
   };
   for (const auto& item : optional_member(block, "layer_quant_config").items()) add(item.key(), item.value());
+  if (config.element_types.size() > max_layer_patterns)
+    throw Error(fmt::format("its layer_quant_config is over the limit of {} patterns", max_layer_patterns));
   add("*", optional_member(block, "global_quant_config"));
 }
 

@@ -1,4 +1,4 @@
-.PHONY: bench-files fuzz round-trip
+.PHONY: bench-files fuzz round-trip test-formats
 
 FUZZ_SECONDS ?= 60
 FUZZ_READERS ?= $(notdir $(wildcard tests/fuzz/corpus/*))
@@ -13,6 +13,15 @@ fuzz: need-build need-fuzz ## Fuzz each file reader for FUZZ_SECONDS, with libFu
 
 bench-files: need-build need-bench-files build venv-test ## Measure the speed, scaling and memory of mxhw encode
 	$(PYTHON) scripts/bench_files.py --mxhw $(MXHW)
+
+test-integration: test-formats
+
+test-formats: eval-setup $(call eval_packages,formats) ## Exchange files with gguf, compressed-tensors and torchao
+	MXHW=$(MXHW) $(EVAL_PYTHON) -m pytest -m torch tests/cli/test_other_tools.py
+
+$(EVAL_ENV)/formats.installed: mk/packages/requirements-formats.txt $(EVAL_ENV)/torch.installed
+	$(EVAL_PYTHON) -m pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
 
 round-trip: need-build build venv-hub venv-torch ## Pack GPT-2 or MODEL, decode it and run it in transformers
 	$(PYTHON) scripts/round_trip.py --mxhw $(MXHW) "$$($(PYTHON) scripts/fetch_model.py "$${MODEL:-openai-community/gpt2}")"

@@ -8,13 +8,15 @@ Example: build/mxhw analyze "$(scripts/fetch_model.py openai-community/gpt2)"
 """
 
 import argparse
+import glob
+import json
 import shutil
 import sys
 from pathlib import Path
 
 from huggingface_hub import constants, snapshot_download
 
-WEIGHTS_AND_TOKENIZER = ["*.safetensors", "*.json", "merges.txt", "vocab.txt", "*.model"]
+CONFIG_AND_TOKENIZER = ["*.json", "merges.txt", "vocab.txt", "*.model"]
 
 
 class FetchError(Exception):
@@ -28,6 +30,15 @@ def download(name: str, patterns: list[str]) -> Path:
     except Exception as error:  # The client's errors, and its HTTP library's, have no common base.
         cause = str(error.__cause__ or error).strip().partition("\n")[0]
         raise FetchError(f"{name} is not a local path, and fetching it failed: {cause}") from error
+
+
+def indexed_shards(snapshot: Path) -> list[str]:
+    index = snapshot / "model.safetensors.index.json"
+    try:
+        homes = json.loads(index.read_bytes())["weight_map"].values() if index.exists() else []
+    except (ValueError, KeyError) as error:
+        raise FetchError(f"{index} is not a shard index: {error}") from error
+    return sorted({glob.escape(home) for home in homes})
 
 
 def convert_pickles(snapshot: Path, folder: Path) -> None:
@@ -55,9 +66,18 @@ def convert_pickles(snapshot: Path, folder: Path) -> None:
 def fetch(model: str) -> Path:
     if Path(model).exists():
         return Path(model)
-    snapshot = download(model, WEIGHTS_AND_TOKENIZER)
-    if any(snapshot.glob("*.safetensors")):
-        return snapshot
+    snapshot = download(model, CONFIG_AND_TOKENIZER)
+    # A repository may hold its weights several times over, so only the first form that it has is fetched.
+    for patterns in (
+        ["model.safetensors"],
+        indexed_shards(snapshot),
+        ["model-*.safetensors"],
+        ["*.safetensors"],
+    ):
+        if patterns:
+            snapshot = download(model, patterns)
+            if all(any(snapshot.glob(pattern)) for pattern in patterns):
+                return snapshot
     converted = Path(constants.HF_ASSETS_CACHE, "mxhw", model, snapshot.name)
     if not converted.exists():
         convert_pickles(download(model, ["pytorch_model*.bin"]), converted)

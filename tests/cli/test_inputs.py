@@ -127,7 +127,7 @@ def test_conv1d_weights_are_taken_along_axis_0(mxhw, tmp_path):
         ('{"model_type": "gpt2"}', 0, "config.json"),
         ('\ufeff{\r\n"model_type": "gpt2"}\r\n', 0, "config.json"),
         ('{"model_type": "a_relative"}', 0, "names"),
-        ('{"limit": [0, Infinity, -Infinity, NaN], "note": "\\" NaN", "model_type": "gpt2"}', 0, "config.json"),
+        ('{"a": [0, Infinity, -Infinity, NaN], "note": "\\" NaN", "model_type": "gpt2"}', 0, "config.json"),
     ],
 )
 def test_config_decides_the_axis(mxhw, tmp_path, config, axis, note):

@@ -4,10 +4,13 @@
 
 #include <map>
 #include <memory>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
 
 #include "checkpoint/decode.hpp"
 #include "checkpoint/encode_report.hpp"
 #include "checkpoint/input_file.hpp"
+#include "support/output_file.hpp"
 #include "support/process.hpp"
 #include "synth/reports/axes.hpp"
 
@@ -45,7 +48,7 @@ void use_tensors(const std::string& name, std::string_view bytes) {
   const std::optional<io::Encoding>& stored = selection.taken.front().encoding;
   options.config = stored ? stored->config : parse_config("--block-size 7");
   options.config.scale_nan = true;
-  options.fewest_scale_bits = true;
+  options.fewest_scale_bits = !options.config.format.has_e4m3_scale;
   options.packed_file = scratch() / "packed.safetensors";
   io::encode_report(selection, io::encode_input(input, selection, options));
   decode_own_file(*options.packed_file);
@@ -59,6 +62,13 @@ void use_safetensors(std::string_view bytes) {
   use_tensors("input.safetensors", framed.append(bytes));
 }
 
+void use_model_config(std::string_view bytes) {
+  support::write_file(scratch() / "config.json", bytes);
+  const io::ModelConfig config = io::read_model_config(scratch());
+  config.element_type_of("layer.weight");
+  io::with_quantisation(config, {});
+}
+
 void use_sweep(std::string_view bytes) {
   synth::expand(Unit::mac, synth::read_sweep_text(bytes, "input.sweep"));
 }
@@ -67,6 +77,8 @@ const std::map<std::string, void (*)(std::string_view)> readers{
     {"npy", [](std::string_view bytes) { use_tensors("input.npy", bytes); }},
     {"text", [](std::string_view bytes) { use_tensors("input.csv", bytes); }},
     {"safetensors", use_safetensors},
+    {"gguf", [](std::string_view bytes) { use_tensors("input.gguf", bytes); }},
+    {"config", use_model_config},
     {"packed", use_safetensors},
     {"bases", [](std::string_view bytes) { io::read_bases(*in_memory("bases.json", bytes)); }},
     {"sweep", use_sweep},
