@@ -250,7 +250,7 @@ def test_a_nan_scale_is_counted(mxhw, tmp_path):
     elements = bit_string([1, 7] * 16, 4).reshape(1, 16)
     write_model(tmp_path, pair(elements, e4m3(np.uint8([[0xB8, 0x7F]])), weight_scale_2=np.float32([0.5])))
     assert np.array_equal(decoded(mxhw, ".")[0], [0.25, 3] * 8 + [np.nan] * 16, equal_nan=True)
-    assert mxhw.json("analyze", "model.safetensors")["results"][0]["tensors"][0]["nan_blocks"] == 1
+    assert mxhw.json("analyze", "model.safetensors")["results"][0]["tensors"][0]["non_finite_blocks"] == 1
 
 
 def test_formats_mixed_by_layer(mxhw, tmp_path):
