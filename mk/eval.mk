@@ -6,7 +6,7 @@ eval_packages = $(if $(MXHW_PYTHON),,$(EVAL_ENV)/$(1).installed)
 
 export TEXT
 
-.PHONY: eval-setup eval-table test-eval
+.PHONY: eval-setup eval-table test-eval test-torch
 
 eval-setup: need-build build $(call eval_packages,torch) ## Install torch and transformers for `mxhw eval`
 
@@ -31,7 +31,7 @@ $(EVAL_ENV)/torch.installed $(EVAL_ENV)/eval.installed: $(EVAL_ENV)/%.installed:
 eval-table: eval-setup ## GPT-2's perplexity under each kind of scale. TEXT is WikiText-2's test split.
 	@$(EVAL_PYTHON) scripts/eval_table.py --program $(MXHW) "$${TEXT:?give TEXT=FILE; docs/quality.md says where to fetch it}"
 
-test-integration: test-eval
+test-integration test-torch: test-eval
 
 test-eval: need-run eval-setup $(call eval_packages,eval) ## Run the tests that need torch
 	MXHW=$(MXHW) $(EVAL_PYTHON) -m pytest -m torch tests/eval tests/cli/test_measurements.py

@@ -23,7 +23,7 @@ def run(mxhw, text, tmp_path, monkeypatch, capsys):
         usual = ["--text", text.name, "--tokens=48", "--context=16", "-j1"]
         found = importlib.import_module("mxhw.eval")._run([model, *usual, *words])
         output = capsys.readouterr()
-        assert found == status, output.err
+        assert found == status, (model, words, output.err)
         return output
 
     return run
@@ -82,7 +82,7 @@ def test_the_table_by_layer_finds_the_coarse_one(tiny, run, evaluate):
     assert run(*words).out.partition("KL alone")[2].splitlines()[1].startswith(worst["name"])
 
 
-@pytest.mark.parametrize("options", ["--scale-bits 2", "--scale-bits 4 --scale-mantissa 3", "--format nvfp4"])
+@pytest.mark.parametrize("options", ["--scale-bits 1", "--scale-bits 4 --scale-mantissa 3", "--format nvfp4"])
 def test_calibrated_bases_clamp_the_blocks_that_encode_clamps(
     tiny, text, tmp_path, capture, program, evaluate, options
 ):
@@ -90,6 +90,10 @@ def test_calibrated_bases_clamp_the_blocks_that_encode_clamps(
     (tmp_path / "other.txt").write_text("w5 w5")
     capture("gpt2", "other.txt", "-o", "other.safetensors", "--attention")
     program("analyze", "other.safetensors", "--write-bases", "bases.json", *options.split())
+    # This model's inputs are much alike on any text, so the bases are moved to make sure that blocks clamp.
+    document = json.loads((tmp_path / "bases.json").read_text())
+    document["bases"] = {name: base - 2 for name, base in document["bases"].items()}
+    (tmp_path / "bases.json").write_text(json.dumps(document))
     # The input of the only quantised layer is the FP32 model's. Capture adds a first token; eval does not.
     capture("gpt2", text, "-o", "seen.safetensors", "--tokens=16")
     text.write_text("w1 " + text.read_text())
@@ -109,7 +113,7 @@ def test_what_does_not_suit_gets_status_2_and_advice(tiny, run, tmp_path):
     tiny("bert", "AutoModelForMaskedLM", intermediate_size=32)
     tiny("t5", "AutoModel", d_ff=32)
     tiny("llama", "AutoModel", **LLAMA)
-    tiny("gptj", rotary_dim=8)
+    tiny("gpt_oss", **EXPERTS)
     tiny("opt", ffn_dim=32).save_pretrained(tmp_path / "bare")
     config = {"scale-bits": "4"}
     (tmp_path / "bases.json").write_text(
@@ -135,7 +139,7 @@ def test_what_does_not_suit_gets_status_2_and_advice(tiny, run, tmp_path):
         "matches no layer": ["gpt2", "--exclude=ffn"],
         "matches no quantised layer": ["gpt2", "--layer=lm_head=--format mxint8"],
         "--attention is for activations": ["gpt2", "--attention", "--weights-only"],
-        "scaled_dot_product_attention": ["gptj", "--attention"],
+        "scaled_dot_product_attention": ["gpt_oss", "--attention"],
         "holds no bases": ["gpt2", "--bases=text.txt"],
         "upgrade mxhw": ["gpt2", "--bases=later.json"],
         "--scale-bits 5": ["gpt2", "--config=--scale-bits 5", "--bases=bases.json"],

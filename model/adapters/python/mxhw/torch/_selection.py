@@ -9,7 +9,7 @@ from .._config import Config
 from .._library import Error
 
 _EMBEDDINGS = ("*embed*", "*_emb", "*_embd", "emb", "wte", "wpe", "token_types", "shared.weight")
-_NO_WEIGHTS = ("*bias", "*norm*", "A_log")
+_NO_WEIGHTS = ("*bias", "*[nN]orm.weight", "A_log", "*_token", "*_table")
 _HEADS = ("*lm_head", "embed_out", "head.weight", "classifier", "score", "predictions.decoder")
 
 
