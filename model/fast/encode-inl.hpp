@@ -95,7 +95,7 @@ void quantise(const Config& config, const float* values, Blocks blocks, const fl
 void quantise_nvfp4(const Thresholds* of_field, const float* values, Blocks blocks,
                     const std::uint16_t* fields, std::uint8_t* codes) {
   store_codes(values, blocks, codes, [=](auto df, std::size_t block) HWY_ATTR {
-    return [df, &thresholds = of_field[fields[block]]](auto vector) HWY_ATTR {
+    return [=, &thresholds = of_field[fields[block]]](auto vector) HWY_ATTR {
       const hn::RebindToSigned<decltype(df)> d;
       const auto magnitude = hn::BitCast(d, hn::Abs(vector));
       auto code = hn::And(hn::BroadcastSignBit(hn::BitCast(d, vector)), hn::Set(d, 1 << (nvfp4.bits - 1)));
