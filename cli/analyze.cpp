@@ -139,7 +139,7 @@ int run(const Arguments& arguments) {
   ReportFile csv(arguments, "csv");
   ReportFile page(arguments, "html");
   const ReportFile bases_are_writable(arguments, "write-bases");
-  const std::vector<Source> sources = open_sources(arguments);
+  std::vector<Source> sources = open_sources(arguments);
   std::vector<analysis::SurveyOptions> formats =
       survey_options(arguments, stored_config(sources.front().selection));
   formats.front().is_activations = sources.back().is_activations;
@@ -148,9 +148,10 @@ int run(const Arguments& arguments) {
   std::vector<analysis::Report> reports;
   for (analysis::SurveyOptions& options : formats) {
     analysis::Report& report = reports.emplace_back();
-    for (const Source& source : sources) {
+    for (Source& source : sources) {
       options.is_activations = source.is_activations;
-      report.surveys.push_back(analysis::survey(source.path, source.selection, options));
+      io::Selection selection = &options == &formats.back() ? std::move(source.selection) : source.selection;
+      report.surveys.push_back(analysis::survey(source.path, std::move(selection), options));
     }
   }
 

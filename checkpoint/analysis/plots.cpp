@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <map>
 
-#include "model/spec/operand.hpp"
 #include "support/plot.hpp"
 #include "support/table.hpp"
 
@@ -162,7 +161,7 @@ std::string plot_sqnr_by_split(const Survey& survey) {
             {.label = "SQNR, dB"}};
   const auto add = [&](std::size_t trial) {
     const Config scale = trial_config(result.config, trial);
-    const double bits = detail::operand_a(scale).bits_per_value();
+    const double bits = bits_per_value(scale);
     const double sqnr = result.error(scale).distortion.sqnr_db();
     plot.series.back().points.push_back(point(
         bits, sqnr,

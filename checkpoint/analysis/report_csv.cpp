@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "checkpoint/analysis/findings.hpp"
-#include "model/spec/operand.hpp"
+#include "support/table.hpp"
 
 namespace mxhw::analysis {
 namespace {
@@ -53,9 +53,8 @@ void add_splits(const Result& result, std::size_t tensor, std::vector<Cell>& cel
   for (std::size_t trial = 0; trial < trial_count; ++trial) {
     const Config scale = trial_config(result.config, trial);
     const Distortion& distortion = result.error(scale, tensor).distortion;
-    cells.insert(cells.end(), {Cell::general(detail::operand_a(scale).bits_per_value(), digits),
-                               result.truncated(scale, tensor), sqnr_field(distortion),
-                               Cell::general(distortion.max_error, digits)});
+    cells.insert(cells.end(), {Cell::general(bits_per_value(scale), digits), result.truncated(scale, tensor),
+                               sqnr_field(distortion), Cell::general(distortion.max_error, digits)});
   }
 }
 

@@ -4,7 +4,6 @@
 
 #include "checkpoint/analysis/findings.hpp"
 #include "checkpoint/analysis/next_steps.hpp"
-#include "model/spec/operand.hpp"
 
 namespace mxhw::analysis {
 namespace {
@@ -43,7 +42,7 @@ Json split_json(const Result& result, const Config& scale) {
           {"block_size", scale.block_size},
           {"scale_bits", scale.scale_bits},
           {"scale_mantissa", scale.scale_mantissa},
-          {"bits_per_value", detail::operand_a(scale).bits_per_value()},
+          {"bits_per_value", bits_per_value(scale)},
           {"truncated", result.truncated(scale)},
           {"sqnr_db", distortion.sqnr_db()},
           {"max_error", distortion.max_error},

@@ -7,6 +7,7 @@
 
 #include "checkpoint/analysis/findings.hpp"
 #include "checkpoint/analysis/next_steps.hpp"
+#include "checkpoint/analysis/tables.hpp"
 
 namespace mxhw::analysis {
 namespace {

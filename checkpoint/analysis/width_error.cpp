@@ -49,6 +49,8 @@ std::string scale_name(const Config& config) {
   return config.format.has_e4m3_scale ? "NVFP4" : detail::scale_of(config).name();
 }
 
+double bits_per_value(const Config& config) { return detail::operand_a(config).bits_per_value(); }
+
 Distortion::Distortion(std::span<const float> source, std::span<const float> decoded) {
   // Separate sums let the compiler use vectors, without making the result depend on whether it does.
   constexpr std::size_t lanes = 4;

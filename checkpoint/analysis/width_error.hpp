@@ -36,6 +36,9 @@ Config trial_config(Config operand, std::size_t trial);
 // "E8M0", "E4M4" or "NVFP4".
 std::string scale_name(const Config& config);
 
+// Of storage, a tensor's base or g aside.
+double bits_per_value(const Config& config);
+
 struct Distortion {
   Distortion() = default;
   Distortion(std::span<const float> source, std::span<const float> decoded);
