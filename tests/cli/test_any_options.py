@@ -3,6 +3,7 @@
 import random
 import re
 import subprocess
+from functools import partial
 
 import pytest
 
@@ -34,44 +35,55 @@ def read_help(mxhw):
     return units, options
 
 
+def options_of(mxhw, unit):
+    return {key.replace("_", "-") for key in mxhw.json("gen", unit, "-o", unit)["configuration"]}
+
+
 def test_the_help_gives_every_option_of_the_manifests(mxhw):
     units, options = read_help(mxhw)
-    keys = {key for unit in units for key in mxhw.json("gen", unit, "-o", unit)["configuration"]}
-    assert {name.replace("-", "_") for name in options} == keys
+    assert set(options) == set().union(*(options_of(mxhw, unit) for unit in units))
 
 
-def draw(generator, options):
-    """Half of the options, and always a small block. Small numbers, the corners, are the likelier."""
+def draw(generator, options, own):
+    """Most of the unit's own options and a few others. Half of all numbers are the least: a corner."""
     words = []
     for name, values in options.items():
-        if name == "block-size" or generator.random() < 0.5:
-            value = generator.choice(values + values[:2] * 2 * isinstance(values[0], int))
+        if name == "block-size" or generator.random() < (0.6 if name in own else 0.1):
+            is_least = isinstance(values[0], int) and generator.random() < 0.5
+            value = values[0] if is_least else generator.choice(values)
             words += [f"--{name}"] if value is None else [f"--{name}", str(value)]
     return words
 
 
+def generate_some(mxhw, unit, draw_words):
+    """Draws until a command is accepted, and returns it."""
+    for _ in range(1000):
+        command = ["gen", unit, *draw_words(), "--name", "unit", "-o", "."]
+        result = subprocess.run([mxhw.path, *command], cwd=mxhw.folder, capture_output=True, text=True)
+        if result.returncode == 0:
+            return command
+        # A refusal is the user's to mend, so it names an option that they typed.
+        named = re.findall(r"--[\w-]+", result.stderr.splitlines()[-1])
+        assert result.returncode == 2 and set(named) & set(command), f"{' '.join(command)}\n{result.stderr}"
+    pytest.fail(f"no draw was accepted for {unit}")
+
+
 @pytest.mark.parametrize(
-    ("seed", "rounds"), [(1, 8), pytest.param(2, 25, marks=pytest.mark.integration)], ids=["quick", "long"]
+    ("seed", "lint_every", "extras"),
+    [(1, 6, []), pytest.param(2, 3, ["--package", "--systemc"], marks=pytest.mark.integration)],
+    ids=["quick", "packaged"],
 )
-def test_whatever_is_accepted_generates_and_lints(mxhw, tmp_path, seed, rounds):
+def test_whatever_is_accepted_generates_and_lints(mxhw, tmp_path, seed, lint_every, extras):
+    """Generating is cheap beside linting, so more designs are generated than linted."""
     units, options = read_help(mxhw)
     generator = random.Random(seed)
-    for unit in units * rounds:
-        for _ in range(1000):
-            command = ["gen", unit, *draw(generator, options), "--name", "unit", "-o", "."]
-            result = subprocess.run([mxhw.path, *command], cwd=tmp_path, capture_output=True, text=True)
-            if result.returncode == 0:
-                break
-            # A refusal is the user's to mend, so it names an option that they typed.
-            refusal = result.stderr.splitlines()[-1]
-            assert result.returncode == 2, command
-            assert set(re.findall(r"--[\w-]+", refusal)) & set(command), (command, refusal)
-        else:
-            pytest.fail(f"no draw was accepted for {unit}")
-        lint = subprocess.run(
-            ["verilator", "--lint-only", "-Wall", "-f", "unit.f"],
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-        )
-        assert (lint.returncode, lint.stderr) == (0, ""), " ".join(command)
+    for unit in units:
+        own = options_of(mxhw, unit)
+        for number in range(3 * len(own)):
+            command = generate_some(mxhw, unit, partial(draw, generator, options, own))
+            if number % lint_every == 0:
+                if extras:
+                    mxhw(*command, *extras)
+                lint = ["verilator", "--lint-only", "-Wall", "-f", "unit.f", *["unit_axis.v"] * bool(extras)]
+                result = subprocess.run(lint, cwd=tmp_path, capture_output=True, text=True)
+                assert (result.returncode, result.stderr) == (0, ""), " ".join(command)
