@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -13,6 +12,8 @@
 #include "checkpoint/readers/gguf.hpp"
 #include "checkpoint/readers/layouts.hpp"
 #include "checkpoint/readers/safetensors.hpp"
+#include "checkpoint/readers/shard_name.hpp"
+#include "checkpoint/readers/sort_tensors.hpp"
 #include "checkpoint/readers/text.hpp"
 #include "support/file_guard.hpp"
 
@@ -42,7 +43,7 @@ Input with_weights_joined(Input input, const std::string& path) {
   } else if (input.is_checkpoint && !input.is_gguf) {
     join_quantised_weights(input);
   }
-  std::stable_sort(input.tensors.begin(), input.tensors.end(), [](const Tensor& a, const Tensor& b) {
+  sort_tensors(input.tensors, [](const Tensor& a, const Tensor& b) {
     return ::strverscmp(a.name.c_str(), b.name.c_str()) < 0;
   });
   return input;
@@ -76,6 +77,12 @@ Input open_input(const fs::path& path) {
   const fs::path folder = is_folder ? snapshot_of(path) : path.parent_path();
   Input input = is_folder ? read_folder(folder) : read_as_stored(InputFile::open(path));
   if (input.is_checkpoint && !input.is_gguf) {
+    if (const auto shard = shard_name_of(path); shard && shard->count > 1 && !is_folder) {
+      add_sentence(
+          input.note,
+          fmt::format("This is shard {} of {}, so no answer for the whole model; name its folder for that.",
+                      shard->number, shard->count));
+    }
     // Outside the try, since an output that would replace one is no fault of the file.
     for (const char* name : model_config_files) support::note_input(folder / name);
     try {

@@ -1,10 +1,10 @@
 // The axis that a weight's matrix product sums over, which its blocks must run along.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 #include "checkpoint/weight_kind.hpp"
 
@@ -42,8 +42,8 @@ class ReductionAxes {
 
   const Input& input_;
   WeightKinds kinds_;
-  std::map<std::string_view, const Tensor*> by_name_;
-  std::map<std::string, Stack> stacks_;
+  std::unordered_map<std::string_view, const Tensor*> by_name_;
+  std::unordered_map<std::string, Stack> stacks_;
   std::optional<bool> is_conv1d_;   // as the first c_attn shows
   std::optional<int> expert_axis_;  // as the first shapes that tell show
 };

@@ -18,6 +18,7 @@ namespace {
 
 constexpr const char* other_type = "of type ";
 constexpr const char* wrong_rank = "not 2-D";
+constexpr const char* in_no_product = "in no matrix product";
 constexpr const char* kept_as_floats = "kept as floats by this ";
 
 bool holds_weights(const Input& input) { return input.is_checkpoint && !holds_activations(input); }
@@ -68,7 +69,7 @@ class Filter {
       case WeightKind::other_rank:
         return wrong_rank;
       case WeightKind::parameter:
-        return "in no matrix product";
+        return in_no_product;
       case WeightKind::one_channel:
         return "convolution within one channel";
       case WeightKind::matrix:
@@ -143,7 +144,8 @@ bool Selection::misses_most_values() const {
   std::uint64_t seen = 0;
   for (const LeftOut& tensor : left_out) {
     if (tensor.reason.starts_with(other_type) || tensor.reason == wrong_rank ||
-        tensor.reason.starts_with(kept_as_floats) || tensor.reason.starts_with(not_in_layout))
+        tensor.reason == in_no_product || tensor.reason.starts_with(kept_as_floats) ||
+        tensor.reason.starts_with(not_in_layout))
       missed += tensor.size();
   }
   for (const Tensor& tensor : taken) seen += tensor.size();

@@ -70,7 +70,8 @@ WeightKind WeightKinds::of(const Tensor& tensor) const {
   if (tensor.rank() == 3 && !says_convolution) {
     constexpr std::uint64_t widest_kernel = 31;
     const bool is_wide = std::min(tensor.shape[1], tensor.shape[2]) > widest_kernel;
-    if (contains_any(name, {"expert", "moe", "_exps", "switch_mlp"}) ||
+    if (contains_any(name, {"expert", "moe", "_exps", "switch_mlp", "gate_up_proj", "input_linear",
+                            "output_linear"}) ||
         (is_wide && contains_any(leaf, {"weight", "proj"})))
       return WeightKind::experts;
   }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <set>
+#include <unordered_set>
 
 #include "checkpoint/input_file.hpp"
 #include "checkpoint/names.hpp"
@@ -10,7 +10,7 @@
 namespace mxhw::io {
 namespace {
 
-using Loose = std::map<std::string, Tensor*>;
+using Loose = std::unordered_map<std::string, Tensor*>;
 
 bool is_scale_name(const std::string& leaf) {
   return contains_any(leaf, {"scale", "zero", "absmax", "codebook", "SCB", "quant_"});
@@ -66,9 +66,9 @@ std::string name_of_quantisation(const WeightParts& parts, const Input& input) {
   if (parts.writer == Writer::compressed_tensors && elements.dtype == "I32")
     return "compressed-tensors' packed integers";
   if (contains_any(input.model.variant, {"awq"}) && has_float_scales) return "AWQ";
-  if (elements.dtype == "I8" && has_float_scales) return "INT8 with float scales";
   const std::string kind = parts.writer == Writer::torchao ? torchao_class(input, parts.name) : "";
   if (kind.starts_with("Int")) return "torchao's " + quote(kind);
+  if (elements.dtype == "I8" && has_float_scales) return "INT8 with float scales";
   if (elements.dtype == "U8" && scales.dtype == "F8_E4M3" && !parts.global && parts.writer != Writer::torchao)
     return "NVFP4 without its global scale (is that in another shard?)";
   if (elements.dtype == "U8" && scales.size() > 0 && elements.size() == 24 * scales.size())
@@ -80,13 +80,13 @@ std::string name_of_quantisation(const WeightParts& parts, const Input& input) {
 }
 
 void mark_foreign_weights(const Loose& loose, const std::vector<Tensor>& joined, const Input& input) {
-  std::set<std::string> with_scales;  // modules
+  std::unordered_set<std::string> with_scales;  // modules
   for (const auto& [name, tensor] : loose) {
     if (is_scale_name(leaf_of(name))) with_scales.insert(module_of(name));
   }
-  std::set<std::string> quantised;
+  std::unordered_set<std::string> quantised;
   for (const Tensor& weight : joined) quantised.insert(module_of(weight.name));
-  std::set<std::string> foreign;
+  std::unordered_set<std::string> foreign;
   for (const auto& [name, tensor] : loose) {
     const std::string module = module_of(name);
     if (tensor->unreadable.empty() && tensor->rank() >= 2 && may_hold_elements(*tensor)) {

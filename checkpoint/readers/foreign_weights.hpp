@@ -1,8 +1,8 @@
 // Knows the weights that are quantised in a way that mxhw does not read, so that they are refused by name.
 #pragma once
 
-#include <map>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "checkpoint/readers/quantised_weight.hpp"
@@ -19,7 +19,7 @@ std::string name_of_quantisation(const WeightParts& parts, const Input& input);
 std::string name_of_method(const ModelConfig& model);
 
 // Among the tensors that no layout took, marks such weights, and the companions of any quantised weight.
-void mark_foreign_weights(const std::map<std::string, Tensor*>& loose, const std::vector<Tensor>& joined,
-                          const Input& input);
+void mark_foreign_weights(const std::unordered_map<std::string, Tensor*>& loose,
+                          const std::vector<Tensor>& joined, const Input& input);
 
 }  // namespace mxhw::io

@@ -13,6 +13,7 @@
 #include "checkpoint/input_file.hpp"
 #include "checkpoint/limits.hpp"
 #include "checkpoint/readers/gguf.hpp"
+#include "checkpoint/readers/sort_tensors.hpp"
 
 namespace mxhw::io {
 namespace {
@@ -190,8 +191,7 @@ void place_tensors(const InputFile& file, std::uint64_t data_start, std::uint64_
     file.require(tensor.data.offset + tensor.data.size, "tensor " + quote(tensor.name));
   }
   const auto place = [](const Tensor& tensor) { return std::tuple(tensor.data.offset, tensor.size()); };
-  std::sort(tensors.begin(), tensors.end(),
-            [&](const Tensor& a, const Tensor& b) { return place(a) < place(b); });
+  sort_tensors(tensors, [&](const Tensor& a, const Tensor& b) { return place(a) < place(b); });
   for (std::size_t i = 0; i < tensors.size(); ++i) {
     Region& data = tensors[i].data;
     const std::uint64_t room =

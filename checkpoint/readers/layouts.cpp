@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
-#include <set>
 #include <string_view>
+#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "checkpoint/input_file.hpp"
@@ -127,7 +127,7 @@ class Joiner {
   }
 
   Input& input_;
-  std::map<std::string, Tensor*> loose_;
+  std::unordered_map<std::string, Tensor*> loose_;
   std::vector<Tensor> joined_;
 };
 
@@ -137,12 +137,13 @@ void join_quantised_weights(Input& input) {
   Joiner joiner(input);
   std::vector<Tensor> tensors = joiner.join();
   const std::size_t weights = tensors.size();
+  tensors.reserve(input.tensors.size());
   for (Tensor& tensor : input.tensors) {
     if (joiner.is_loose(tensor)) tensors.push_back(std::move(tensor));
   }
   input.tensors = std::move(tensors);
   if (weights == 0) return;
-  std::set<std::string_view> names;
+  std::unordered_set<std::string_view> names;
   for (const Tensor& tensor : input.tensors) {
     if (!names.insert(tensor.name).second)
       throw Error(place_of(tensor) + ": the checkpoint has it twice, once quantised");

@@ -9,6 +9,7 @@
 #include "checkpoint/input_file.hpp"
 #include "checkpoint/json.hpp"
 #include "checkpoint/limits.hpp"
+#include "checkpoint/readers/sort_tensors.hpp"
 
 namespace mxhw::io {
 namespace {
@@ -44,7 +45,7 @@ Tensor read_entry(const std::shared_ptr<const InputFile>& file, std::uint64_t da
 
 // The format allows neither gaps nor overlaps.
 void check_layout(const InputFile& file, std::uint64_t data_start, std::vector<Tensor>& tensors) {
-  std::sort(tensors.begin(), tensors.end(), [](const Tensor& a, const Tensor& b) {
+  sort_tensors(tensors, [](const Tensor& a, const Tensor& b) {
     return std::tie(a.data.offset, a.data.size) < std::tie(b.data.offset, b.data.size);
   });
   std::uint64_t end = data_start;
@@ -79,6 +80,7 @@ Input read_safetensors(const std::shared_ptr<const InputFile>& file) {
 
   Input input;
   input.is_checkpoint = true;
+  input.tensors.reserve(header.size());
   for (const auto& item : header.items()) {
     if (item.key() != metadata_key) {
       input.tensors.push_back(read_entry(file, data_start, item.key(), item.value()));

@@ -210,6 +210,11 @@ def test_missing_shard(mxhw, tmp_path, index):
     assert "m/model-00002-of-00002.safetensors: this shard is missing" in mxhw.error("encode", "m")
 
 
+def test_one_shard_is_not_the_model(mxhw, tmp_path):
+    write_shards(tmp_path / "m")
+    assert "shard 2 of 2" in mxhw.json("encode", "m/model-00002-of-00002.safetensors")["input_note"]
+
+
 def test_a_config_that_cannot_be_read_is_mentioned(mxhw, tmp_path):
     save_file({"w": gaussian(2, 32)}, tmp_path / "model.safetensors")
     assert mxhw.json("encode", ".")["input_note"] == ""
