@@ -174,4 +174,5 @@ def test_values_larger_than_the_address_space(mxhw, tmp_path):
 @pytest.mark.integration
 def test_stored_weights_run_through_the_hardware(mxhw, tmp_path):
     (tmp_path / "m.gguf").write_bytes(gguf_bytes({UP: ggml_tensor(Blocks((4, 64), nvfp4=True))}))
-    assert UP in mxhw("sim", "dequant", "--format", "nvfp4", "--weights", "m.gguf").stdout
+    report = mxhw("sim", "dequant", "--format", "nvfp4", "--weights", "m.gguf").stdout
+    assert "The RTL equals the model on 16 weight blocks" in report
