@@ -82,7 +82,8 @@ def test_a_generated_design_with_a_synchronous_reset_is_caught(mxhw, tmp_path):
     mxhw("gen", *unit, "-o", "unit")
     mxhw("sim", *unit, "--verilog", "unit")
     for source in (tmp_path / "unit").glob("*.v"):
-        source.write_text(source.read_text().replace(" or negedge rst_n", ""))
+        without_assertions = source.read_text().replace("MXHW_ASSERTIONS", "NEVER_DEFINED")
+        source.write_text(without_assertions.replace(" or negedge rst_n", ""))
     report = mxhw.json("sim", *unit, "--verilog", "unit", status=1)
     assert not report["passed"]
     assert "out_valid is high while rst_n is low" in report["results"][0]["mismatch"]
