@@ -31,7 +31,7 @@ std::string one_bit_fewer(const Survey& survey, const Result& result) {
   const Config scale = with_scale_bits(result.config, result.b_min() - 1);
   const std::string start = "One bit fewer would truncate " + share_truncated(result, scale);
   if (!survey.options.with_errors) return start + "; --errors shows what that costs.";
-  const TrialError error = result.error(scale);
+  const TrialError& error = result.error(scale);
   if (error.differing_values == 0) return start + ", yet change no value.";
   return fmt::format("{} and change {}; {}.", start, counted(error.differing_values, "value"),
                      sqnr_change(result, scale));

@@ -50,11 +50,12 @@ void add_widths(const Result& result, std::size_t tensor, std::vector<Cell>& cel
 }
 
 void add_splits(const Result& result, std::size_t tensor, std::vector<Cell>& cells) {
-  for (std::size_t trial = 0; trial < trial_count; ++trial) {
-    const Config scale = trial_config(result.config, trial);
-    const Distortion& distortion = result.error(scale, tensor).distortion;
-    cells.insert(cells.end(), {Cell::general(bits_per_value(scale), digits), result.truncated(scale, tensor),
-                               sqnr_field(distortion), Cell::general(distortion.max_error, digits)});
+  const std::vector<TrialError>& splits = result.tensors[tensor].splits;
+  for (std::size_t trial = 0; trial < splits.size(); ++trial) {
+    const Distortion& distortion = splits[trial].distortion;
+    cells.insert(cells.end(), {Cell::general(bits_per_value(trial_config(result.config, trial)), digits),
+                               splits[trial].truncated, sqnr_field(distortion),
+                               Cell::general(distortion.max_error, digits)});
   }
 }
 
@@ -85,7 +86,7 @@ std::vector<Cell> row(const Survey& survey, const Result& result, std::size_t te
   } else {
     cells.resize(cells.size() + 3);
   }
-  if (survey.options.with_errors) add_splits(result, tensor, cells);
+  add_splits(result, tensor, cells);
   return cells;
 }
 
@@ -108,7 +109,9 @@ void write_csv(Reports reports, const Writer& write) {
       const Survey& survey = report.surveys[content];
       for (const Result& result : survey.results) {
         for (std::size_t tensor = 0; tensor < result.tensors.size(); ++tensor) {
-          write(support::csv_line(row(survey, result, tensor)));
+          std::vector<Cell> cells = row(survey, result, tensor);
+          cells.resize(names.size());
+          write(support::csv_line(cells));
         }
       }
     }

@@ -35,7 +35,6 @@ Json width_json(int scale_bits, std::uint64_t truncated, const TrialError& error
 }
 
 Json split_json(const Result& result, const Config& scale) {
-  const Config e8m0 = trial_config(result.config, e8m0_trial);
   const Distortion distortion = result.error(scale).distortion;
   return {{"scale", scale_name(scale)},
           {"format", scale.format.name},
@@ -46,7 +45,7 @@ Json split_json(const Result& result, const Config& scale) {
           {"truncated", result.truncated(scale)},
           {"sqnr_db", distortion.sqnr_db()},
           {"max_error", distortion.max_error},
-          {"worst_loss_db", result.worst_loss_db(scale, e8m0)}};
+          {"worst_loss_db", result.worst_loss_to_e8m0_db(scale)}};
 }
 
 Json growth_json(const Survey& survey, std::uint64_t rows, const Config& config,
@@ -95,9 +94,9 @@ Json tensor_json(const Survey& survey, const Result& result, std::size_t index) 
     json["widths"].push_back(
         width_json(scale.scale_bits, result.truncated(scale, index), result.error(scale, index)));
   }
-  for (std::size_t trial = 0; trial < trial_count; ++trial) {
+  for (std::size_t trial = 0; trial < tensor.splits.size(); ++trial) {
     json["sqnr_db"][scale_name(trial_config(result.config, trial))] =
-        tensor.errors[trial].distortion.sqnr_db();
+        tensor.splits[trial].distortion.sqnr_db();
   }
   return json;
 }

@@ -41,25 +41,40 @@ std::vector<Config> Result::widths() const {
   return all;
 }
 
-std::uint64_t Result::truncated(const Config& scale, std::size_t tensor) const {
-  if (scale.format != config.format || scale.scale_mantissa != config.scale_mantissa)
-    return error(scale, tensor).truncated;
-  return is_nvfp4() ? tensors[tensor].clamped : tensors[tensor].scales.truncated(scale);
+void Result::add_errors(std::size_t tensor, TrialErrors of_tensor, bool keeps_splits) {
+  std::vector<TrialError> own;
+  for (const Config& width : widths()) {
+    TrialError& error = of_tensor[trial_of(width)];
+    error.truncated = truncated(width, tensor);  // by the stored scales, where there are any
+    own.push_back(error);
+  }
+  while (own.size() > 1 && own.back() == own[own.size() - 2]) own.pop_back();
+  tensors[tensor].widths.assign(own.begin(), own.end());
+  if (keeps_splits) tensors[tensor].splits.assign(of_tensor.begin(), of_tensor.end());
+  for (std::size_t trial = 0; trial < trial_count; ++trial) {
+    errors[trial].add(of_tensor[trial]);
+    const Distortion& distortion = of_tensor[trial].distortion;
+    if (distortion.signal == 0) continue;
+    const double loss = distortion.loss_db(of_tensor[e8m0_trial].distortion);
+    worst_losses_db[trial] = std::max(worst_losses_db[trial].value_or(loss), loss);
+  }
 }
 
-const TrialError& Result::error(const Config& scale, std::size_t tensor) const {
-  return tensors[tensor].errors.at(trial_of(scale));
+std::uint64_t Result::truncated(const Config& width, std::size_t tensor) const {
+  return is_nvfp4() ? tensors[tensor].clamped : tensors[tensor].scales.truncated(width);
+}
+
+const TrialError& Result::error(const Config& width, std::size_t tensor) const {
+  const std::vector<TrialError>& own = tensors[tensor].widths;
+  const std::size_t index = is_nvfp4() ? 0 : width.scale_bits - config.scale_mantissa - 1;
+  return own.at(std::min(index, own.size() - 1));
 }
 
 std::uint64_t Result::truncated(const Config& scale) const {
+  if (scale.format != config.format || scale.scale_mantissa != config.scale_mantissa)
+    return error(scale).truncated;
   std::uint64_t sum = 0;
   for (std::size_t tensor = 0; tensor < tensors.size(); ++tensor) sum += truncated(scale, tensor);
-  return sum;
-}
-
-TrialError Result::error(const Config& scale) const {
-  TrialError sum;
-  for (std::size_t tensor = 0; tensor < tensors.size(); ++tensor) sum.add(error(scale, tensor));
   return sum;
 }
 
@@ -76,19 +91,11 @@ std::uint64_t Result::bytes(const Config& scale) const {
   return sum;
 }
 
-double Result::worst_loss_db(const Config& scale, const Config& other) const {
-  std::optional<double> worst;
-  for (std::size_t tensor = 0; tensor < tensors.size(); ++tensor) {
-    const Distortion& distortion = error(scale, tensor).distortion;
-    if (distortion.signal == 0) continue;
-    const double loss = distortion.loss_db(error(other, tensor).distortion);
-    worst = std::max(worst.value_or(loss), loss);
-  }
-  return worst.value_or(0);
-}
-
-double Result::worst_loss_db(const Config& scale) const {
-  return std::max(0.0, worst_loss_db(scale, config));
+double Result::worst_loss_db(const Config& width) const {
+  double worst = 0;
+  for (std::size_t tensor = 0; tensor < tensors.size(); ++tensor)
+    worst = std::max(worst, error(width, tensor).distortion.loss_db(error(config, tensor).distortion));
+  return worst;
 }
 
 std::optional<Config> Result::best_split(int scale_bits) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -18,13 +19,20 @@ struct TensorResult {
   float global_scale = 1;          // NVFP4's g: the first that is stored, or else the one that amax gives
   std::uint64_t clamped = 0;       // blocks whose NVFP4 scale would have rounded out of range
   SpanGrowth growth;               // only where a row is a token
-  std::vector<TrialError> errors;  // of each trial, if they were asked for
+  std::vector<TrialError> widths;  // with errors, of each of Result::widths() until they stop changing
+  std::vector<TrialError>
+      splits;  // and of each trial, at the survey's main block size alone, to bound memory
 };
 
 // All the tensors at one block size.
 struct Result {
   Config config;
-  std::vector<TensorResult> tensors;  // in the order of the selection
+  std::vector<TensorResult> tensors;                                 // in the order of the selection
+  TrialErrors errors{};                                              // summed over the tensors
+  std::array<std::optional<double>, trial_count> worst_losses_db{};  // of any one tensor, against E8M0
+
+  // Takes a whole tensor's errors, once its scales are known.
+  void add_errors(std::size_t tensor, TrialErrors of_tensor, bool keeps_splits);
 
   bool is_nvfp4() const { return config.format.has_e4m3_scale; }
 
@@ -40,21 +48,22 @@ struct Result {
   // The configuration at each width that its kind of scale can have, narrowest first.
   std::vector<Config> widths() const;
 
-  // `scale` is one of widths(), or with errors any trial's configuration.
-  std::uint64_t truncated(const Config& scale, std::size_t tensor) const;
-  const TrialError& error(const Config& scale, std::size_t tensor) const;
+  // `width` is one of widths().
+  std::uint64_t truncated(const Config& width, std::size_t tensor) const;
+  const TrialError& error(const Config& width, std::size_t tensor) const;
 
-  // Sums over the tensors. Bytes count elements, scales and each base or g, with no bit spare inside a
-  // tensor.
+  // Sums over the tensors. `scale` is one of widths(), or with errors any trial's configuration.
   std::uint64_t truncated(const Config& scale) const;
-  TrialError error(const Config& scale) const;
+  const TrialError& error(const Config& scale) const { return errors.at(trial_of(scale)); }
+  // Elements, scales and each base or g, with no bit spare inside a tensor.
   std::uint64_t bytes(const Config& scale) const;
 
-  // The most SQNR that any one tensor loses against another scale, which a sum over all of them can hide.
-  // Negative if all gain.
-  double worst_loss_db(const Config& scale, const Config& other) const;
-  // The same against 8 bits of the same kind of scale, and at least 0.
-  double worst_loss_db(const Config& scale) const;
+  // The most SQNR that any one tensor loses, which a sum over all of them can hide: against 8 bits of the
+  // same kind of scale, and against E8M0. The second is negative if all gain.
+  double worst_loss_db(const Config& width) const;
+  double worst_loss_to_e8m0_db(const Config& scale) const {
+    return worst_losses_db.at(trial_of(scale)).value_or(0);
+  }
 
   // Of the splits of so many bits that truncate no block, the one with the least error.
   std::optional<Config> best_split(int scale_bits) const;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "checkpoint/analysis/chunk_walk.hpp"
 #include "model/reference/scale.hpp"
@@ -159,12 +160,20 @@ void find_errors(const Survey& survey, Result& result) {
     }
     return errors;
   };
-  const auto merge = [&](std::size_t tensor, const TrialErrors& errors) {
-    for (std::size_t i = 0; i < errors.size(); ++i) result.tensors[tensor].errors[i].add(errors[i]);
+  // Chunks are merged in order, so a tensor is whole when a later one starts.
+  std::size_t current = 0;
+  TrialErrors sums{};
+  const bool keeps_splits = &result == &survey.main_result();
+  const auto move_on_to = [&](std::size_t tensor) {
+    for (; current < tensor; ++current) result.add_errors(current, std::exchange(sums, {}), keeps_splits);
   };
-  for (TensorResult& tensor : result.tensors) tensor.errors.resize(trial_count);
+  const auto merge = [&](std::size_t tensor, const TrialErrors& errors) {
+    move_on_to(tensor);
+    for (std::size_t i = 0; i < errors.size(); ++i) sums[i].add(errors[i]);
+  };
   walk_chunks(survey.selection.taken, multiple, "Measuring errors at K=" + std::to_string(block_size),
               measure, merge);
+  move_on_to(result.tensors.size());
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ Table width_table(const Result& result) {
   Table table({"Scale bits", "Truncated blocks", "Values unlike " + scale_name(result.config), "SQNR, dB",
                "Worst tensor's loss, dB", "Largest error", "Bytes", "Saved", ""});
   for (const Config& scale : result.widths()) {
-    const TrialError error = result.error(scale);
+    const TrialError& error = result.error(scale);
     table.add_row({scale.scale_bits, result.truncated(scale), error.differing_values,
                    sqnr_cell(error.distortion), Cell::fixed(result.worst_loss_db(scale), 3),
                    Cell::general(error.distortion.max_error, 4), result.bytes(scale), saving(result, scale),
@@ -110,7 +110,7 @@ Table split_table(const Survey& survey, const Result& result) {
     table.add_row({scale_name(scale), scale.block_size, Cell::fixed(bits_per_value(scale), 3),
                    result.truncated(scale), sqnr_cell(distortion),
                    gain_cell(distortion.loss_db(result.error(e8m0).distortion)),
-                   gain_cell(result.worst_loss_db(scale, e8m0)), Cell::general(distortion.max_error, 4),
+                   gain_cell(result.worst_loss_to_e8m0_db(scale)), Cell::general(distortion.max_error, 4),
                    best && trial_of(*best) == trial ? "best of " + counted(scale.scale_bits, "bit") : ""});
   }
   return table;

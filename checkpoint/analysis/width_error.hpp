@@ -43,6 +43,7 @@ struct Distortion {
   Distortion() = default;
   Distortion(std::span<const float> source, std::span<const float> decoded);
   void add(const Distortion& other);
+  bool operator==(const Distortion&) const = default;
 
   // Infinite where there is no error.
   double sqnr_db() const;
@@ -61,6 +62,7 @@ struct TrialError {
   std::uint64_t differing_values = 0;
 
   void add(const TrialError& other);
+  bool operator==(const TrialError&) const = default;
 };
 
 using TrialErrors = std::array<TrialError, trial_count>;

@@ -102,6 +102,15 @@ def test_the_error_of_each_split_and_of_nvfp4(mxhw, weights, tmp_path):
             )
 
 
+def test_every_block_size_has_its_totals_and_the_main_one_its_tensors_splits(mxhw, weights, tmp_path):
+    source = ["analyze", "model.safetensors", "--errors", "--block-size"]
+    other, main = mxhw.json(*source, "8,32", "--csv", "x.csv")["results"]
+    assert other["splits"] == mxhw.json(*source, 8)["results"][0]["splits"]
+    assert ["sqnr_db" in result["tensors"][0] for result in (other, main)] == [False, True]
+    rows = csv.DictReader((tmp_path / "x.csv").read_text().splitlines())
+    assert [row["bits_per_value_E4M4"] for row in rows] == ["", "", "4.25", "4.25"]
+
+
 def test_the_best_split_truncates_nothing(mxhw, weights, tmp_path):
     text = mxhw("analyze", "model.safetensors", "--errors", "--html", "x.html").stdout
     best = sqnr_db([with_split(values, 8, 3) for values in weights.values()])
