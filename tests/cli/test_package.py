@@ -49,7 +49,8 @@ def shell(tmp_path):
             command, shell=True, cwd=tmp_path, env=os.environ | {"PATH": path}, text=True, capture_output=True
         )
         assert (result.returncode != 0) == fails, result.stdout + result.stderr
-        return result.stdout + result.stderr
+        # Newer Verilators sign even a clean run.
+        return re.sub(r"(?m)^- V.*\n", "", result.stdout + result.stderr)
 
     return run
 
