@@ -154,13 +154,13 @@ TEST_CASE("the matrix multiply equals the reference through a scale adapter") {
   }
 }
 
-TEST_CASE("threads, and an A too tall to pack at once, change no result", "[threads]") {
-  const auto [rows_a, rows_b] =
-      GENERATE(std::pair<std::size_t, std::size_t>{1400, 33}, std::pair<std::size_t, std::size_t>{3, 700});
-  const Config config = parse_config("--format mxfp8 --format-b nvfp4");
+TEST_CASE("threads, and operands too tall to pack at once, change no result", "[threads]") {
+  const auto [rows_a, rows_b, cols] =
+      GENERATE(table<std::size_t, std::size_t, std::size_t>({{1400, 33, 96}, {3, 700, 96}, {530, 70, 1024}}));
+  const Config config = parse_config("--format mxfp8 --format-b mxfp8_e5m2");
   Random random(19);
-  const Encoded a = encoded(config, random.gaussian(rows_a * 96), {rows_a, 96});
-  const Encoded b = encoded(config.operand_b(), random.gaussian(rows_b * 96), {rows_b, 96});
+  const Encoded a = encoded(config, random.gaussian(rows_a * cols), {rows_a, cols});
+  const Encoded b = encoded(config.operand_b(), random.gaussian(rows_b * cols), {rows_b, cols});
   const Results expected(a, b);
   detail::reference::multiply(config, expected.product);
   for (const int threads : {1, 2, 7}) {

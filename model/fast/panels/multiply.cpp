@@ -1,4 +1,5 @@
-// A product by tiles. Many rows of A are packed at once, and meet B one tile's width at a time.
+// A product by tiles. Many rows of one operand are packed at once, and the other's pass them a tile at a
+// time.
 #include "model/fast/multiply.hpp"
 
 #include <algorithm>
@@ -13,6 +14,8 @@
 
 namespace mxhw::detail::fast {
 namespace {
+
+constexpr std::size_t megabyte = 1 << 20;
 
 // Longer rows would make panels of too many megabytes.
 constexpr std::size_t most_padded_cols = std::size_t{1} << 18;
@@ -79,29 +82,25 @@ class TiledProduct : Layout {
   }
 
   void run() {
+    // The smaller operand stays packed where it can, as fresh memory costs a page fault for every few rows.
+    const bool keeps_b = b.count < a.count && b.count * row_bytes() <= megabyte / 2;
     const std::size_t lanes = kernels_.panel_rows;
-    const std::size_t chunk = rows_a_chunk();
+    const std::size_t chunk_a = keeps_b ? lanes : rows_a_chunk();
+    const std::size_t chunk_b = keeps_b ? round_up(b.count, lanes) : tile_cols;
     const auto reserve = [&](Arena arena) {
-      a_.reserve(arena, chunk / lanes);
-      b_.reserve(arena, tile_panels);
+      a_.reserve(arena, chunk_a / lanes);
+      b_.reserve(arena, chunk_b / lanes);
       return arena;
     };
     const Arena memory = reserve(Arena(reserve(Arena()).used()));
 
-    for (std::size_t first_a = a.first; first_a < a.end(); first_a += chunk) {
-      const std::size_t rows_a = std::min(chunk, a.end() - first_a);
-      a_.pack(first_a, rows_a);
-      for (std::size_t first_b = b.first; first_b < b.end(); first_b += tile_cols) {
-        const RowRange of_b{first_b, std::min(tile_cols, b.end() - first_b)};
-        b_.pack(of_b.first, of_b.count);
-        // The last panel stands in for any that are missing.
-        for (std::size_t i = 0; i < tile_panels; ++i)
-          tile_.b[i] = &b_.panel(std::min(i, (of_b.count - 1) / lanes));
-        for (std::size_t done = 0; done < rows_a; done += lanes) {
-          tile_.a = &a_.panel(done / lanes);
-          tile_.rows = std::min(lanes, rows_a - done);
-          multiply_tile({first_a + done, tile_.rows}, of_b);
-        }
+    for (std::size_t first_a = a.first; first_a < a.end(); first_a += chunk_a) {
+      const RowRange of_a{first_a, std::min(chunk_a, a.end() - first_a)};
+      a_.pack(of_a.first, of_a.count);
+      for (std::size_t first_b = b.first; first_b < b.end(); first_b += chunk_b) {
+        const RowRange of_b{first_b, std::min(chunk_b, b.end() - first_b)};
+        if (!keeps_b || first_a == a.first) b_.pack(of_b.first, of_b.count);
+        multiply_packed(of_a, of_b);
       }
     }
   }
@@ -118,12 +117,12 @@ class TiledProduct : Layout {
     return {job_.kernels, kernels_, config, is_first ? job_.product.a : job_.product.b, side};
   }
 
+  std::size_t row_bytes() const { return padded_cols() * element_bytes(storage) + blocks * 16; }
+
   // B is packed again for each chunk of A, so a chunk has many rows even if they overflow the second cache.
   std::size_t rows_a_chunk() const {
-    constexpr std::size_t megabyte = 1 << 20;
-    const std::size_t row_bytes = padded_cols() * element_bytes(storage) + blocks * 16;
     const std::size_t most =
-        std::max(megabyte / row_bytes, std::clamp<std::size_t>(16 * megabyte / row_bytes, 1, 512));
+        std::max(megabyte / row_bytes(), std::clamp<std::size_t>(16 * megabyte / row_bytes(), 1, 512));
     const std::size_t chunks = round_up(a.count, most) / most;
     return round_up(round_up(a.count, chunks) / chunks, kernels_.panel_rows);
   }
@@ -146,6 +145,21 @@ class TiledProduct : Layout {
         break;
     }
     return Summation::truncate;
+  }
+
+  void multiply_packed(RowRange of_a, RowRange of_b) {
+    const std::size_t lanes = kernels_.panel_rows;
+    for (std::size_t col = 0; col < of_b.count; col += tile_cols) {
+      // The last panel stands in for any that are missing.
+      for (std::size_t i = 0; i < tile_panels; ++i)
+        tile_.b[i] = &b_.panel(std::min(col / lanes + i, (of_b.count - 1) / lanes));
+      for (std::size_t row = 0; row < of_a.count; row += lanes) {
+        tile_.a = &a_.panel(row / lanes);
+        tile_.rows = std::min(lanes, of_a.count - row);
+        multiply_tile({of_a.first + row, tile_.rows},
+                      {of_b.first + col, std::min(tile_cols, of_b.count - col)});
+      }
+    }
   }
 
   void multiply_tile(RowRange of_a, RowRange of_b) const {

@@ -35,7 +35,7 @@ void PanelOperand::reserve(Arena& arena, std::size_t panels) {
   for (std::size_t i = 0; i < panels; ++i) {
     Panel panel{};
     panel.elements = arena.take<std::uint8_t>(elements * element_bytes(side_.storage));
-    panel.corrections = arena.take<std::int32_t>(scales);
+    if (side_.is_broadcast) panel.corrections = arena.take<std::int32_t>(scales);
     panel.float_scales = arena.take<float>(scales);
     panel.scales = arena.take<double>(scales);
     if (config_.acc == Accumulator::truncate) panel.last_bits = arena.take<double>(scales);
