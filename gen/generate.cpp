@@ -44,7 +44,9 @@ void add_origin(std::vector<std::string>& notes, Unit unit, const Config& config
   const std::string options = detail::option_string(unit, config);
   std::string table;
   for (const detail::OptionInfo& option : detail::options()) {
-    if (option.applies_to(unit))
+    const bool is_unused =
+        option.is_feature && get_option(config, option.name) == get_option({}, option.name);
+    if (option.applies_to(unit) && !is_unused)
       table += fmt::format("//   {:<17} {}\n", option.name, get_option(config, option.name));
   }
   notes.push_back(config.stages == 0
@@ -67,12 +69,15 @@ Hierarchy build_netlists(Unit unit, const Config& config, const std::string& nam
   check_name(name, circuit.ports);
   if (info.has_state) circuit.loop_steps = detail::tile_config(unit, config).interleave;
   circuit.target = target_for(circuit.stages, circuit.loop_steps);
+  circuit.reset = detail::reset_of(config);
+  circuit.buffer = detail::buffer_of(unit, config);
   Module top(circuit, std::string(info.purpose), recipe.part);
   recipe.build(top, config);
   circuit.add_fanout_delays();
 
   Hierarchy modules = lower(circuit, schedule(circuit));
   tidy(modules);
+  check_name(name, modules.back());
   share_equal_modules(modules);
   for (Netlist& netlist : modules) {
     if (netlist.name != name)

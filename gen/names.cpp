@@ -63,4 +63,13 @@ void check_name(const std::string& name, const std::vector<Port>& ports) {
   }
 }
 
+void check_name(const std::string& name, const Netlist& top) {
+  for (const Statement& statement : top.statements) {
+    for (const int net : driven_nets(statement)) {
+      if (top.nets[net].name == name)
+        throw Error("--name '" + name + "' is the name of one of the unit's signals");
+    }
+  }
+}
+
 }  // namespace mxhw::gen

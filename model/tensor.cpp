@@ -63,7 +63,7 @@ inline void check_tensor(const Config& config, const TensorView& tensor) {
 
 template <typename Value>
 void checked_decode(const Config& config, const TensorView& tensor, Value* values) {
-  validate(config);
+  detail::validate_one_pair(config);
   check_tensor(config, tensor);
   check_buffer(values, tensor.shape, "the buffer of values");
   const fast::Kernels* kernels = fast::kernels();
@@ -136,7 +136,7 @@ NonFiniteBlock::NonFiniteBlock(std::size_t block)
       block_(block) {}
 
 Span scan(const Config& config, const float* values, Shape shape, BlockInfo* blocks) {
-  validate(config);
+  detail::validate_one_pair(config);
   check_buffer(values, shape, "the buffer of values");
   const fast::Kernels* kernels = fast::kernels();
   if (kernels == nullptr) return reference::scan(config, values, shape, blocks);
@@ -158,7 +158,7 @@ float finite_amax(const float* values, Shape shape) {
 
 EncodeResult encode(const Config& config, const float* values, Shape shape, std::uint8_t* elements,
                     std::uint8_t* scales, std::optional<int> base, std::optional<float> global_scale) {
-  validate(config);
+  detail::validate_one_pair(config);
   check_tensor(config, {elements, scales, shape, 0, global_scale.value_or(1)});
   check_buffer(values, shape, "the buffer of values");
   if (config.is_narrow() && config.scale_adapter == ScaleAdapter::narrow) {
@@ -185,7 +185,7 @@ void decode(const Config& config, const TensorView& tensor, std::uint16_t* bf16_
 
 void matmul(const Config& config, const TensorView& a, const TensorView& b, float* out, std::uint8_t* flags,
             int threads) {
-  validate(config);
+  detail::validate_one_pair(config);
   // Copying a configuration is a noticeable part of a short call.
   const bool is_b_like_a = !config.format_b && !config.scale_bits_b && !config.scale_mantissa_b;
   if (is_b_like_a) return checked_matmul(config, config, {a, b, out, flags}, threads);

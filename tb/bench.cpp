@@ -17,11 +17,11 @@ void Rig::check_and_tick() {
 }
 
 void Rig::reset() {
-  layout.rst_n.set(inputs.data(), 0);
+  layout.drive_reset(inputs.data(), true);
   layout.in_valid.set(inputs.data(), 0);
   settle();
   check_and_tick();
-  layout.rst_n.set(inputs.data(), 1);
+  layout.drive_reset(inputs.data(), false);
 }
 
 std::string Rig::describe(const Mismatch& mismatch) const {
@@ -34,7 +34,7 @@ Bench::Bench(Device& device, Unit unit, const Config& config, std::uint64_t seed
     : rig_(device, unit, config, pace, timing),
       pace_(pace),
       stages_(config.stages),
-      quiet_clocks_(config.stages + (timing == Timing::lockstep ? 1 : 32)),
+      quiet_clocks_(config.stages + (timing == Timing::specified ? 1 : 32)),
       random_(~seed),
       traffic_(random_.next(), pace == Pace::stream) {}
 

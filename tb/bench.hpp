@@ -22,7 +22,7 @@ enum class Pace {
 // A device with its pins and its checker.
 struct Rig {
   Rig(Device& device_under_test, Unit unit, const Config& config, Pace pace,
-      Timing timing = Timing::lockstep);
+      Timing timing = Timing::specified);
 
   void settle() { device.settle(inputs.data(), outputs.data()); }
   void check_and_tick();
@@ -40,7 +40,7 @@ struct Rig {
 class Bench {
  public:
   Bench(Device& device, Unit unit, const Config& config, std::uint64_t seed, Pace pace = Pace::stress,
-        Timing timing = Timing::lockstep);
+        Timing timing = Timing::specified);
 
   // Plays whole runs and waits for their results. After a mismatch it does nothing.
   void play(const Beats& beats);

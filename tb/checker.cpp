@@ -15,7 +15,7 @@ Checker::Checker(Unit unit, const Config& config, const Layout& layout, Timing t
       specified_(layout),
       cycle_outputs_(layout.output_words) {
   if (timing == Timing::any) return;
-  latency_.emplace(config.stages);
+  latency_.emplace(unit, config);
   if (checks_cycle_model) cycle_model_.emplace(unit, config);
 }
 
@@ -25,7 +25,7 @@ void Checker::observe(const Word* inputs, const Word* outputs) {
     accept(inputs);
     scoreboard_.check(outputs, counts.results + 1);
     deliver(outputs);
-  } else if (layout_.rst_n.get(inputs) == 0) {
+  } else if (layout_.is_in_reset(inputs)) {
     observe_reset(outputs);
   } else {
     observe_clocked(inputs, outputs);
@@ -35,6 +35,7 @@ void Checker::observe(const Word* inputs, const Word* outputs) {
 
 void Checker::observe_reset(const Word* outputs) {
   monitor_.observe_reset(outputs);
+  if (latency_) latency_->check_reset(layout_.in_ready.get(outputs) != 0);
   if (owes_results() || scoreboard_.is_in_run()) ++counts.resets;
   scoreboard_.reset();
   if (latency_) latency_->reset();
@@ -65,7 +66,10 @@ void Checker::deliver(const Word* outputs) {
 void Checker::check_cycle_model(const Word* inputs, const Word* outputs) {
   const Word* modelled = cycle_outputs_.data();
   cycle_model_->settle(inputs, cycle_outputs_.data());
-  if (!agree(outputs, modelled, specified_.of_pins(modelled), layout_.output_words)) {
+  // Until the first edge of a synchronous reset, a device may be in any state.
+  const bool is_unknown =
+      counts.clocks == 1 && layout_.is_in_reset(inputs) && !layout_.reset_kind.is_asynchronous;
+  if (!is_unknown && !agree(outputs, modelled, specified_.of_pins(modelled), layout_.output_words)) {
     throw Mismatch(fmt::format(
         "the cycle-level model differs\n  in_ready: RTL {}, model {}\n  out_valid: RTL {}, model {}\n{}",
         layout_.in_ready.get(outputs), layout_.in_ready.get(modelled), layout_.out_valid.get(outputs),

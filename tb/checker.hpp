@@ -26,13 +26,13 @@ struct Counts {
 };
 
 enum class Timing {
-  lockstep,  // the generated units', clock for clock
-  any,       // a result may come any time after its beat, as through a buffer
+  specified,  // the generated units', clock for clock
+  any,        // a result may come any time after its beat, as through a buffer
 };
 
 class Checker {
  public:
-  // Only lock-step timing has a cycle-level model. The layout must outlast the checker.
+  // Only the specified timing has a cycle-level model. The layout must outlast the checker.
   Checker(Unit unit, const Config& config, const Layout& layout, Timing timing, bool checks_cycle_model);
 
   // Call once a clock, just before the rising edge. Throws Mismatch.

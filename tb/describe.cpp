@@ -6,6 +6,8 @@
 #include <bit>
 #include <mxhw/block.hpp>
 
+#include "model/spec/operand.hpp"
+
 namespace mxhw::tb {
 namespace {
 
@@ -39,7 +41,13 @@ std::string hex_digits(const Field& field, const Word* pins, int first_bit, int 
   return digits;
 }
 
-std::string describe_inputs(const Layout& layout, const Config& config, const Word* beat) {
+Config config_of_beat(const Layout& layout, const Config& config, const Word* beat) {
+  return detail::chosen_formats(config, static_cast<int>(layout.a_format.get(beat)),
+                                static_cast<int>(layout.b_format.get(beat)));
+}
+
+std::string describe_inputs(const Layout& layout, const Config& unit_config, const Word* beat) {
+  const Config config = config_of_beat(layout, unit_config, beat);
   std::string text;
   for (std::size_t i = 0; i < layout.ports.size(); ++i) {
     const Port& port = layout.ports[i];

@@ -7,6 +7,9 @@
 
 namespace mxhw::tb {
 
+// With the formats that an input beat chooses.
+Config config_of_beat(const Layout& layout, const Config& config, const Word* beat);
+
 // A line for each input port: its bits, and its values where they are numbers.
 std::string describe_inputs(const Layout& layout, const Config& config, const Word* beat);
 

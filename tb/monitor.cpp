@@ -16,8 +16,11 @@ Handshakes StreamMonitor::observe(const Word* inputs, const Word* outputs, bool 
 }
 
 void StreamMonitor::observe_reset(const Word* outputs) {
-  if (layout_.out_valid.get(outputs) != 0)
-    throw Mismatch("out_valid is high while rst_n is low; reset must not wait for an edge");
+  const detail::ResetSpec& reset = layout_.reset_kind;
+  if (reset.is_asynchronous && layout_.out_valid.get(outputs) != 0) {
+    throw Mismatch(fmt::format("out_valid is high while {} is {}; reset must not wait for an edge",
+                               reset.port(), reset.is_active_low ? "low" : "high"));
+  }
   waiting_.clear();
   clocks_stuck_ = 0;
 }

@@ -39,7 +39,8 @@ void Scoreboard::check(const Word* outputs, std::uint64_t number) {
     text += fmt::format("  input beat {} of {}:\n", ++beat_number, owed.cause->length);
     text += describe_inputs(layout_, config_, beat.data());
   }
-  throw Mismatch(text + describe_outputs(layout_, config_, outputs, owed.beat.data()));
+  const Config chosen = config_of_beat(layout_, config_, owed.cause->beats.back().data());
+  throw Mismatch(text + describe_outputs(layout_, chosen, outputs, owed.beat.data()));
 }
 
 void Scoreboard::reset() {

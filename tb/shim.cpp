@@ -114,7 +114,10 @@ std::string shim_source(const Layout& layout) {
       "static void read_outputs(Vdut& top, uint32_t* pins) {{\n{}}}\n"
       "static void power_up(Vdut& top) {{ {} }}\n"
       "static void raise_clock(Vdut& top) {{ {} }}\n{}",
-      writes, reads, layout.is_clocked() ? "top.clk = 0; top.rst_n = 1;" : "",
+      writes, reads,
+      layout.is_clocked() ? fmt::format("top.clk = 0; top.{} = {:d};", layout.reset_kind.port(),
+                                        layout.reset_kind.is_active_low)
+                          : "",
       layout.is_clocked() ? "top.clk = 1;" : "", fixed_part);
 }
 

@@ -14,7 +14,7 @@ struct SimOptions {
   std::uint64_t vectors = default_vectors;
   std::filesystem::path trace = {};  // the waveform to write, if any
   BuildOptions build = {};
-  Timing timing = Timing::lockstep;
+  Timing timing = Timing::specified;
 };
 
 // Safe from several threads. Throws Error if a tool is missing or the Verilog does not build.

@@ -31,6 +31,7 @@ Stimulus every_input(const Layout& layout) {
 }
 
 std::unique_ptr<Scenarios> make_scenarios(Unit unit, const Config& config, std::uint64_t seed) {
+  if (Layout(unit, config).has_format_ports()) return format_scenarios(unit, config, seed);
   switch (unit) {
     case Unit::scale_pack:
     case Unit::scale_unpack:

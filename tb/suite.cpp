@@ -104,6 +104,16 @@ std::vector<Case> standard_suite() {
            "array --block-size 7 --cols 3 --ports 2 --acc truncate",
            "array --block-size 7 --interleave 3 --stages 5",
            "array --scale-bits 4 --acc exact --max-blocks 256",
+           "quant --format mxfp4+mxfp8_e4m3+mxint8 --block-size 2 --handshake registered --reset sync-low",
+           "dequant --format mxfp4+mxfp6_e3m2+mxfp8_e5m2+mxint8 --block-size 2",
+           "dot --format mxfp4+mxfp6_e2m3+mxfp6_e3m2+mxfp8_e4m3 --block-size 7 --stages 2",
+           "mac --format mxfp4+mxfp6_e2m3+mxfp6_e3m2+mxfp8_e4m3+mxfp8_e5m2+mxint8 --block-size 3 "
+           "--scale-bits 4 "
+           "--acc exact --max-blocks 16 --double-rate --stages 3",
+           "array --block-size 2 --format mxfp4+mxfp8_e4m3 --interleave 3 --ports 2 --double-buffer --reset "
+           "async-high --stages 3",
+           "array --block-size 2 --rows 4 --cols 4 --scale-bits 2 --acc exact --max-blocks 32 --stages 4 "
+           "--handshake registered --double-buffer --reset sync-high",
        }) {
     cases.push_back(parse_case(words));
   }

@@ -45,6 +45,31 @@ void draw_fractions(Config& config, Random& random) {
   config.scale_mantissa_b = b.scale_mantissa;
 }
 
+// Lists some more formats after an operand's first.
+MoreFormats draw_list(const Format& first, Random& random) {
+  MoreFormats more{};
+  std::size_t count = 0;
+  for (const Format& format : formats()) {
+    if (first != nvfp4 && format != first && random.one_in(2)) more[count++] = &format;
+  }
+  return more;
+}
+
+void draw_interface(Config& config, Random& random) {
+  if (config.stages > 0 && random.one_in(2)) config.handshake = HandshakeStyle::registered;
+  config.reset = random.pick(
+      {ResetStyle::async_low, ResetStyle::async_high, ResetStyle::sync_low, ResetStyle::sync_high});
+  config.double_buffer = random.one_in(2);
+  if (random.one_in(2)) return;
+  config.more_formats = draw_list(config.format, random);
+  if (config.format_b) config.more_formats_b = draw_list(*config.format_b, random);
+  const auto has_room = [](const detail::OperandSpec& operand) {
+    return operand.element_bits() == 8 && std::ranges::count(operand.formats(), mxfp4) > 0;
+  };
+  config.double_rate = config.acc == Accumulator::exact && has_room(detail::operand_a(config)) &&
+                       has_room(detail::operand_b(config));
+}
+
 Config random_config(Unit unit, Random& random) {
   const bool has_state = detail::unit_info(unit).has_state;
   Config config;
@@ -67,6 +92,7 @@ Config random_config(Unit unit, Random& random) {
   config.stages = random.any_magnitude(random.one_in(20) ? 64 : 9) - (has_state ? 0 : 1);
   if (detail::unit_info(unit).has_elements() && random.percent(40)) draw_fractions(config, random);
   if (unit == Unit::array) draw_tile(config, random);
+  if (random.percent(40)) draw_interface(config, random);
   return config;
 }
 

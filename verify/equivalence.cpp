@@ -120,8 +120,9 @@ class Miter {
     }
     if (!layout_.is_clocked()) return settled(nodes);
 
-    Literal& rst_n = nodes[aig_.ports.at("rst_n").front() / 2];
-    rst_n = builder_.both(rst_n, has_started_);
+    Literal& reset = nodes[aig_.ports.at(layout_.reset_kind.port()).front() / 2];
+    const Literal inversion = layout_.reset_kind.is_active_low ? 0 : 1;
+    reset = builder_.both(reset ^ inversion, has_started_) ^ inversion;
     for (std::size_t i = 0; i < aig_.latches.size(); ++i) {
       nodes[aig_.first_latch() + i] =
           builder_.choose(has_started_, builder_.latch(first_latch + i), Builder::input(aig_.inputs + i));

@@ -18,9 +18,12 @@ class Recorder : public ModelDevice {
 
   void settle(const Word* inputs, Word* outputs) override {
     ModelDevice::settle(inputs, outputs);
+    // Until the first edge of a synchronous reset, every register is unknown.
+    const bool is_unknown = text.empty() && layout_.is_clocked() && !layout_.reset_kind.is_asynchronous;
     record(inputs, layout_.input_words);
     record(outputs, layout_.output_words);
-    record(specified_.of_pins(outputs).data(), layout_.output_words);
+    record((is_unknown ? Words(layout_.output_words) : specified_.of_pins(outputs)).data(),
+           layout_.output_words);
   }
 
   std::string text;

@@ -66,8 +66,8 @@ std::string describe_survivor(const std::string& mutation, const Equivalence& eq
     const Word* pins = inputs.data();
     const bool is_first = &inputs == &equivalence.witness.front();
     if (layout.is_clocked()) {
-      text += fmt::format("   a clock with rst_n {:d}, in_valid {}, out_ready {}\n",
-                          !is_first && layout.rst_n.get(pins) != 0, layout.in_valid.get(pins),
+      text += fmt::format("   a clock with reset {:d}, in_valid {}, out_ready {}\n",
+                          is_first || layout.is_in_reset(pins), layout.in_valid.get(pins),
                           layout.out_ready.get(pins));
     }
     if (!layout.is_clocked() || (!is_first && layout.in_valid.get(pins) != 0))

@@ -50,7 +50,7 @@ void rewrite(Statement& statement, const std::function<Expr(const Expr&)>& read,
                  },
                  [&](ForEach& loop) { rewrite_all(loop.assigns); },
                  [&](Registers& registers) {
-                   for (Expr* control : {&registers.clock, &registers.reset_n, &registers.enable}) {
+                   for (Expr* control : {&registers.clock, &registers.reset, &registers.enable}) {
                      if (*control) *control = read(*control);
                    }
                    rewrite_all(registers.loads);

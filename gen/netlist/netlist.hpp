@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gen/expr/expr.hpp"
+#include "model/spec/timing.hpp"
 
 namespace mxhw::gen {
 
@@ -49,7 +50,7 @@ struct ForEach {
 
 struct Registers {
   Expr clock;
-  Expr reset_n;  // clears them at once; empty if they have no reset
+  Expr reset;  // clears them; empty if they have no reset
   Expr enable;
   std::vector<Assign> loads;
 };
@@ -95,10 +96,12 @@ struct Netlist {
   std::vector<Statement> statements{};
   std::vector<Statement> checks{};  // for simulation alone, under the define MXHW_ASSERTIONS
   std::string hand_written{};       // of a module from rtl/lib, which has nothing else but its name
+  detail::ResetSpec reset{};
 
   int add(Net net);
   int find(const std::string& net) const;
   Expr read(int net) const;
+  Expr read(const std::string& net) const { return read(find(net)); }
   // The modules that it instantiates, each once.
   std::vector<std::string> children() const;
 };

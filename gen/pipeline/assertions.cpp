@@ -48,16 +48,21 @@ class Checks {
   void finish() { add(assertions_); }
 
  private:
-  Expr net(const std::string& name) const { return top_.read(top_.find(name)); }
+  Expr net(const std::string& name) const { return top_.read(name); }
   void add(Statement statement) { top_.checks.push_back(std::move(statement)); }
   int add_net(const std::string& name, int width) {
     return top_.add({name == top_.name ? name + "_" : name, width});
   }
   Memory memory_under(const Expr& enable) const {
-    return {{net("clk"), net("rst_n"), enable, {}}, {net("clk"), {}, enable, {}}};
+    return {{net("clk"), net(top_.reset.port()), enable, {}}, {net("clk"), {}, enable, {}}};
   }
+
+  // A synchronous reset clears what is remembered only on the edge, when the other side may already have let
+  // go.
   void forbid(const Expr& is_broken, const std::string& message) {
-    assertions_.rules.push_back({is_broken, message});
+    const Expr reset = net(top_.reset.port());
+    const Expr is_running = top_.reset.is_asynchronous ? Expr(1) : top_.reset.is_active_low ? reset : ~reset;
+    assertions_.rules.push_back({is_running & is_broken, message});
   }
 
   Expr wire(const std::string& name, const Expr& value) {

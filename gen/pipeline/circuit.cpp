@@ -20,6 +20,11 @@ const std::set<std::string>& reserved_names() {
   return names;
 }
 
+std::string Circuit::step_meaning() const {
+  return step_bits() == 1 ? "the accumulators take a beat on this edge"
+                          : "bit n: register n + 1 of the accumulators' loop loads on this edge";
+}
+
 int Circuit::instances(int module) const {
   return module < 0 ? 1 : count_of(modules[module].count) * instances(modules[module].parent);
 }
@@ -67,7 +72,10 @@ std::vector<bool> Circuit::live_wires() const {
 
 Module::Module(Circuit& circuit, const std::string& description, Part part) : circuit_(&circuit), index_(0) {
   circuit.modules.push_back({"", description, part});
-  for (const Port& port : circuit.ports) {
+  std::vector<Port> ports = circuit.ports;
+  if (circuit.buffer.kind == detail::BufferKind::credits)
+    ports.push_back({.name = "has_credit", .description = "a beat or a result may start"});
+  for (const Port& port : ports) {
     info().names.insert(port.name);
     if (!port.is_input) continue;
     circuit.wires.push_back({.kind = Kind::input,
@@ -264,9 +272,21 @@ Expr Module::close(const Expr& state, const Expr& next) {
 }
 
 Expr Module::hand_off(const std::string& name, const Expr& value, const Expr& enable) {
+  return hold_from(Anchorage::loop_start, name, value, enable);
+}
+
+Expr Module::keep(const std::string& name, const Expr& value, const Expr& enable) {
+  return hold_from(Anchorage::read_out, name, value, enable);
+}
+
+Expr Module::has_credit() const {
+  return circuit_->buffer.kind == detail::BufferKind::credits ? top_input("has_credit") : Expr(1);
+}
+
+Expr Module::hold_from(Anchorage from, const std::string& name, const Expr& value, const Expr& enable) {
   if (value->op == Op::constant) return value;
-  const int next_sink = sink(value, Anchorage::loop_start);
-  const int enable_sink = enable.is_ones() ? -1 : sink(enable, Anchorage::loop_start);
+  const int next_sink = sink(value, from);
+  const int enable_sink = enable.is_ones() ? -1 : sink(enable, from);
   const Expr held = add_register(Kind::handoff, name, value.width(), Anchorage::read_out, meaning_of(value));
   circuit_->wires.back().next = next_sink;
   circuit_->wires.back().enable = enable_sink;

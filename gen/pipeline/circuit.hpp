@@ -23,7 +23,7 @@ enum class Kind {
   control,      // a register of the input side; the only kind that is reset
   loop,         // an accumulator's register, as the next beat sees it
   settled,      // the same register, as the read-out sees it
-  handoff,      // a register that passes a value by the accumulators, to the read-out
+  handoff,      // a register of the read-out, such as one that passes a value by the accumulators
   sink,         // `value`, as a register or a top-level port takes it
 };
 
@@ -72,6 +72,8 @@ struct Circuit {
   int stages = 0;
   int loop_steps = 0;  // registers round an accumulator's loop; 0 in a stateless unit
   Target target{};
+  detail::ResetSpec reset{};
+  detail::BufferSpec buffer{};
   std::vector<ModuleInfo> modules{};
   std::vector<Wire> wires{};  // each after those it reads
   std::vector<int> outputs{};
@@ -82,6 +84,10 @@ struct Circuit {
   int steps = -1;  // the accumulators take a step
 
   std::vector<std::string> held_through_run{};  // inputs that must be equal on every beat of a run
+
+  // One enable for all the registers round the accumulators' loop, or one for each.
+  int step_bits() const { return wires[steps].width; }
+  std::string step_meaning() const;
 
   int instances(int module) const;
   // Within "a_block", the module "a_decode" is just "decode", so that "b_block" can print alike.
@@ -135,6 +141,10 @@ class Module {
   Expr close(const Expr& state, const Expr& next);
   // Passes a value to the read-out, in time with the accumulators.
   Expr hand_off(const std::string& name, const Expr& value, const Expr& enable = 1);
+  // Keeps a value of the read-out's, from an edge at which `enable` is high.
+  Expr keep(const std::string& name, const Expr& value, const Expr& enable);
+  // Whether a beat or a result may start now. It is 1 unless the pipeline runs on credits.
+  Expr has_credit() const;
   void drive_handshake(const Expr& emits, const Expr& busy, const Expr& steps);
   // A top-level input that must be equal on every beat of a run.
   void expect_held(const std::string& port) { circuit_->held_through_run.push_back(port); }
@@ -149,6 +159,7 @@ class Module {
   Expr item_of(const Expr& vector) const;
   Expr add(Wire wire, Range range, int reads_from);
   int sink(const Expr& value, Anchorage anchorage, const std::string& name = "");
+  Expr hold_from(Anchorage from, const std::string& name, const Expr& value, const Expr& enable);
   Expr add_register(Kind kind, const std::string& name, int width, Anchorage anchorage,
                     const std::string& meaning);
 

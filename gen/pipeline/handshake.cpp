@@ -1,27 +1,103 @@
 #include "gen/pipeline/handshake.hpp"
 
-namespace mxhw::gen {
+#include <algorithm>
 
-void open_handshake(Netlist& top, bool has_accumulators) {
-  const auto port = [&](const char* name) { return top.read(top.find(name)); };
-  top.statements.emplace_back(Comment{"Every stage moves at once, unless a result is waiting to be taken."});
-  top.statements.emplace_back(Assign{top.add({"advance"}), ~port("out_valid") | port("out_ready")});
-  if (has_accumulators) top.add({"step", 1, "the accumulators take a beat on this edge"});
+#include "gen/netlist/library.hpp"
+
+namespace mxhw::gen {
+namespace {
+
+using detail::BufferKind;
+
+std::string unbuffered(const std::string& port) { return "piped" + port.substr(port.find('_')); }
+
+// Between the last stage and the output ports.
+void add_buffer(Netlist& top, const Circuit& circuit, const Expr& starts, const Expr& arrives,
+                Hierarchy& modules) {
+  std::vector<Port> outputs;
+  std::vector<Expr> piped;
+  for (const Port& port : circuit.ports) {
+    if (port.is_input || port.is_control) continue;
+    outputs.push_back(port);
+    piped.insert(piped.begin(), top.read(unbuffered(port.name)));
+  }
+  const Expr results = concat(piped);
+  const Expr buffered = top.read(top.add({"buffered", results.width()}));
+  const bool has_credits = circuit.buffer.kind == BufferKind::credits;
+  Instance buffer{
+      use_library_module(modules, circuit.name, has_credits ? "credit_fifo" : "skid_buffer", top.reset),
+      "buffer",
+      {},
+      {{"WIDTH", results.width()}}};
+  const auto connect = [&](const std::string& port, Direction direction, const Expr& value) {
+    buffer.connections.push_back({port, direction, value, value.width()});
+  };
+  for (const std::string& port : {std::string("clk"), top.reset.port()})
+    connect(port, Direction::input, top.read(port));
+  if (has_credits) {
+    buffer.parameters.emplace_back("DEPTH", circuit.buffer.depth);
+    connect("has_credit", Direction::output, top.read("has_credit"));
+    connect("starts", Direction::input, starts);
+  } else {
+    connect("in_ready", Direction::output, top.read("advance"));
+  }
+  connect("in_valid", Direction::input, arrives);
+  connect("in_data", Direction::input, results);
+  connect("out_valid", Direction::output, top.read("out_valid"));
+  connect("out_ready", Direction::input, top.read("out_ready"));
+  connect("out_data", Direction::output, buffered);
+  top.statements.emplace_back(buffer);
+  int lsb = 0;
+  for (const Port& port : outputs) {
+    top.statements.emplace_back(Assign{top.find(port.name), buffered.slice(lsb, port.width)});
+    lsb += port.width;
+  }
 }
 
-void close_handshake(Netlist& top, const Pace& pace) {
-  const auto net = [&](const char* name) { return top.read(top.find(name)); };
-  const Expr advance = net("advance");
-  const int valid =
-      top.add({"valid", pace.stages,
-               pace.stages == 1 ? "stage 1 holds a result" : "bit n: stage n + 1 holds a result"});
-  const Expr shifted = concat({top.read(valid).low(pace.stages - 1), pace.emits});
+}  // namespace
+
+void open_handshake(Netlist& top, const Circuit& circuit) {
+  switch (circuit.buffer.kind) {
+    case BufferKind::none:
+      top.statements.emplace_back(
+          Comment{"Every stage moves at once, unless a result is waiting to be taken."});
+      top.statements.emplace_back(
+          Assign{top.add({"advance"}), ~top.read("out_valid") | top.read("out_ready")});
+      break;
+    case BufferKind::skid:
+      top.add({"advance", 1, "every stage moves at once, unless the skid buffer is full"});
+      break;
+    case BufferKind::credits:
+      top.nets[top.find("has_credit")].comment =
+          "the FIFO has room for another result, so the stages need never hold";
+      break;
+  }
+  if (circuit.steps >= 0) top.add({"step", circuit.step_bits(), circuit.step_meaning()});
+}
+
+int result_net(Netlist& top, const Circuit& circuit, const std::string& port) {
+  const int outside = top.find(port);
+  return circuit.buffer.kind == BufferKind::none ? outside
+                                                 : top.add({unbuffered(port), top.nets[outside].width});
+}
+
+void close_handshake(Netlist& top, const Circuit& circuit, const Pace& pace, Hierarchy& modules) {
+  const int stages = circuit.stages;
+  const bool has_credits = circuit.buffer.kind == BufferKind::credits;
+  const Expr advance = has_credits ? Expr(1) : top.read("advance");
+  const Expr credit = has_credits ? top.read("has_credit") : Expr(1);
+  const Expr starts = pace.emits ? pace.emits : top.read("in_valid") & credit;
+  const Expr valid = top.read(top.add(
+      {"valid", stages, stages == 1 ? "stage 1 holds a result" : "bit n: stage n + 1 holds a result"}));
+  const Assign shift{top.find("valid"), concat({valid.low(stages - 1), starts})};
   top.statements.insert(
       top.statements.end(),
-      {Comment{"Handshake", true}, Registers{net("clk"), net("rst_n"), advance, {{valid, shifted}}},
-       Assign{top.find("in_ready"), advance & ~pace.busy},
-       Assign{top.find("out_valid"), top.read(valid).top(1)}});
+      {Comment{"Handshake", true}, Registers{top.read("clk"), top.read(top.reset.port()), advance, {shift}},
+       Assign{top.find("in_ready"), advance & credit & ~pace.busy}});
+  if (circuit.buffer.kind == BufferKind::none)
+    top.statements.emplace_back(Assign{top.find("out_valid"), valid.top(1)});
   if (pace.steps) top.statements.emplace_back(Assign{top.find("step"), advance & pace.steps});
+  if (circuit.buffer.kind != BufferKind::none) add_buffer(top, circuit, starts, valid.top(1), modules);
 }
 
 }  // namespace mxhw::gen

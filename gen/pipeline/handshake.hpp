@@ -1,21 +1,23 @@
 // A unit's valid/ready handshake, as ordinary logic in its top module.
 #pragma once
 
-#include "gen/netlist/netlist.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 namespace mxhw::gen {
 
 // What the pipeline tells the handshake.
 struct Pace {
-  int stages = 1;
-  Expr emits;  // what enters now will come out as a result
+  Expr emits;  // what enters now will come out as a result; empty if every beat does
   Expr busy;   // no beat can be accepted
   Expr steps;  // the accumulators take a step; empty if there are none
 };
 
-// Adds the net `advance`, which enables every pipeline register, and `step` if there are accumulators.
-void open_handshake(Netlist& top, bool has_accumulators);
-// Drives `in_ready`, `out_valid` and `step`.
-void close_handshake(Netlist& top, const Pace& pace);
+// Adds `advance`, which enables every pipeline register unless the unit has credits, and `step` if there are
+// accumulators.
+void open_handshake(Netlist& top, const Circuit& circuit);
+// The net that the pipeline drives in the place of an output port.
+int result_net(Netlist& top, const Circuit& circuit, const std::string& port);
+// Drives `step` and the handshake's outputs, and adds any buffer to the modules.
+void close_handshake(Netlist& top, const Circuit& circuit, const Pace& pace, Hierarchy& modules);
 
 }  // namespace mxhw::gen

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 
@@ -16,11 +15,14 @@ namespace mxhw::gen {
 namespace {
 
 // What a submodule may need from the top, in the order of its ports.
-constexpr std::array<std::pair<const char*, const char*>, 4> controls{
-    {{"clk", "clock"},
-     {"rst_n", "asynchronous reset, active low"},
-     {"advance", "the pipeline moves on this edge"},
-     {"step", "the accumulators take a beat on this edge"}}};
+std::vector<Net> controls_of(const Circuit& circuit) {
+  std::vector<Net> controls{{"clk", 1, "clock", Direction::input},
+                            {circuit.reset.port(), 1, circuit.reset.description(), Direction::input},
+                            {"advance", 1, "the pipeline moves on this edge", Direction::input}};
+  if (circuit.steps >= 0)
+    controls.push_back({"step", circuit.step_bits(), circuit.step_meaning(), Direction::input});
+  return controls;
+}
 
 bool is_input_port(const Wire& wire) {
   return wire.kind == Kind::shared_port || wire.kind == Kind::item_port;
@@ -38,6 +40,7 @@ std::string port_comment(const std::string& meaning, int width, int item_width) 
 struct Context {
   const Circuit& circuit;
   const Schedule& schedule;
+  std::vector<Net> controls = controls_of(circuit);
   std::vector<int> live{};
   std::map<int, std::set<int>> slots{};                  // that each module has a part in
   std::map<int, std::map<std::string, int>> clocking{};  // the nets of the controls that each module needs
@@ -79,12 +82,15 @@ class ModuleLowering {
 
   Netlist lower() {
     const bool has_handshake = module_ == 0 && circuit_.stages > 0;
+    netlist_.reset = circuit_.reset;
     if (module_ == 0) add_top_ports();
-    if (has_handshake) open_handshake(netlist_, circuit_.steps >= 0);
+    if (has_handshake) open_handshake(netlist_, circuit_);
     for (int slot = 0; slot <= *std::ranges::max_element(schedule_.slot); ++slot) lower_slot(slot);
     if (has_handshake) {
-      close_handshake(netlist_, {circuit_.stages, value_or(circuit_.emits, control("in_valid")),
-                                 value_or(circuit_.busy, 0), value_or(circuit_.steps, {})});
+      close_handshake(
+          netlist_, circuit_,
+          {value_or(circuit_.emits, {}), value_or(circuit_.busy, 0), value_or(circuit_.steps, {})},
+          context_.modules);
       add_assertions(netlist_, circuit_.ports, circuit_.held_through_run);
     }
     if (module_ > 0) add_inner_ports();
@@ -112,9 +118,15 @@ class ModuleLowering {
   Expr control(const std::string& name) {
     if (module_ == 0) return netlist_.read(netlist_.find(name));
     const auto [found, is_new] = context_.clocking[module_].try_emplace(name);
-    if (is_new) found->second = netlist_.add({name, 1, "", Direction::input});
+    if (is_new) found->second = netlist_.add(*std::ranges::find(context_.controls, name, &Net::name));
     return netlist_.read(found->second);
   }
+
+  Expr advance() {
+    return circuit_.buffer.kind == detail::BufferKind::credits ? Expr(1) : control("advance");
+  }
+  // Of the registers round the loop, from 1.
+  Expr step(int number) { return control("step")[std::min(number, circuit_.step_bits()) - 1]; }
 
   void add_top_ports() {
     for (const Port& port : circuit_.ports) {
@@ -130,9 +142,8 @@ class ModuleLowering {
   }
 
   void add_inner_ports() {
-    for (const auto& [name, meaning] : controls) {
-      if (!context_.clocking[module_].contains(name)) continue;
-      netlist_.nets[netlist_.ports.emplace_back(netlist_.find(name))].comment = meaning;
+    for (const Net& port : context_.controls) {
+      if (context_.clocking[module_].contains(port.name)) netlist_.ports.push_back(netlist_.find(port.name));
     }
     for (const int index : context_.ports_of(module_)) {
       const Wire& wire = circuit_.wires[index];
@@ -178,7 +189,7 @@ class ModuleLowering {
     add(Comment{in_loop ? fmt::format("Register {} of the interleaved loop", slot - schedule_.loop_start)
                         : fmt::format("Stage {}", schedule_.stage(slot)),
                 true});
-    add(Registers{control("clk"), {}, control(in_loop ? "step" : "advance"), loads});
+    add(Registers{control("clk"), {}, in_loop ? step(slot - schedule_.loop_start) : advance(), loads});
   }
 
   // The registers that the circuit itself asked for, whose next values are ready in this slot.
@@ -187,13 +198,15 @@ class ModuleLowering {
     for (const int index : context_.live) {
       const Wire& wire = circuit_.wires[index];
       if (wire.module != module_ || !wire.is_state() || schedule_.slot[wire.next] != slot) continue;
-      const Expr enable = control(wire.kind == Kind::loop ? "step" : "advance") & value_or(wire.enable, 1);
+      const Expr enable =
+          (wire.kind == Kind::loop ? step(circuit_.loop_steps) : advance()) & value_or(wire.enable, 1);
       const bool is_reset = wire.kind == Kind::control;
       auto group = std::ranges::find_if(groups, [&](const Registers& known) {
-        return static_cast<bool>(known.reset_n) == is_reset && same(known.enable, enable);
+        return static_cast<bool>(known.reset) == is_reset && same(known.enable, enable);
       });
       if (group == groups.end())
-        group = groups.insert(group, {control("clk"), is_reset ? control("rst_n") : Expr(), enable, {}});
+        group = groups.insert(
+            group, {control("clk"), is_reset ? control(circuit_.reset.port()) : Expr(), enable, {}});
       group->loads.push_back({net(index), signals_.value_of(wire.next)});
     }
     for (const Registers& group : groups) add(group);
@@ -204,7 +217,7 @@ class ModuleLowering {
     if (!wire.comment.empty()) add(Comment{wire.comment});
     if (wire.kind == Kind::column) add_column(index);
     if (wire.kind == Kind::sink && !wire.name.empty())
-      add(Assign{netlist_.find(wire.name), signals_.value_of(index)});
+      add(Assign{result_net(netlist_, circuit_, wire.name), signals_.value_of(index)});
     if (wire.kind != Kind::logic || is_whole_row_of_adders(index - 1)) return;
     if (is_whole_row_of_adders(index)) return add_full_adders(index);
     add(Assign{net(index), signals_.value_of(index)});
@@ -242,9 +255,9 @@ class ModuleLowering {
     const ModuleInfo& info = circuit_.modules[child];
     Instance instance{
         context_.module_name(child), circuit_.instance_name(child), {}, {}, info.count, info.row_length};
-    for (const auto& [name, meaning] : controls) {
-      if (context_.clocking[child].contains(name))
-        instance.connections.push_back({name, Direction::input, control(name), 1});
+    for (const Net& port : context_.controls) {
+      if (context_.clocking[child].contains(port.name))
+        instance.connections.push_back({port.name, Direction::input, control(port.name), port.width});
     }
     for (const int index : context_.ports_of(child)) {
       const Wire& wire = circuit_.wires[index];

@@ -1,12 +1,13 @@
 #include "gen/units/accumulator.hpp"
 
+#include "gen/units/format_choice.hpp"
 #include "gen/units/scale.hpp"
 
 namespace mxhw::gen {
 
 int unit_exponent_at_code_zero(const Config& config) {
   const auto share = [](const OperandSpec& operand) {
-    return operand.format.unit_exponent() + exponent_offset(operand.scale);
+    return least_unit_exponent(operand.formats()) + exponent_offset(operand.scale);
   };
   return share(detail::operand_a(config)) + share(detail::operand_b(config)) - e8m0_bias;
 }

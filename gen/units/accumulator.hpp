@@ -15,6 +15,10 @@ struct Addend {
   Expr scale;  // the two scales' exponents and the scale offset
   Status status;
   Expr is_first;
+  // Under --double-rate, for the exact accumulator:
+  Expr has_two_blocks = 0;
+  Expr second_sum{};
+  Expr second_scale{};
 };
 
 struct Result {

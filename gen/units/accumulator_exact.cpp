@@ -69,6 +69,18 @@ Expr absorb_carries(Module& module, const Expr& total, const Expr& carries) {
   return module.wire("settled", concat(top_down));
 }
 
+// Two blocks are both narrow, so only the low bits of the term need an adder.
+Expr with_second_block(Module& module, const Expr& term, const Addend& addend) {
+  const int width = addend.second_sum.width() + static_cast<int>(addend.second_scale.range().hi) + 1;
+  module.comment("Add the second block's product, which is 0 unless the beat has two.");
+  const Expr second = shift_left(module, "second", addend.second_sum, addend.second_scale, 0,
+                                 addend.second_sum.is_negative(), width);
+  const Expr low = module.wire("both_low", wrapping_add(term.low(width), second));
+  return module.wire(
+      "both",
+      concat({mux(addend.has_two_blocks, repeat(low.top(1), term.width() - width), term.from(width)), low}));
+}
+
 class ExactAccumulator : public AccumulatorDesign {
  public:
   explicit ExactAccumulator(const Config& config) : config_(config) {}
@@ -82,8 +94,8 @@ class ExactAccumulator : public AccumulatorDesign {
         "acc <= (first ? 0 : acc) + (sum << (a_exponent + b_exponent)). It is wide enough for the longest "
         "run at any scales, so it never rounds or overflows.");
     module.comment("Move the block's sum left by the scales' exponents, one bit of the shift at a time.");
-    const Expr term =
-        shift_left(module, "term", addend.sum, addend.scale, 0, addend.sum.is_negative(), term_bits);
+    Expr term = shift_left(module, "term", addend.sum, addend.scale, 0, addend.sum.is_negative(), term_bits);
+    if (addend.second_sum) term = with_second_block(module, term, addend);
     const int width = term_bits + growth;
     const auto form =
         module.target().adder == AdderStyle::segmented && width > segment_bits ? add_in_segments : add_whole;

@@ -29,22 +29,26 @@ ScaleValue block_scale(Module& top, const OperandSpec& operand) {
 void build_dequant(Module& top, const Config& config) {
   top.explain(
       "out_data[i] = in_elems[i] times the block's scale, rounded once to nearest even, with subnormals.");
-  const Format& format = config.format;
   const OperandSpec operand = detail::operand_a(config);
+  const FormatChoice choice(top, operand, "");
   const ScaleValue scale = block_scale(top, operand);
   // E8M0 and the results have the same bias, so a code is already a biased exponent.
-  const int significand_bits = format.is_integer() ? format.bits : format.mantissa_bits + 1;
+  const int significand_bits = greatest_of(choice.formats(), [](const Format& format) {
+    return format.is_integer() ? format.bits : format.mantissa_bits + 1;
+  });
   const int product_bits = significand_bits + operand.scale.significand_bits();
   const Expr offset =
-      named("EXPONENT_OFFSET", exponent_offset(operand.scale) + format.unit_exponent() + product_bits - 2,
+      named("EXPONENT_OFFSET",
+            exponent_offset(operand.scale) + least_unit_exponent(choice.formats()) + product_bits - 2,
             "from the scale's exponent to that of an element's top bit, less its binade");
   const Expr shared = top.wire(
-      "shared_exponent", described(scale.exponent + offset,
+      "shared_exponent", described(scale.exponent + choice.unit_offset("UNIT") + offset,
                                    "the biased exponent that the scale gives; the element adds its own"));
 
   Module lane = top.instantiate("lane", "multiplies one element by the block's scale", Part::conversion,
                                 block_size(config.block_size));
-  const Element element = unpack_element(lane, format, lane.input_item("code", top.top_input("in_elems")));
+  const Element element =
+      unpack_element(lane, choice.inside(lane), lane.input_item("code", top.top_input("in_elems")));
   const Expr block_exponent = lane.input("block_exponent", shared);
   const Expr block_is_nan = lane.input("block_is_nan", described(scale.status.nan, "the scale is NaN"));
 

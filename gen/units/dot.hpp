@@ -7,15 +7,21 @@
 namespace mxhw::gen {
 
 // Decodes `blocks` blocks of elements. "nan" has one bit for each block, and the rest an item for each
-// element.
-Bundle decode_blocks(Module& parent, const Config& config, Side side, const Expr& elements, int blocks);
+// element. Under --double-rate, names that start with "second_" are of the MXFP4 blocks in the upper bits.
+Bundle decode_blocks(Module& parent, const Config& config, Side side, const FormatChoice& choice,
+                     const Expr& elements, int blocks);
 
 struct BlockSum {
   Expr sum;  // signed, in units
   Status status;
+  Expr second_sum{};  // under --double-rate; 0 unless the beat has two blocks
 };
 
 // Takes one decoded block of each side.
-BlockSum sum_products(Module& parent, const Config& config, Bundle a, Bundle b);
+BlockSum sum_products(Module& parent, const Config& config, Bundle a, Bundle b,
+                      const Expr& has_two_blocks = 0);
+
+// The configuration of a beat's second blocks.
+Config second_blocks(const Config& config);
 
 }  // namespace mxhw::gen

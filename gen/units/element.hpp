@@ -1,7 +1,7 @@
 // The fields of one element.
 #pragma once
 
-#include "gen/pipeline/circuit.hpp"
+#include "gen/units/format_choice.hpp"
 
 namespace mxhw::gen {
 
@@ -14,7 +14,15 @@ struct Element {
   Expr is_infinite;
 };
 
-Element unpack_element(Module& module, const Format& format, const Expr& code);
+// What stands for an integer element's significand.
+enum class Integers {
+  magnitude,
+  as_they_are,  // in two's complement, and then the sign is 0
+};
+
+// The code is in the low bits.
+Element unpack_element(Module& module, const FormatChoice& choice, const Expr& code,
+                       Integers integers = Integers::magnitude);
 
 // The exponent field of the largest finite value. An integer counts as a float with one binade.
 int greatest_exponent(const Format& format);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "gen/arith/bit_heap.hpp"
 #include "gen/arith/booth.hpp"
 #include "gen/arith/shifter.hpp"
@@ -13,19 +15,37 @@ namespace {
 // The top bits of a shift choose among whole placements, which is cheaper than two more levels of a shifter.
 constexpr int coarse_bits = 2;
 
-bool both_integer(const Config& config) {
-  return config.format.is_integer() && config.operand_b().format.is_integer();
+enum class LaneKind {
+  integers,     // Booth rows, which go straight into the tree
+  few_binades,  // a few gates on one-hot exponents are cheaper than an adder
+  floats,
+  mixed,  // a list with an integer in it: one Booth multiplier serves the integers and the floats'
+          // significands
+};
+
+LaneKind lane_kind(const Config& config) {
+  std::vector<Format> formats = detail::operand_a(config).formats();
+  std::ranges::copy(detail::operand_b(config).formats(), std::back_inserter(formats));
+  const auto integers = std::ranges::count_if(formats, &Format::is_integer);
+  if (formats.size() == 2 && integers == 2) return LaneKind::integers;
+  if (formats.size() > 2 && integers > 0) return LaneKind::mixed;
+  return greatest_of(formats, greatest_exponent) <= 3 ? LaneKind::few_binades : LaneKind::floats;
 }
 
-// With so few binades, a few gates on one-hot exponents are cheaper than an adder.
-bool has_few_binades(const Config& config) {
-  return greatest_exponent(config.format) <= 3 && greatest_exponent(config.operand_b().format) <= 3;
-}
-
-// The bits of the greatest product's magnitude, in units.
-int product_bits(Config config) {
-  config.block_size = 1;
-  return dot_sum_bits(config) - 1;
+// The bits of the greatest product of two significands, over all pairs of formats or only those that shift
+// it.
+int significand_product_bits(const Config& config, bool only_shifted) {
+  const auto greatest = [](const Format& format) {
+    return format.is_integer() ? 1 << (format.bits - 1) : (2 << format.mantissa_bits) - 1;
+  };
+  int product = 0;
+  for (const Format& a : detail::operand_a(config).formats()) {
+    for (const Format& b : detail::operand_b(config).formats()) {
+      if (!only_shifted || !a.is_integer() || !b.is_integer())
+        product = std::max(product, greatest(a) * greatest(b));
+    }
+  }
+  return width_of({0, product});
 }
 
 Bundle recode_integer(const Expr& code) {
@@ -63,8 +83,9 @@ Expr shift_by_binades(Module& lane, const Expr& magnitude, const Expr& a, const 
   return lane.wire("shifted", place(fine, {{at0, 0}, {at2, 2}, {at4, 4}}, 0, width));
 }
 
-// The sign is applied while the word is short, and fills the bits that the shift opens on both sides.
-Expr shift_by_exponents(Module& lane, const Expr& magnitude, const Expr& sign, const Expr& exponent_sum,
+// The product is in one's complement while the word is short, and its sign fills the bits that the shift
+// opens on both sides.
+Expr shift_by_exponents(Module& lane, const Expr& signed_product, const Expr& sign, const Expr& exponent_sum,
                         int width) {
   const int least = static_cast<int>(exponent_sum.range().lo);
   lane.comment(
@@ -72,7 +93,7 @@ Expr shift_by_exponents(Module& lane, const Expr& magnitude, const Expr& sign, c
       "sign fills the bits on both sides.");
   const Expr shift = lane.wire("shift", exponent_sum);
   const int fine_bits = std::max(shift.width() - coarse_bits, 0);
-  const Expr flipped = lane.wire("flipped", magnitude ^ sign);
+  const Expr flipped = lane.wire("flipped", signed_product);
   const Expr fine = fine_bits == 0 ? flipped
                                    : shift_left(lane, "fine", flipped, shift.low(fine_bits), sign, sign,
                                                 flipped.width() + (1 << fine_bits) - 1);
@@ -85,41 +106,90 @@ Expr shift_by_exponents(Module& lane, const Expr& magnitude, const Expr& sign, c
   return place(fine, placements, sign, width);
 }
 
-Product multiply_floats(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
+struct Signed {
+  Expr word;  // in one's complement
+  Expr sign;
+};
+
+Signed multiply_floats(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
   const int width = product_bits(config);
-  lane.explain(
-      "An element is significand * 2^(binade - 1) times its format's smallest value. The product is exact, "
-      "in units of the two smallest values, and in one's complement: the adder tree completes the negation.");
   const Expr sign = lane.wire("sign", a.at("sign") ^ b.at("sign"));
   const Expr magnitude = multiply(lane, "unshifted", a.at("significand"), b.at("significand"));
-  const Expr word =
-      has_few_binades(config)
-          ? shift_by_binades(lane, magnitude, a.at("binade_one_hot"), b.at("binade_one_hot"), width) ^ sign
-          : shift_by_exponents(lane, magnitude, sign, a.at("binade") + b.at("binade"), width);
-  const Expr is_infinite = lane.wire("is_infinite", a.at("infinite") | b.at("infinite"));
-  return {{{"product", described(word, "the product's magnitude, inverted if negative")},
-           {"negative", described(sign, "the product's sign"), 0, width}},
-          (a.at("infinite") & b.at("zero")) | (b.at("infinite") & a.at("zero")),
-          is_infinite & ~sign,
-          is_infinite & sign};
+  if (lane_kind(config) == LaneKind::floats)
+    return {shift_by_exponents(lane, magnitude ^ sign, sign, a.at("binade") + b.at("binade"), width), sign};
+  return {shift_by_binades(lane, magnitude, a.at("binade_one_hot"), b.at("binade_one_hot"), width) ^ sign,
+          sign};
+}
+
+Signed multiply_mixed(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
+  const Expr value = a.at("significand");
+  lane.comment("An integer's significand has its own sign. A float's sign negates the Booth digits.");
+  const Expr negates = lane.wire("negates", a.at("sign") ^ b.at("sign"));
+  const Expr sign = lane.wire("sign", negates ^ value.is_negative() ^ b.at("is_below_zero"));
+  const Expr minus = lane.wire("minus", b.at("minus") ^ negates);
+  BitHeap heap(lane, "col", significand_product_bits(config, false));
+  explain_heaps(lane, "col");
+  for (int digit = 0; digit < minus.width(); ++digit) {
+    const Expr chosen = (concat({value.is_negative(), value}) & b.at("once")[digit]) |
+                        (concat({value, 0}) & b.at("twice")[digit]);
+    const Expr row = lane.wire(fmt::format("row{}", digit), chosen ^ minus[digit]);
+    for (int bit = 0; bit < row.width(); ++bit) {
+      if (value.is_signed() && bit + 1 == row.width()) {
+        heap.subtract(row[bit], 2 * digit + bit);
+      } else {
+        heap.add(row[bit], 2 * digit + bit);
+      }
+    }
+    if (!value.is_signed()) heap.subtract(minus[digit], 2 * digit + row.width());
+    heap.add(minus[digit], 2 * digit);
+  }
+  heap.subtract(sign, 0);  // which leaves a negative product in one's complement
+  const Expr product = lane.wire("unshifted", heap.ripple_sum());
+  const int shifted_bits = significand_product_bits(config, true);
+  const Expr word = shift_by_exponents(lane, product.low(shifted_bits), sign, a.at("binade") + b.at("binade"),
+                                       product_bits(config));
+  if (shifted_bits == product.width()) return {word, sign};
+  const Expr shifted = lane.wire("shifted", word);
+  lane.comment("Only two integers fill the product's top bits, and they are never shifted.");
+  const Expr top = lane.wire("top_bits", product.from(shifted_bits) ^ sign);
+  return {concat({shifted.from(product.width()), shifted.slice(shifted_bits, top.width()) ^ top,
+                  shifted.low(shifted_bits)}),
+          sign};
 }
 
 }  // namespace
 
-Bundle decode_element(Module& module, const Config& config, Side side, const Expr& code) {
-  if (both_integer(config))
+int product_bits(Config config) {
+  config.block_size = 1;
+  return dot_sum_bits(config) - 1;
+}
+
+Bundle decode_element(Module& module, const Config& config, Side side, const FormatChoice& choice,
+                      const Expr& code) {
+  const LaneKind kind = lane_kind(config);
+  if (kind == LaneKind::integers) {
     return side == Side::a
                ? Bundle{{"value", described(code, "the element, in two's complement")}, {"nan", 0}}
                : recode_integer(code);
-  const Format format = side == Side::a ? config.format : config.operand_b().format;
-  const Element element = unpack_element(module, format, code);
+  }
+  const Element element = unpack_element(
+      module, choice, code, kind == LaneKind::mixed ? Integers::as_they_are : Integers::magnitude);
+  const Expr significand =
+      choice.is_fixed() ? element.significand : module.wire("chosen_significand", element.significand);
   const Expr& binade = element.exponent;
   Bundle decoded{{"sign", described(element.sign, "the element's sign")},
-                 {"significand", described(element.significand, "its significand, with the hidden bit")},
                  {"nan", described(element.is_nan, "it is NaN")},
                  {"infinite", described(element.is_infinite, "it is infinite")},
-                 {"zero", described(~any(element.significand), "it is zero")}};
-  if (has_few_binades(config)) {
+                 {"zero", described(~any(significand), "it is zero")}};
+  if (kind == LaneKind::mixed && side == Side::b) {
+    decoded.merge(recode_integer(significand.is_signed() ? significand : concat({0, significand})));
+    decoded["is_below_zero"] = described(significand.is_negative(), "it is a negative integer");
+  } else {
+    decoded["significand"] =
+        described(significand, significand.is_signed() ? "its significand, or an integer in two's complement"
+                                                       : "its significand, with the hidden bit");
+  }
+  if (kind == LaneKind::few_binades) {
     decoded["binade_one_hot"] = described(concat({equal(binade, 3), equal(binade, 2), ~any(binade.from(1))}),
                                           "bit n: its exponent field is n + 1; a subnormal's counts as 1");
   } else {
@@ -129,7 +199,18 @@ Bundle decode_element(Module& module, const Config& config, Side side, const Exp
 }
 
 Product multiply_elements(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
-  return both_integer(config) ? multiply_integers(lane, a, b) : multiply_floats(lane, config, a, b);
+  const LaneKind kind = lane_kind(config);
+  if (kind == LaneKind::integers) return multiply_integers(lane, a, b);
+  lane.explain(
+      "An element is significand * 2^(binade - 1) times its format's smallest value. The product is exact, "
+      "in units of the two smallest values, and in one's complement: the adder tree completes the negation.");
+  const auto [word, sign] = (kind == LaneKind::mixed ? multiply_mixed : multiply_floats)(lane, config, a, b);
+  const Expr is_infinite = lane.wire("is_infinite", a.at("infinite") | b.at("infinite"));
+  return {{{"product", described(word, "the product's magnitude, inverted if negative")},
+           {"negative", described(sign, "the product's sign"), 0, word.width()}},
+          (a.at("infinite") & b.at("zero")) | (b.at("infinite") & a.at("zero")),
+          is_infinite & ~sign,
+          is_infinite & sign};
 }
 
 }  // namespace mxhw::gen

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gen/pipeline/bundle.hpp"
+#include "gen/units/format_choice.hpp"
 
 namespace mxhw::gen {
 
@@ -24,7 +25,14 @@ struct Product {
 };
 
 // Includes "nan", which needs no lane.
-Bundle decode_element(Module& module, const Config& config, Side side, const Expr& code);
+Bundle decode_element(Module& module, const Config& config, Side side, const FormatChoice& choice,
+                      const Expr& code);
+
+// In the units of the chosen formats. Unless both operands are always integers it is two terms: a word in
+// one's complement, and its sign.
 Product multiply_elements(Module& lane, const Config& config, const Bundle& a, const Bundle& b);
+
+// The bits of the greatest product's magnitude, in units.
+int product_bits(Config config);
 
 }  // namespace mxhw::gen

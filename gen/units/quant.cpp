@@ -17,11 +17,13 @@ struct LaneInputs {
   Expr scale_fraction;
 };
 
-Expr quantise_lane(Module& lane, const Config& config, const LaneInputs& in) {
-  const Format& format = config.format;
-  const int mantissa_bits = format.mantissa_bits;
-  const int top_field = greatest_exponent(format);
-  const int bias = top_field - format.emax();
+int bias_of(const Format& format) { return greatest_exponent(format) - format.emax(); }
+
+// A value's magnitude over the scale, with an element's exponent field for its exponent.
+Unrounded divide_by_scale(Module& lane, const Config& config, const FormatChoice& choice,
+                          const LaneInputs& in) {
+  const int bits = greatest_of(choice.formats(), &Format::mantissa_bits) + 2;
+  const int bias = greatest_of(choice.formats(), bias_of);
   const Expr fraction = in.value.low(fraction_bits(config));
   const Expr field = in.value.slice(fraction.width(), 8);
 
@@ -30,18 +32,23 @@ Expr quantise_lane(Module& lane, const Config& config, const LaneInputs& in) {
   const Expr significand =
       lane.wire("significand", mux(any(field), concat({1, fraction}), concat({fraction, 0})));
   const Expr divisor = concat({1, in.scale_fraction});
-  const int keep = dividend_bits(divisor.width(), mantissa_bits + 2);
-  const Normalised normal = normalise(lane, "normal", significand, keep, bias == 1 ? 0 : bias);
+  const Normalised normal =
+      normalise(lane, "normal", significand, dividend_bits(divisor.width(), bits), bias == 1 ? 0 : bias);
   const Expr undivided = lane.wire("relative", field - normal.shift - in.origin);
-  const auto [quotient, sticky, relative] =
-      divide(lane, {normal.value, normal.sticky, undivided}, divisor, mantissa_bits + 2);
+  return divide(lane, {normal.value, normal.sticky, undivided}, divisor, bits);
+}
 
+Expr round_to_element(Module& lane, const Config& config, const Format& format, const Unrounded& scaled,
+                      const Expr& is_negative, const Expr& is_nan) {
+  const int mantissa_bits = format.mantissa_bits;
+  const int top_field = greatest_exponent(format);
+  const auto& [quotient, sticky, relative] = scaled;
   lane.comment(
       "Every exponent far below the element's range gives zero, and every one above it overflows, so few "
       "bits are kept.");
   const int kept = width_of({-mantissa_bits - 1, top_field});
   const Expr upper = relative.slice(kept - 1, relative.width() - kept);
-  const Expr vanishes = lane.wire("vanishes", in.is_nan | (relative.is_negative() & ~all(upper)));
+  const Expr vanishes = lane.wire("vanishes", is_nan | (relative.is_negative() & ~all(upper)));
   const bool can_clamp = detail::scale_of(config).kind != ScaleKind::e8m0;
   const Expr is_huge = can_clamp ? ~relative.is_negative() & any(upper) & quotient.top(1) : Expr(0);
   const Expr exponent =
@@ -55,9 +62,29 @@ Expr quantise_lane(Module& lane, const Config& config, const LaneInputs& in) {
       overflows, saturates ? largest : named("OVERFLOW_CODE", format.largest_code() + 1, "NaN or infinity"),
       rounded.low(format.bits - 1));
   const Expr magnitude = lane.wire("magnitude", limited & ~vanishes);
-  const Expr sign = in.value.top(1) & ~in.is_nan;
+  const Expr sign = is_negative & ~is_nan;
   if (!format.is_integer()) return concat({sign, magnitude});
   return ((resize(magnitude, format.bits) ^ sign) + sign).low(format.bits);
+}
+
+// The formats of a list share the division, and each has a rounder of its own.
+Expr quantise_lane(Module& lane, const Config& config, const FormatChoice& choice, const LaneInputs& in) {
+  const Unrounded scaled = divide_by_scale(lane, config, choice, in);
+  return choice.pick([&](const Format& format) {
+    if (choice.is_fixed()) return round_to_element(lane, config, format, scaled, in.value.top(1), in.is_nan);
+    const std::string name(format.name);
+    Module rounder = lane.instantiate("to_" + name, "rounds a scaled value to " + name, Part::conversion);
+    const Unrounded own{
+        rounder.input("significand",
+                      described(scaled.significand, "of the value's magnitude over the scale")),
+        rounder.input("sticky", described(scaled.sticky, "a one lies below it")),
+        rounder.input("field", described(scaled.exponent,
+                                         "its exponent, as an element's field; it may be out of range"))};
+    const Expr is_negative = rounder.input("is_negative", described(in.value.top(1), "the value's sign"));
+    const Expr element =
+        round_to_element(rounder, config, format, own, is_negative, rounder.input("block_is_nan", in.is_nan));
+    return rounder.output("element", described(element, "the nearest element"));
+  });
 }
 
 }  // namespace
@@ -66,9 +93,10 @@ void build_quant(Module& top, const Config& config) {
   top.explain(
       "The block's largest magnitude sets its scale. out_elems[i] is then in_data[i] over the scale, taken "
       "exactly and rounded once. A block with a NaN or an infinity gets zero elements.");
-  const ChosenScale scale = choose_scale(top, config);
-  const Expr bias = named("ORIGIN_OFFSET", greatest_exponent(config.format) - config.format.emax(),
-                          "the elements' bias, less any that the scale's exponent lacks");
+  const FormatChoice choice(top, detail::operand_a(config), "");
+  const ChosenScale scale = choose_scale(top, config, choice);
+  const Expr bias = choice.constant("ORIGIN_OFFSET", bias_of,
+                                    "the elements' bias, less any that the scale's exponent lacks");
   const Expr origin = top.wire(
       "origin", described(scale.code - bias, "the input exponent field that gives an element the field 0"));
 
@@ -78,8 +106,9 @@ void build_quant(Module& top, const Config& config) {
       lane.input_item("value", top.top_input("in_data")), lane.input("origin", origin),
       lane.input("block_is_nan", scale.stored.status.nan),
       lane.input("scale_fraction", described(scale.fraction, "the fraction of the scale's significand"))};
-  top.top_output("out_elems", lane.output("element", described(quantise_lane(lane, config, in),
-                                                               "the nearest element to value / scale")));
+  top.top_output("out_elems",
+                 lane.output("element", described(quantise_lane(lane, config, choice.inside(lane), in),
+                                                  "the nearest element to value / scale")));
   top.top_output("out_scale", scale.stored.value);
   top.top_output("out_flags", scale.stored.status.flags());
 }

@@ -51,7 +51,7 @@ ScaleValue read_scale(Module& module, const ScaleSpec& scale, const Expr& stored
     case ScaleKind::e4m3:
       break;
   }
-  const Element byte = unpack_element(module, mxfp8_e4m3, stored);
+  const Element byte = unpack_element(module, FormatChoice(mxfp8_e4m3), stored);
   return {byte.exponent - 1, {.nan = byte.is_nan}, byte.significand.top(1), fraction};
 }
 

@@ -11,8 +11,8 @@
 namespace mxhw::gen {
 namespace {
 
-Expr emax(const Config& config) {
-  return named("EMAX", config.format.emax(), "the exponent of the largest element");
+Expr emax(const FormatChoice& choice) {
+  return choice.constant("EMAX", &Format::emax, "the exponent of the largest element");
 }
 
 Expr code_of(const Expr& code) { return described(code, "the scale's exponent + 127"); }
@@ -48,18 +48,20 @@ Greatest find_greatest(Module& module, const std::string& name, const Expr& vect
 }
 
 // Whether a largest magnitude with this fraction takes the next scale up from the floor rule's.
-Expr takes_next_scale(const Config& config, const Expr& fraction) {
-  const int mantissa_bits = config.format.mantissa_bits;
-  const Expr largest = bits(config.format.largest_code(), mantissa_bits);
+Expr takes_next_scale(const Config& config, const FormatChoice& choice, const Format& format,
+                      const Expr& fraction) {
+  const int mantissa_bits = format.mantissa_bits;
+  const Expr largest = bits(format.largest_code(), mantissa_bits);
   switch (config.scale_rule) {
     case ScaleRule::ceil:
       return any(fraction);
     case ScaleRule::even:
       return all(fraction.top(mantissa_bits + 1));
     case ScaleRule::rceil:
-      return less(named("LARGEST_FRACTION", concat({largest, zeros(fraction.width() - mantissa_bits)}),
-                        "that of the largest element"),
-                  fraction);
+      return less(
+          named(choice.name_for("LARGEST_FRACTION", format),
+                concat({largest, zeros(fraction.width() - mantissa_bits)}), "that of the largest element"),
+          fraction);
     case ScaleRule::floor:
       break;
   }
@@ -73,10 +75,11 @@ struct BlockCode {
   Expr fraction = zeros(0);
 };
 
-BlockCode find_code(Module& top, const Config& config) {
+BlockCode find_code(Module& top, const Config& config, const FormatChoice& outer) {
   Module module = top.instantiate(
       "code", "the E8M0 code that the scale rule gives a block's largest magnitude", Part::scale_path);
   const Expr values = module.input("values", top.top_input("in_data"));
+  const FormatChoice choice = outer.inside(module);
   const Greatest greatest =
       find_greatest(module, "exponent", values, config.block_size, fraction_bits(config), 8);
 
@@ -84,20 +87,22 @@ BlockCode find_code(Module& top, const Config& config) {
                                     Part::scale_path, block_size(config.block_size));
   const Expr value = probe.input_item("value", values);
   const Expr fraction = value.low(fraction_bits(config));
-  Expr raises = takes_next_scale(config, fraction);
-  if (config.format.emax() == 0) {
+  const FormatChoice own = choice.inside(probe);
+  const Expr raises = own.pick([&](const Format& format) {
+    Expr if_normal = takes_next_scale(config, own, format, fraction);
+    if (format.emax() > 0) return if_normal;
     // Only here can a subnormal, of the top binade, raise the code above 0.
     const Expr doubled = concat({fraction.low(fraction.width() - 1), zeros(1)});
-    raises = mux(any(value.slice(fraction.width(), 8)), raises,
-                 fraction.top(1) & takes_next_scale(config, doubled));
-  }
+    return mux(any(value.slice(fraction.width(), 8)), if_normal,
+               fraction.top(1) & takes_next_scale(config, own, format, doubled));
+  });
   const Expr raisers =
       probe.output("raises", described(raises, "as the largest value, it would take the next scale up"));
   const Expr has_fraction =
       probe.output("has_fraction", described(any(fraction), "its fraction is not zero"));
 
   const Expr raised = module.wire("raised", any(raisers & greatest.holders));
-  const Expr unclamped = module.wire("unclamped", greatest.value - emax(config) + raised);
+  const Expr unclamped = module.wire("unclamped", greatest.value - emax(choice) + raised);
   const Expr floored =
       module.wire("floored", within(mux(unclamped.is_negative(), 0, unclamped), {0, unclamped.range().hi}));
   BlockCode block;
@@ -115,10 +120,18 @@ struct Ratio {
 };
 
 // The block's largest magnitude over the largest element, in `bits` bits and a sticky one.
-Ratio find_ratio(Module& module, const Config& config, const Expr& values, int bits) {
-  const std::uint64_t largest = config.format.largest_units();
-  const Expr divisor = named("LARGEST", static_cast<std::int64_t>(largest >> std::countr_zero(largest)),
-                             "the significand of the largest element");
+Ratio find_ratio(Module& module, const Config& config, const FormatChoice& outer, const Expr& values,
+                 int bits) {
+  const FormatChoice choice = outer.inside(module);
+  const auto odd_part = [](const Format& format) {
+    return static_cast<int>(format.largest_units() >> std::countr_zero(format.largest_units()));
+  };
+  const int width = width_of({0, greatest_of(choice.formats(), odd_part)});
+  const auto aligned = [&](const Format& format) {
+    return odd_part(format) << (width - width_of({0, odd_part(format)}));
+  };
+  const Expr divisor =
+      module.wire("divisor", choice.constant("LARGEST", aligned, "the significand of the largest element"));
   // The bits that cannot change the quotient race as one sticky bit.
   const int kept = std::min(dividend_bits(divisor.width(), bits), fraction_bits(config));
   const int dropped = fraction_bits(config) - kept;
@@ -140,16 +153,16 @@ Ratio find_ratio(Module& module, const Config& config, const Expr& values, int b
   module.comment("A subnormal is taken as exponent 0.");
   const Expr significand =
       module.wire("significand", mux(any(field), concat({1, fraction}), concat({fraction, 0})));
-  return {divide(module, {significand, 0, field - emax(config)}, divisor, bits), is_nan_of(all(field)),
+  return {divide(module, {significand, 0, field - emax(choice)}, divisor, bits), is_nan_of(all(field)),
           is_zero_of(~any(greatest.value))};
 }
 
-BlockCode find_code_and_fraction(Module& top, const Config& config) {
+BlockCode find_code_and_fraction(Module& top, const Config& config, const FormatChoice& choice) {
   const int mantissa_bits = config.scale_mantissa;
   Module module = top.instantiate(
       "code", "a block's largest magnitude over the largest element, rounded to a scale", Part::scale_path);
   const Ratio ratio =
-      find_ratio(module, config, module.input("values", top.top_input("in_data")), mantissa_bits + 2);
+      find_ratio(module, config, choice, module.input("values", top.top_input("in_data")), mantissa_bits + 2);
   const auto& [significand, sticky, exponent] = ratio.value;
   const bool is_upward = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
   const Expr up = module.wire(
@@ -181,11 +194,12 @@ ChosenScale clamp_to_base(Module& top, const ScaleSpec& scale, const BlockCode& 
 }
 
 // The units know no global scale, so this is NVFP4's with g = 1.
-ChosenScale choose_e4m3(Module& top, const Config& config, const ScaleSpec& scale) {
+ChosenScale choose_e4m3(Module& top, const Config& config, const FormatChoice& choice,
+                        const ScaleSpec& scale) {
   Module module =
       top.instantiate("code", "a block's largest magnitude over 6, rounded to E4M3", Part::scale_path);
-  Ratio ratio =
-      find_ratio(module, config, module.input("values", top.top_input("in_data")), scale.mantissa_bits + 2);
+  Ratio ratio = find_ratio(module, config, choice, module.input("values", top.top_input("in_data")),
+                           scale.mantissa_bits + 2);
   ratio.value.exponent =
       module.wire("exponent", ratio.value.exponent -
                                   named("BIAS_GAP", e8m0_bias - mxfp8_e4m3.bias, "E8M0's bias less E4M3's"));
@@ -212,21 +226,21 @@ ChosenScale choose_e4m3(Module& top, const Config& config, const ScaleSpec& scal
 
 }  // namespace
 
-ChosenScale choose_scale(Module& top, const Config& config) {
+ChosenScale choose_scale(Module& top, const Config& config, const FormatChoice& choice) {
   const ScaleSpec scale = detail::scale_of(config);
   switch (scale.kind) {
     case ScaleKind::e8m0: {
-      const BlockCode block = find_code(top, config);
+      const BlockCode block = find_code(top, config, choice);
       return {{block.code | block.is_nan, {.nan = block.is_nan}}, block.code, block.fraction};
     }
     case ScaleKind::narrow:
-      return clamp_to_base(top, scale, find_code(top, config));
+      return clamp_to_base(top, scale, find_code(top, config, choice));
     case ScaleKind::mantissa:
-      return clamp_to_base(top, scale, find_code_and_fraction(top, config));
+      return clamp_to_base(top, scale, find_code_and_fraction(top, config, choice));
     case ScaleKind::e4m3:
       break;
   }
-  return choose_e4m3(top, config, scale);
+  return choose_e4m3(top, config, choice, scale);
 }
 
 }  // namespace mxhw::gen

@@ -1,6 +1,7 @@
 // The quantiser's choice of a block's scale, for each kind of scale.
 #pragma once
 
+#include "gen/units/format_choice.hpp"
 #include "gen/units/scale.hpp"
 
 namespace mxhw::gen {
@@ -13,7 +14,7 @@ struct ChosenScale {
 };
 
 // From the ports `in_data` and `base`.
-ChosenScale choose_scale(Module& top, const Config& config);
+ChosenScale choose_scale(Module& top, const Config& config, const FormatChoice& choice);
 
 // Of the quantiser's input.
 inline int fraction_bits(const Config& config) { return config.in_type == FloatType::fp32 ? 23 : 7; }

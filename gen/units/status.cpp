@@ -40,6 +40,12 @@ Status operator|(const Status& a, const Status& b) {
   return either;
 }
 
+Status Status::only_if(const Expr& condition) const {
+  Status kept;
+  for (const auto& [name, field, meaning] : fields) kept.*field = this->*field & condition;
+  return kept;
+}
+
 Status Status::with_overflow(const Expr& overflow, const Expr& sign) const {
   return *this | Status{.positive_infinity = overflow & ~sign & ~negative_infinity,
                         .negative_infinity = overflow & sign & ~positive_infinity};

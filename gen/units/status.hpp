@@ -17,6 +17,7 @@ struct Status {
   static Status from(const Bundle& bundle);
   Bundle bundle() const;
 
+  Status only_if(const Expr& condition) const;
   // An overflow counts only while the sum is finite: after that the number is meaningless.
   Status with_overflow(const Expr& overflow, const Expr& sign) const;
   // With at most one of NaN and the infinities set.

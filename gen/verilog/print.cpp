@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "gen/netlist/library.hpp"
 #include "gen/verilog/text.hpp"
 
 namespace mxhw::gen {
@@ -34,6 +35,11 @@ std::vector<std::vector<bool>> used_bits(const Netlist& netlist) {
                   [&](int net, int lsb, int width) { std::fill_n(used[net].begin() + lsb, width, true); });
   }
   return used;
+}
+
+// Of the many small instances in a tree.
+bool fits_a_line(const Instance& instance) {
+  return !instance.parameters.empty() && instance.connections.size() <= 3;
 }
 
 class ModulePrinter {
@@ -114,7 +120,7 @@ class ModulePrinter {
       if (!std::holds_alternative<Assign>(statement))
         std::ranges::copy(driven_nets(statement), std::back_inserter(needed));
       const auto* instance = std::get_if<Instance>(&statement);
-      const bool is_brief = instance != nullptr && !instance->parameters.empty();
+      const bool is_brief = instance != nullptr && fits_a_line(*instance);
       if (!is_brief && !std::holds_alternative<Assign>(statement) && !follows_comment_) paragraph();
       declare(needed, is_brief);
       std::visit([this](const auto& each) { print(each); }, statement);
@@ -209,7 +215,7 @@ class ModulePrinter {
   }
 
   void print(const Registers& registers) {
-    const Expr& reset = registers.reset_n;
+    const Expr& reset = registers.reset;
     const auto print_loads = [&](int depth, bool as_reset) {
       for (const auto& [net, value] : registers.loads) {
         body_ += code_line(
@@ -217,9 +223,9 @@ class ModulePrinter {
       }
     };
     body_ += code_line(1, fmt::format("always @(posedge {}{}) begin", text(registers.clock),
-                                      reset ? " or negedge " + text(reset) : ""));
+                                      reset ? reset_event(netlist_.reset) : ""));
     if (reset) {
-      body_ += code_line(2, fmt::format("if (!{}) begin", text(reset)));
+      body_ += code_line(2, fmt::format("if ({}) begin", reset_condition(netlist_.reset)));
       print_loads(3, true);
     }
     const std::string condition =
@@ -246,12 +252,14 @@ class ModulePrinter {
     std::vector<std::string> connections;
     for (const Instance::Connection& connection : instance.connections)
       connections.push_back(connected(instance, connection));
-    if (!instance.parameters.empty()) {
-      std::vector<std::string> parameters;
-      for (const auto& [parameter, value] : instance.parameters)
-        parameters.push_back(fmt::format(".{}({})", parameter, value));
-      body_ += code_line(1, fmt::format("{} #({}) u_{} ({});", instance.module, fmt::join(parameters, ", "),
-                                        instance.name, fmt::join(connections, ", ")));
+    std::vector<std::string> parameters;
+    for (const auto& [parameter, value] : instance.parameters)
+      parameters.push_back(fmt::format(".{}({})", parameter, value));
+    const std::string head = fmt::format(
+        "{} {}u_{} (", instance.module,
+        parameters.empty() ? "" : fmt::format("#({}) ", fmt::join(parameters, ", ")), instance.name);
+    if (fits_a_line(instance)) {
+      body_ += code_line(1, fmt::format("{}{});", head, fmt::join(connections, ", ")));
       return;
     }
     const bool is_loop = count_of(instance.count) > 1;
@@ -262,7 +270,7 @@ class ModulePrinter {
                code_line(2, fmt::format("for (i = 0; i < {}; i = i + 1) begin : g_{}",
                                         constants_.count(instance.count), instance.name));
     }
-    body_ += code_line(depth, fmt::format("{} u_{} (", instance.module, instance.name));
+    body_ += code_line(depth, head);
     for (const std::string& connection : connections)
       body_ += code_line(depth + 1, connection + (&connection == &connections.back() ? "" : ","));
     body_ +=

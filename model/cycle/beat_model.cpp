@@ -5,6 +5,9 @@
 #include <cstring>
 #include <mxhw/mac.hpp>
 #include <mxhw/scale.hpp>
+#include <utility>
+
+#include "model/spec/operand.hpp"
 
 namespace mxhw::detail {
 namespace {
@@ -23,10 +26,32 @@ class Binding : public BeatModel {
         config(unit_config),
         base(layout.field("base")),
         in_last(layout.in_last),
-        out_flags(layout.field("out_flags")) {}
+        out_flags(layout.field("out_flags")),
+        a_format_(layout.a_format),
+        b_format_(layout.b_format) {
+    for (int a = 0; a < 1 << a_format_.width; ++a) {
+      for (int b = 0; b < 1 << b_format_.width; ++b)
+        pairs.push_back({chosen_formats(config, a, b), carries_two_blocks(config, a, b)});
+    }
+  }
+
+  struct Pair {
+    Config config;
+    bool has_two_blocks;
+  };
+
+  // Which of the pairs a beat's format ports choose.
+  std::size_t pair_index(const Word* beat) const {
+    return a_format_.get(beat) << b_format_.width | b_format_.get(beat);
+  }
+  const Config& chosen(const Word* beat) const { return pairs[pair_index(beat)].config; }
 
   const Config config;
   const Field base, in_last, out_flags;
+  std::vector<Pair> pairs;
+
+ private:
+  Field a_format_, b_format_;
 };
 
 class ScalePack : public Binding {
@@ -115,7 +140,8 @@ class Quant : public Binding {
       const auto bits = static_cast<std::uint32_t>(in_data_.get(beat, i) << (32 - in_data_.item_width));
       std::memcpy(&values_[i], &bits, sizeof bits);
     }
-    const ScaleResult result = encode_block(config, values_.data(), codes_.data(), get_byte(base, beat));
+    const ScaleResult result =
+        encode_block(chosen(beat), values_.data(), codes_.data(), get_byte(base, beat));
     out_elems_.set_items(output(), 0, config.block_size, codes_.data());
     out_scale_.set(output(), result.scale);
     out_flags.set(output(), result.flags);
@@ -140,10 +166,10 @@ class Dequant : public Binding {
     in_elems_.get_items(beat, 0, config.block_size, codes_.data());
     const BlockView block{codes_.data(), get_byte(in_scale_, beat), get_byte(base, beat)};
     if (config.out_type == FloatType::fp32) {
-      decode_block(config, block, fp32_.data());
+      decode_block(chosen(beat), block, fp32_.data());
       std::memcpy(output() + out_data_.first_word, fp32_.data(), config.block_size * sizeof(float));
     } else {
-      decode_block(config, block, bf16_.data());
+      decode_block(chosen(beat), block, bf16_.data());
       for (int i = 0; i < config.block_size; ++i) out_data_.set(output(), bf16_[i], i);
     }
     return 1;
@@ -167,7 +193,7 @@ class Dot : public Binding {
   int accept(const Word* beat) override {
     a_elems_.get_items(beat, 0, config.block_size, a_.data());
     b_elems_.get_items(beat, 0, config.block_size, b_.data());
-    const DotResult result = dot(config, a_.data(), b_.data());
+    const DotResult result = dot(chosen(beat), a_.data(), b_.data());
     out_sum_.set_bits(output(), 0, std::min(out_sum_.width, 64), result.low);
     out_sum_.set_bits(output(), 64, out_sum_.width - 64, static_cast<std::uint64_t>(result.high));
     out_flags.set(output(), result.flags);
@@ -185,6 +211,7 @@ class Edge {
   Edge(const Layout& layout, const std::string& prefix, int blocks, int block_size)
       : elems_(layout.field(prefix + "_elems")),
         scale_(layout.field(prefix + "_scale")),
+        second_scale_(layout.field(prefix + "_second_scale")),
         base_(layout.field(prefix + "_base")),
         block_size_(block_size),
         codes_(blocks * block_size),
@@ -198,8 +225,16 @@ class Edge {
     return blocks_;
   }
 
+  // After read(): the MXFP4 blocks in the upper halves of the same elements.
+  const std::vector<BlockView>& read_second(const Word* beat) {
+    for (std::uint8_t& code : codes_) code >>= mxfp4.bits;
+    for (int i = 0; i < static_cast<int>(blocks_.size()); ++i)
+      blocks_[i].scale = get_byte(second_scale_, beat, i);
+    return blocks_;
+  }
+
  private:
-  Field elems_, scale_, base_;
+  Field elems_, scale_, second_scale_, base_;
   int block_size_;
   std::vector<std::uint8_t> codes_;
   std::vector<BlockView> blocks_;
@@ -213,14 +248,15 @@ class Tile : public Binding {
         b_(layout, "b", tile.cols, tile.block_size),
         out_data_(layout.field("out_data")),
         out_last_(layout.field("out_last")),
-        runs_(tile.interleave, std::vector<Mac>(tile.rows * tile.cols, Mac(tile))) {}
+        runs_(tile.interleave, std::vector<Mac>(tile.rows * tile.cols, Mac(pairs[0].config))) {
+    for (const Pair& pair : pairs) fresh_.emplace_back(pair.config);
+  }
 
   int accept(const Word* beat) override {
-    const std::vector<BlockView>& columns = b_.read(beat);
-    auto cell = next_turn().begin();
-    for (const BlockView& row : a_.read(beat)) {
-      for (const BlockView& column : columns) (cell++)->add(row, column);
-    }
+    take_formats(pair_index(beat));
+    std::vector<Mac>& cells = next_turn();
+    add(cells, a_.read(beat), b_.read(beat));
+    if (pairs[pair_].has_two_blocks) add(cells, a_.read_second(beat), b_.read_second(beat));
     return in_last.get(beat) != 0 ? drain() : 0;
   }
 
@@ -232,11 +268,28 @@ class Tile : public Binding {
 
   void visit_state(StateVisitor& visitor) override {
     Binding::visit_state(visitor);
+    std::size_t pair = pair_;
+    visitor.visit(pair);
+    take_formats(pair);
     visitor.visit(runs_);
     visitor.visit(turn_);
   }
 
  private:
+  // The formats change only between runs, when the cells hold nothing.
+  void take_formats(std::size_t pair) {
+    if (std::exchange(pair_, pair) == pair) return;
+    for (std::vector<Mac>& cells : runs_) std::fill(cells.begin(), cells.end(), fresh_[pair]);
+  }
+
+  static void add(std::vector<Mac>& cells, const std::vector<BlockView>& rows,
+                  const std::vector<BlockView>& columns) {
+    auto cell = cells.begin();
+    for (const BlockView& row : rows) {
+      for (const BlockView& column : columns) (cell++)->add(row, column);
+    }
+  }
+
   // The runs are alike when empty, so which of them takes a beat 0 does not matter.
   std::vector<Mac>& next_turn() {
     turn_ = (turn_ + 1) % runs_.size();
@@ -262,6 +315,8 @@ class Tile : public Binding {
   Edge a_, b_;
   Field out_data_, out_last_;
   std::vector<std::vector<Mac>> runs_;
+  std::vector<Mac> fresh_;  // one for each pair of formats
+  std::size_t pair_ = 0;
   std::size_t turn_ = 0;
 };
 

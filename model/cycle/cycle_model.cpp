@@ -5,7 +5,7 @@
 #include <mxhw/version.hpp>
 #include <string>
 
-#include "model/cycle/beat_model.hpp"
+#include "model/cycle/pipeline.hpp"
 #include "model/spec/options.hpp"
 
 namespace mxhw {
@@ -13,7 +13,6 @@ namespace mxhw {
 using detail::Field;
 using detail::Word;
 
-// Results are computed as their beat is accepted, and then ride a shift register of `stages` slots.
 class CycleModel::State {
  public:
   State(Unit unit, const Config& config)
@@ -23,8 +22,8 @@ class CycleModel::State {
         model_(detail::make_beat_model(unit, config)),
         inputs_(layout.input_words),
         outputs_(layout.output_words),
-        slots_(config.stages, Slot{false, std::vector<Word>(layout.output_beat_words)}) {
-    layout.rst_n.set(inputs_.data(), 1);
+        pipeline_(unit, config, layout.output_beat_words) {
+    layout.drive_reset(inputs_.data(), false);
   }
 
   const Field& field(std::size_t port) const {
@@ -67,18 +66,10 @@ class CycleModel::State {
   }
 
   void tick() {
-    if (!layout.is_clocked() || is_in_reset() || !moves()) return;
-    if (!is_draining() && is_high(layout.in_valid)) {
-      answers_ = model_->accept(inputs_.data());
-      answers_sent_ = 0;
-    }
-    Slot& entering = slots_[leaving_];
-    entering.is_valid = is_draining();
-    if (entering.is_valid) {
-      std::copy_n(model_->answer(answers_sent_++), entering.beat.size(), entering.beat.begin());
-    }
-    leaving_ = (leaving_ + 1) % slots_.size();
+    if (!layout.is_clocked()) return;
     is_settled_ = false;
+    if (is_in_reset()) return reset();
+    pipeline_.tick(*model_, is_high(layout.in_valid) ? inputs_.data() : nullptr, is_high(layout.out_ready));
   }
 
   std::string save() {
@@ -101,21 +92,10 @@ class CycleModel::State {
   const detail::Layout layout;
 
  private:
-  struct Slot {
-    bool is_valid;
-    std::vector<Word> beat;
-  };
-
   void visit_state(detail::StateVisitor& visitor) {
     model_->visit_state(visitor);
     visitor.visit(inputs_);
-    for (Slot& slot : slots_) {
-      visitor.visit(slot.is_valid);
-      visitor.visit(slot.beat);
-    }
-    visitor.visit(leaving_);
-    visitor.visit(answers_);
-    visitor.visit(answers_sent_);
+    pipeline_.visit_state(visitor);
   }
 
   // The state holds indices, so a checksum keeps damaged ones out.
@@ -134,26 +114,22 @@ class CycleModel::State {
 
   void inputs_changed() {
     is_settled_ = false;
-    if (is_in_reset()) reset();
+    if (is_in_reset() && layout.reset_kind.is_asynchronous) reset();
   }
 
   bool is_high(const Field& input) const { return inputs_[input.first_word] != 0; }
-  bool is_in_reset() const { return layout.is_clocked() && !is_high(layout.rst_n); }
-  bool is_draining() const { return answers_sent_ < answers_; }
-  bool moves() const { return !slots_[leaving_].is_valid || is_high(layout.out_ready); }
+  bool is_in_reset() const { return layout.is_in_reset(inputs_.data()); }
 
   void reset() {
     model_->reset();
-    answers_ = 0;
-    for (Slot& slot : slots_) slot.is_valid = false;
+    pipeline_.reset();
   }
 
   void settle() {
     if (layout.is_clocked()) {
-      const Slot& slot = slots_[leaving_];
-      std::copy(slot.beat.begin(), slot.beat.end(), outputs_.begin());
-      layout.out_valid.set(outputs_.data(), slot.is_valid);
-      layout.in_ready.set(outputs_.data(), moves() && !is_draining());
+      std::copy(pipeline_.offered().begin(), pipeline_.offered().end(), outputs_.begin());
+      layout.out_valid.set(outputs_.data(), pipeline_.is_offering());
+      layout.in_ready.set(outputs_.data(), pipeline_.is_ready(is_high(layout.out_ready)));
     } else {
       model_->accept(inputs_.data());
       std::copy_n(model_->answer(0), outputs_.size(), outputs_.begin());
@@ -165,10 +141,7 @@ class CycleModel::State {
   std::unique_ptr<detail::BeatModel> model_;
   std::vector<Word> inputs_;
   std::vector<Word> outputs_;
-  std::vector<Slot> slots_;  // a ring
-  std::size_t leaving_ = 0;
-  int answers_ = 0;
-  int answers_sent_ = 0;
+  detail::Pipeline pipeline_;
   bool is_settled_ = false;
 };
 

@@ -45,7 +45,8 @@ void Field::set_items(Word* pins, int first_item, int count, const std::uint8_t*
   for (int i = 0; i < count; ++i) set(pins, items[i], first_item + i);
 }
 
-Layout::Layout(Unit unit, const Config& config) : ports(mxhw::ports(unit, config)), fields(ports.size()) {
+Layout::Layout(Unit unit, const Config& config)
+    : ports(mxhw::ports(unit, config)), fields(ports.size()), reset_kind(reset_of(config)) {
   const auto place = [this](bool is_control) {
     for (std::size_t i = 0; i < ports.size(); ++i) {
       const Port& port = ports[i];
@@ -60,8 +61,10 @@ Layout::Layout(Unit unit, const Config& config) : ports(mxhw::ports(unit, config
   output_beat_words = output_words;
   place(true);
 
+  a_format = field(field("format").exists() ? "format" : "a_format");
+  b_format = field("b_format");
   clk = field("clk");
-  rst_n = field("rst_n");
+  reset = field(reset_kind.port());
   in_valid = field("in_valid");
   in_ready = field("in_ready");
   in_last = field("in_last");

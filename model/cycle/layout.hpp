@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "model/spec/timing.hpp"
+
 namespace mxhw::detail {
 
 using Word = std::uint32_t;
@@ -51,7 +53,14 @@ struct Layout {
   Layout(Unit unit, const Config& config);
 
   Field field(std::string_view name) const;
+  bool has_format_ports() const { return a_format.exists() || b_format.exists(); }
   bool is_clocked() const { return clk.exists(); }
+  bool is_in_reset(const Word* inputs) const {
+    return is_clocked() && (reset.get(inputs) == 0) == reset_kind.is_active_low;
+  }
+  void drive_reset(Word* inputs, bool is_active) const {
+    reset.set(inputs, is_active != reset_kind.is_active_low);
+  }
 
   std::vector<Port> ports;
   std::vector<Field> fields;  // one for each port
@@ -59,7 +68,9 @@ struct Layout {
   std::size_t output_words = 0;
   std::size_t input_beat_words = 0;
   std::size_t output_beat_words = 0;
-  Field clk, rst_n, in_valid, in_ready, in_last, out_valid, out_ready;
+  ResetSpec reset_kind;
+  Field a_format, b_format;  // the first is `format` in a unit with one operand
+  Field clk, reset, in_valid, in_ready, in_last, out_valid, out_ready;
 };
 
 }  // namespace mxhw::detail

@@ -110,7 +110,7 @@ struct Mac::State {
 };
 
 Mac::Mac(const Config& config) {
-  validate(config);
+  detail::validate_one_pair(config);
   elements_of(config.format);  // fills the tables, so that no beat allocates
   state_ = std::make_unique<State>(State{config});
 }

@@ -24,6 +24,23 @@ void check_format(const char* option, const Format& format) {
   if (std::find(known.begin(), known.end(), format) == known.end() && format != nvfp4) refuse_format(option);
 }
 
+void check_list(const char* option, const Format& first, const MoreFormats& more) {
+  if (more[0] == nullptr) return;
+  std::vector<Format> seen{first};
+  for (std::size_t index = 0; index < more.size() && more[index] != nullptr; ++index) {
+    const Format& format = *more[index];
+    check_format(option, format);
+    if (first == nvfp4 || format == nvfp4) {
+      throw Error(std::string(option) +
+                  " lists nvfp4, whose scale differs from the others': a list holds MX formats");
+    }
+    if (std::find(seen.begin(), seen.end(), format) != seen.end()) {
+      throw Error(std::string(option) + " lists " + std::string(format.name) + " twice");
+    }
+    seen.push_back(format);
+  }
+}
+
 // `suffix` is "-b" for operand B's options.
 void check_scale(const Config& operand, const std::string& suffix) {
   const auto bits = [&] { return "--scale-bits" + suffix + " " + std::to_string(operand.scale_bits); };
@@ -49,6 +66,8 @@ void check_scale(const Config& operand, const std::string& suffix) {
 void validate(const Config& config) {
   check_format("--format", config.format);
   if (config.format_b) check_format("--format-b", *config.format_b);
+  check_list("--format", config.format, config.more_formats);
+  if (config.format_b) check_list("--format-b", *config.format_b, config.more_formats_b);
   check_range("--block-size", config.block_size, 1, max_block_size);
   check_range("--scale-bits", config.scale_bits, 1, 8);
   if (config.scale_bits_b) check_range("--scale-bits-b", *config.scale_bits_b, 1, 8);

@@ -2,8 +2,10 @@
 // compiler points to every place that a new kind concerns.
 #pragma once
 
+#include <algorithm>
 #include <mxhw/config.hpp>
 #include <string>
+#include <vector>
 
 namespace mxhw::detail {
 
@@ -45,10 +47,27 @@ struct ScaleSpec {
 };
 
 struct OperandSpec {
-  Format format;
+  Format format;  // the first, where there is a list
   int block_size = 0;
   ScaleSpec scale;
   ScaleAdapter adapter = ScaleAdapter::none;  // none unless it converts this operand's scale
+  MoreFormats more_formats{};
+
+  int format_count() const {
+    return 1 + static_cast<int>(std::find(more_formats.begin(), more_formats.end(), nullptr) -
+                                more_formats.begin());
+  }
+  // What a format port chooses: an index past the list is the last.
+  const Format& format_at(int index) const {
+    index = std::min(index, format_count() - 1);
+    return index == 0 ? format : *more_formats[index - 1];
+  }
+  std::vector<Format> formats() const;
+  // As the option spells them: "mxfp4+mxint8".
+  std::string format_names() const;
+  // Of an element on a port, which is the widest format's; and of the format port, or 0 if there is none.
+  int element_bits() const;
+  int format_port_bits() const;
 
   int scale_port_bits() const { return adapter == ScaleAdapter::narrow ? 8 : scale.bits(); }
 
@@ -66,10 +85,19 @@ inline ScaleSpec scale_of(const Config& config) {
 inline OperandSpec operand_a(const Config& config) {
   const ScaleSpec scale = scale_of(config);
   return {config.format, config.block_size, scale,
-          scale.kind == ScaleKind::narrow ? config.scale_adapter : ScaleAdapter::none};
+          scale.kind == ScaleKind::narrow ? config.scale_adapter : ScaleAdapter::none, config.more_formats};
 }
 
 inline OperandSpec operand_b(const Config& config) { return operand_a(config.operand_b()); }
+
+// The configuration of the one pair of formats that these values of the format ports choose.
+Config chosen_formats(const Config& config, int index_a, int index_b = 0);
+
+// Whether a beat in that pair of formats carries two blocks for each operand.
+bool carries_two_blocks(const Config& config, int index_a, int index_b);
+
+// validate(), for code that computes in one pair of formats.
+void validate_one_pair(const Config& config);
 
 // The signed width of a block's sum times both scales' significands.
 int term_bits(const Config& config);

@@ -5,7 +5,9 @@
 #include <functional>
 #include <mxhw/error.hpp>
 #include <sstream>
+#include <tuple>
 
+#include "operand.hpp"
 #include "unit_info.hpp"
 
 namespace mxhw {
@@ -29,10 +31,6 @@ int value_of(const Config& config, int Config::*field) { return config.*field; }
 int value_of(const Config& config, std::optional<int> Config::*field) {
   const Config b = config.operand_b();
   return field == &Config::scale_bits_b ? b.scale_bits : b.scale_mantissa;
-}
-Format value_of(const Config& config, Format Config::*field) { return config.*field; }
-Format value_of(const Config& config, std::optional<Format> Config::*field) {
-  return (config.*field).value_or(config.format);
 }
 
 std::string either(const Names& names) {
@@ -59,17 +57,41 @@ Option number(std::string_view name, Field Config::*field, const char* help, con
   return {{name, help, false, true, users}, set, get};
 }
 
+// One name, or several joined by '+'.
+std::pair<Format, MoreFormats> parse_formats(std::string_view text) {
+  std::size_t end = text.find('+');
+  const Format first = parse_format(text.substr(0, end));
+  MoreFormats more{};
+  for (std::size_t count = 0; end != std::string_view::npos; ++count) {
+    text.remove_prefix(end + 1);
+    end = text.find('+');
+    const auto known = std::find(formats().begin(), formats().end(), parse_format(text.substr(0, end)));
+    if (count == more.size()) throw Error("a list holds each of the six MX formats at most once");
+    more[count] = known == formats().end() ? &nvfp4 : &*known;
+  }
+  return {first, more};
+}
+
 template <class Field>
-Option format(std::string_view name, Field Config::*field, const std::string& help, const Units& users) {
+Option format(std::string_view name, Field Config::*field, MoreFormats Config::*more, const std::string& help,
+              const Units& users) {
   auto set = [=](Config& config, std::string_view text) {
     try {
-      config.*field = parse_format(text);
+      std::tie(config.*field, config.*more) = parse_formats(text);
     } catch (const Error& error) {
       throw Error("--" + std::string(name) + ": " + error.what());
     }
   };
-  auto get = [=](const Config& config) { return std::string(value_of(config, field).name); };
+  auto get = [=](const Config& config) {
+    return (more == &Config::more_formats ? detail::operand_a(config) : detail::operand_b(config))
+        .format_names();
+  };
   return {{name, help, false, false, users}, set, get};
+}
+
+Option feature(Option option) {
+  option.info.is_feature = true;
+  return option;
 }
 
 // `names` follows the order of the enumeration.
@@ -109,9 +131,12 @@ std::vector<Option> make_table() {
   format_names.push_back(nvfp4.name);
 
   return {
-      format("format", &Config::format, "Element format (mxfp8 is mxfp8_e4m3): " + either(format_names),
+      format("format", &Config::format, &Config::more_formats,
+             "Element format (mxfp8 is mxfp8_e4m3; a unit chooses among A+B at run time): " +
+                 either(format_names),
              with_elements),
-      format("format-b", &Config::format_b, "Element format of operand B, if not A's", multiplying),
+      format("format-b", &Config::format_b, &Config::more_formats_b,
+             "Element format of operand B, if not A's", multiplying),
       number("block-size", &Config::block_size, "Elements in a block, 1 to 256; 16 if not given with nvfp4",
              with_elements),
       number("scale-bits", &Config::scale_bits, "Scale bits in a block, 1 to 8; 8 is E8M0", with_scales),
@@ -141,6 +166,14 @@ std::vector<Option> make_table() {
       number("cols", &Config::cols, "Columns of the array, 1 to 32", {Unit::array}),
       number("ports", &Config::ports, "Results that leave the array in a beat", {Unit::array}),
       number("interleave", &Config::interleave, "Runs that take turns in the array, 1 to 16", {Unit::array}),
+      feature(choice("handshake", &Config::handshake, {"lockstep", "registered"},
+                     "Whether in_ready follows out_ready, or comes from a register", units())),
+      feature(choice("reset", &Config::reset, {"async-low", "async-high", "sync-low", "sync-high"},
+                     "The reset, rst_n or rst", units())),
+      feature(choice("double-buffer", &Config::double_buffer, {"false", "true"},
+                     "Take the next run while the last one drains", {Unit::array})),
+      feature(choice("double-rate", &Config::double_rate, {"false", "true"},
+                     "Take two MXFP4 blocks a beat on 8-bit ports, with --acc exact", accumulating)),
   };
 }
 

@@ -15,6 +15,7 @@ struct OptionInfo {
   bool is_switch = false;
   bool is_number = false;
   std::vector<Unit> units;  // those whose hardware it changes
+  bool is_feature = false;  // it adds to a unit, and a summary names it only when it is used
 
   bool applies_to(Unit unit) const;
 };

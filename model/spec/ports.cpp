@@ -1,6 +1,7 @@
 #include <mxhw/unit.hpp>
 
 #include "operand.hpp"
+#include "timing.hpp"
 
 namespace mxhw {
 namespace {
@@ -27,8 +28,16 @@ class PortList {
     if (operand.scale.has_base()) input(name, 8, "the E8M0 code of field 0");
   }
   void elements(const std::string& name, const OperandSpec& operand, int blocks = 1) {
-    input(name, operand.format.bits, std::string(operand.format.name) + " elements",
-          operand.block_size * blocks);
+    input(name, operand.element_bits(), operand.format_names() + " elements", operand.block_size * blocks);
+  }
+  void format(const std::string& name, const OperandSpec& operand) {
+    std::string choices;
+    for (int index = 0; index < operand.format_count(); ++index) {
+      choices +=
+          (index == 0 ? "" : ", ") + std::to_string(index) + " " + std::string(operand.format_at(index).name);
+    }
+    if (operand.format_count() > 1)
+      input(name, operand.format_port_bits(), "the elements' format: " + choices);
   }
   void code() {
     input("in_code", 8, "a block's E8M0 scale code");
@@ -55,19 +64,31 @@ std::string scale_description(const ScaleSpec& scale) {
   return "E4M3 scale; bit 7 is not used";
 }
 
-void add_operand(PortList& list, const std::string& prefix, const OperandSpec& operand, int blocks) {
+void add_operand(PortList& list, const std::string& prefix, const OperandSpec& operand, int blocks,
+                 bool double_rate) {
   const ScaleSpec on_port = operand.adapter == ScaleAdapter::narrow ? ScaleSpec{} : operand.scale;
   list.elements(prefix + "_elems", operand, blocks);
   list.input(prefix + "_scale", on_port.bits(), scale_description(on_port), blocks);
+  if (double_rate)
+    list.input(prefix + "_second_scale", on_port.bits(),
+               "the scale of the MXFP4 block in the elements' upper four bits", blocks);
   list.base(prefix + "_base", operand);
+  list.format(prefix + "_format", operand);
 }
 
 void add_tile(PortList& list, const Config& config, int rows, int cols, int results) {
-  add_operand(list, "a", detail::operand_a(config), rows);
-  add_operand(list, "b", detail::operand_b(config), cols);
+  add_operand(list, "a", detail::operand_a(config), rows, config.double_rate);
+  add_operand(list, "b", detail::operand_b(config), cols, config.double_rate);
   list.input("in_last", 1, "the last beat of a run");
   list.output("out_data", 32, "a run's sum, in FP32", results);
   list.flags(results);
+}
+
+std::string sum_unit(const Config& config) {
+  const OperandSpec a = detail::operand_a(config);
+  const OperandSpec b = detail::operand_b(config);
+  if (a.format_count() + b.format_count() > 2) return "the product of the chosen formats' smallest values";
+  return "2^" + std::to_string(a.format.unit_exponent() + b.format.unit_exponent());
 }
 
 void add_data_ports(PortList& list, Unit unit, const Config& config) {
@@ -98,8 +119,8 @@ void add_data_ports(PortList& list, Unit unit, const Config& config) {
       list.input("in_data", float_bits(config.in_type), float_name(config.in_type) + " values",
                  config.block_size);
       list.base("base", a);
-      list.output("out_elems", config.format.bits, std::string(config.format.name) + " elements",
-                  config.block_size);
+      list.format("format", a);
+      list.output("out_elems", a.element_bits(), a.format_names() + " elements", config.block_size);
       list.output("out_scale", scale_bits, scale_description(a.scale));
       list.flags();
       break;
@@ -107,16 +128,16 @@ void add_data_ports(PortList& list, Unit unit, const Config& config) {
       list.elements("in_elems", a);
       list.input("in_scale", scale_bits, scale_description(a.scale));
       list.base("base", a);
+      list.format("format", a);
       list.output("out_data", float_bits(config.out_type), float_name(config.out_type) + " values",
                   config.block_size);
       break;
     case Unit::dot:
       list.elements("a_elems", a);
+      list.format("a_format", a);
       list.elements("b_elems", detail::operand_b(config));
-      list.output(
-          "out_sum", dot_sum_bits(config),
-          "the sum of products, in units of 2^" +
-              std::to_string(config.format.unit_exponent() + config.operand_b().format.unit_exponent()));
+      list.format("b_format", detail::operand_b(config));
+      list.output("out_sum", dot_sum_bits(config), "the sum of products, in units of " + sum_unit(config));
       list.ports.back().is_signed = true;
       list.flags();
       break;
@@ -137,7 +158,7 @@ std::vector<Port> ports(Unit unit, const Config& config) {
   PortList list;
   if (config.stages > 0) {
     list.control("clk", true, "clock");
-    list.control("rst_n", true, "asynchronous reset, active low");
+    list.control(detail::reset_of(config).port(), true, detail::reset_of(config).description());
     list.control("in_valid", true, "an input beat is offered");
     list.control("in_ready", false, "an offered beat is accepted on this edge");
     list.control("out_valid", false, "an output beat is offered");

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <mxhw/error.hpp>
 #include <mxhw/unit.hpp>
 
@@ -12,6 +13,32 @@ void validate_scale_unit(Unit unit, const Config& config) {
   throw Error(std::string(unit_name(unit)) + " deals in E8M0 codes, which cannot hold the scales of " +
               (config.format.has_e4m3_scale ? "--format nvfp4"
                                             : "--scale-mantissa " + std::to_string(config.scale_mantissa)));
+}
+
+void validate_double_rate(const Config& config) {
+  if (config.acc != Accumulator::exact) {
+    throw Error("--double-rate needs --acc exact: the other accumulators round after every block");
+  }
+  for (const detail::OperandSpec& operand : {detail::operand_a(config), detail::operand_b(config)}) {
+    const std::vector<Format> listed = operand.formats();
+    if (operand.element_bits() == 8 && std::find(listed.begin(), listed.end(), mxfp4) != listed.end())
+      continue;
+    throw Error(
+        "--double-rate needs --format and --format-b to list mxfp4 and an 8-bit format, as in mxfp4+mxfp8, "
+        "not " +
+        operand.format_names());
+  }
+}
+
+int pair_sum_bits(const Format& a, const Format& b, int block_size) {
+  __extension__ using Wide = unsigned __int128;
+  // An integer's most negative code is one unit further from zero than its largest value.
+  const Wide a_below = a.largest_units() + (a.is_integer() ? 1 : 0);
+  const Wide b_below = b.largest_units() + (b.is_integer() ? 1 : 0);
+  // Both negative gives the greatest sum, and no negative sum is further from zero.
+  int bits = 1;
+  for (Wide greatest = a_below * b_below * block_size; greatest != 0; greatest >>= 1) ++bits;
+  return bits;
 }
 
 void validate_array(const Config& config) {
@@ -54,19 +81,21 @@ void validate(Unit unit, const Config& config) {
     throw Error(
         "--scale-adapter narrow is for mac and array: dequant has no flags to report a clamped scale");
   }
+  if (config.handshake == HandshakeStyle::registered && config.stages == 0) {
+    throw Error("--handshake registered needs a clock, so --stages 1 or more");
+  }
+  if (info.accumulates() && config.double_rate) validate_double_rate(config);
   if (unit == Unit::array) validate_array(config);
 }
 
 int dot_sum_bits(const Config& config) {
-  __extension__ using Wide = unsigned __int128;
-  const Format a = config.format;
-  const Format b = config.operand_b().format;
-  // An integer's most negative code is one unit further from zero than its largest value.
-  const Wide a_below = a.largest_units() + (a.is_integer() ? 1 : 0);
-  const Wide b_below = b.largest_units() + (b.is_integer() ? 1 : 0);
-  // Both negative gives the greatest sum, and no negative sum is further from zero.
-  int bits = 1;
-  for (Wide greatest = a_below * b_below * config.block_size; greatest != 0; greatest >>= 1) ++bits;
+  const detail::OperandSpec a = detail::operand_a(config);
+  const detail::OperandSpec b = detail::operand_b(config);
+  int bits = 0;
+  for (int i = 0; i < a.format_count(); ++i) {
+    for (int j = 0; j < b.format_count(); ++j)
+      bits = std::max(bits, pair_sum_bits(a.format_at(i), b.format_at(j), config.block_size));
+  }
   return bits;
 }
 

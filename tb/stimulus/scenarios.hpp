@@ -44,5 +44,7 @@ std::unique_ptr<Scenarios> span_scenarios(const Config& config, std::uint64_t se
 std::unique_ptr<Scenarios> quant_scenarios(const Config& config, std::uint64_t seed);
 std::unique_ptr<Scenarios> dequant_scenarios(const Config& config, std::uint64_t seed);
 std::unique_ptr<Scenarios> product_scenarios(Unit unit, const Config& config, std::uint64_t seed);
+// For a unit with format ports: every pair of formats' own scenarios, mixed run by run.
+std::unique_ptr<Scenarios> format_scenarios(Unit unit, const Config& config, std::uint64_t seed);
 
 }  // namespace mxhw::tb

@@ -23,7 +23,7 @@ class SkidDevice : public Device {
         results_before_slip_(slips_at) {}
 
   void settle(const Word* inputs, Word* outputs) override {
-    if (layout_.rst_n.get(inputs) == 0) held_.clear();
+    if (layout_.is_in_reset(inputs)) held_.clear();
     is_taken_ = layout_.out_ready.get(inputs) != 0;
     const bool is_hung = slip_ == Slip::hangs && results_before_slip_ <= 0;
     Words core_inputs(inputs, inputs + layout_.input_words);
@@ -93,7 +93,7 @@ TEST_CASE("A buffered unit passes unless it loses, repeats or reorders a beat") 
   CHECK(result.counts.resets > 3);
 
   SkidDevice late(tested, Slip::none, 0);
-  CHECK_THAT(play(late, tested, Timing::lockstep).mismatch, Catch::Contains("at the stated latency"));
+  CHECK_THAT(play(late, tested, Timing::specified).mismatch, Catch::Contains("at the stated latency"));
 
   const int near_end = sound.results - 10;
   for (const Slip slip : {Slip::loses, Slip::repeats, Slip::reorders})

@@ -11,9 +11,9 @@
 
 namespace mxhw {
 
-/// Starts as just after a reset, with `rst_n` high and every other input 0. An input keeps its value until it
-/// is set again, and outputs follow inputs at once wherever the RTL's do. Only the constructor, save and
-/// restore allocate. Use an object from one thread at a time.
+/// Starts as just after a reset, with the reset released and every other input 0. An input keeps its value
+/// until it is set again, and outputs follow inputs at once wherever the RTL's do. Only the constructor, save
+/// and restore allocate. Use an object from one thread at a time.
 ///
 /// A port is named by its index in ports(). Every call throws Error for an unknown port or item, for setting
 /// an output, and for a value that does not fit.
@@ -44,7 +44,7 @@ class CycleModel {
   void set_words(std::size_t port, const std::uint32_t* words);
   void get_words(std::size_t port, std::uint32_t* words) const;
 
-  /// One rising edge of `clk`. It does nothing to a combinational unit, or while `rst_n` is low.
+  /// One rising edge of `clk`. It does nothing to a combinational unit, and only resets one that is in reset.
   void tick();
 
   /// The whole state, inputs included, for a simulator's checkpoint, and back. restore() throws Error, and

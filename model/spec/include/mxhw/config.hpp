@@ -1,6 +1,7 @@
 // One configuration drives the model and the generator. Its fields are the command line's options.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <mxhw/format.hpp>
 #include <optional>
@@ -22,6 +23,17 @@ enum class ScaleAdapter {
   widen,   ///< The ports carry narrow fields, which scale-unpack widens for an E8M0 unit.
   narrow,  ///< The ports carry E8M0 codes, which scale-pack narrows for a narrow unit.
 };
+
+enum class HandshakeStyle {
+  lockstep,    ///< The whole pipeline holds while a result waits, so `in_ready` follows `out_ready`.
+  registered,  ///< No input reaches an output through logic alone.
+};
+
+/// The port is `rst_n` where it is active low, and otherwise `rst`.
+enum class ResetStyle { async_low, async_high, sync_low, sync_high };
+
+/// The formats that follow the first, in a unit that chooses at run time: `{&mxfp6_e2m3, &mxfp8_e4m3}`.
+using MoreFormats = std::array<const Format*, 5>;
 
 /// The bits of `out_flags`.
 inline constexpr std::uint8_t flag_nan = 1;
@@ -64,10 +76,18 @@ struct Config {
   int scale_mantissa = 0;  ///< How many of the scale bits are a fraction.
   std::optional<int> scale_mantissa_b;
 
+  MoreFormats more_formats{};    ///< For units alone: Mac and the tensor functions refuse a list.
+  MoreFormats more_formats_b{};  ///< Those after `format_b`, if that is set.
+  HandshakeStyle handshake = HandshakeStyle::lockstep;
+  ResetStyle reset = ResetStyle::async_low;
+  bool double_buffer = false;
+  bool double_rate = false;
+
   /// This configuration with B's format and scale width in the place of A's, as needed to encode B.
   Config operand_b() const {
     Config b = *this;
     b.format = format_b.value_or(format);
+    if (format_b) b.more_formats = more_formats_b;
     b.scale_bits = scale_bits_b.value_or(b.format.has_e4m3_scale ? 8 : scale_bits);
     b.scale_mantissa = scale_mantissa_b.value_or(b.format.has_e4m3_scale ? 0 : scale_mantissa);
     return b;

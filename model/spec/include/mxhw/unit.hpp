@@ -33,7 +33,8 @@ struct Port {
 /// The top-level ports, in the order of the Verilog module.
 std::vector<Port> ports(Unit unit, const Config& config);
 
-/// The width of `out_sum`: the fewest signed bits that hold every block sum of finite codes.
+/// The width of `out_sum`: the fewest signed bits that hold every block sum of finite codes, in any of the
+/// listed formats.
 int dot_sum_bits(const Config& config);
 
 /// The significand width of Accumulator::truncate, sign included.
