@@ -30,10 +30,12 @@ Clocked clocked(const Arguments& arguments) {
   validate(point.unit, point.config);
   const synth::Flow flow = read_flow(arguments);
   point.config.stages = synth::fewest_stages(flow, point, *mhz);
+  const synth::Library& library = flow.tools().library();
+  const synth::Figures figures = flow.measure(point.design());
   fmt::print(stderr, "--stages {} meets {:g} MHz on {}: the longest path takes {:.2f} ns\n",
-             point.config.stages, *mhz, flow.tools().library().name,
-             flow.measure(point.design()).path.delay_ns);
-  return {point.config, flow.tools().library().time_unit_ns};
+             point.config.stages, *mhz, library.name, figures.path.delay_ns);
+  return {point.config,
+          package::Clock{*mhz, library.time_unit_ns, library.name, figures.area, figures.path.delay_ns}};
 }
 
 }  // namespace mxhw::cli

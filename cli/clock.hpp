@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cli/command.hpp"
+#include "export/package.hpp"
 
 namespace mxhw::cli {
 
@@ -15,7 +16,7 @@ std::optional<double> read_clock_mhz(const Arguments& arguments);
 
 struct Clocked {
   Config config;
-  std::optional<double> time_unit_ns = {};  // of the library that chose the stages
+  std::optional<package::Clock> clock = {};
 };
 
 // arguments.config(), with the stages that --clock-mhz asks for, if it was given. Says which on standard

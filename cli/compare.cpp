@@ -7,6 +7,7 @@
 #include "synth/flow/presets.hpp"
 #include "synth/reports/axes.hpp"
 #include "synth/reports/datapath_tables.hpp"
+#include "synth/reports/option_table.hpp"
 #include "synth/reports/scale_table.hpp"
 #include "synth/reports/tile_tables.hpp"
 
@@ -14,7 +15,7 @@ namespace mxhw::cli::compare_command {
 namespace {
 
 constexpr std::string_view fixed_tables =
-    "ready, peer, pipelines, tiles, break-even, area-time or scale-tiles";
+    "ready, peer, pipelines, tiles, break-even, area-time, scale-tiles or options";
 
 std::vector<std::string> listed(const Arguments& arguments, const std::string& option) {
   return synth::parse_values(option, arguments.text(option));
@@ -87,7 +88,7 @@ synth::Report fixed_report(const Arguments& arguments, const std::string& name) 
       {"peer", synth::peer_table},           {"pipelines", synth::pipeline_table},
       {"tiles", synth::tile_area_table},     {"break-even", synth::break_even_table},
       {"area-time", synth::area_time_table}, {"scale-tiles", synth::scale_tile_table},
-      {"ready", synth::ready_table}};
+      {"ready", synth::ready_table},         {"options", synth::option_table}};
   if (!tables.contains(name)) {
     throw Error(fmt::format("--table takes scales, {}, not '{}'", fixed_tables, name));
   }

@@ -2,12 +2,19 @@
 
 #include <algorithm>
 
+#include "model/spec/operand.hpp"
+
 namespace mxhw::cli {
 
 std::vector<Config> listed_configs(const std::vector<std::string>& formats, detail::TypedOptions typed,
                                    const Config& start) {
   std::erase_if(typed, [](const auto& option) { return option.first == "format"; });
-  if (formats.empty()) return {detail::configure(typed, start)};
+  const auto configured = [&](const detail::TypedOptions& options) {
+    Config config = detail::configure(options, start);
+    detail::validate_one_pair(config);
+    return config;
+  };
+  if (formats.empty()) return {configured(typed)};
 
   const auto is_nvfp4 = [](const std::string& name) {
     return detail::with_options({{"format", name}}).format.has_e4m3_scale;
@@ -23,7 +30,7 @@ std::vector<Config> listed_configs(const std::vector<std::string>& formats, deta
       });
     }
     own.emplace_back("format", name);
-    configs.push_back(detail::configure(own, start));
+    configs.push_back(configured(own));
   }
   return configs;
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <mxhw/error.hpp>
-#include <optional>
 
 #include "cli/clock.hpp"
 #include "cli/command.hpp"
@@ -24,10 +23,8 @@ int run(const Arguments& arguments) {
   const std::string name = design_name(arguments);
   const Clocked point = clocked(arguments);
   const gen::Design design = gen::generate(arguments.unit(), point.config, name);
-  package::Extras extras{
-      .for_chip = arguments.has("package"), .systemc = arguments.has("systemc"), .clock = {}};
-  if (const std::optional<double> mhz = read_clock_mhz(arguments))
-    extras.clock = {.mhz = *mhz, .time_unit_ns = point.time_unit_ns.value_or(1)};
+  const package::Extras extras{
+      .for_chip = arguments.has("package"), .systemc = arguments.has("systemc"), .clock = point.clock};
   const package::Files files = package::make_files(design, extras);
   package::write_folder(folder, name, files);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <mxhw/error.hpp>
 #include <optional>
 
@@ -80,7 +81,12 @@ std::string_view unmet_need(std::string_view option, const Consumer& consumer, c
       option == "anchor" || option == "scale-adapter" || (option == "scale-nan" && !counts_nan);
   if (needs_base && !has_base) return "where scales have no base; --scale-bits below 8 gives them one";
   if (option == "max-blocks" && config.acc != Accumulator::exact) return "without --acc exact";
-  if (option == "overflow" && config.format.specials == Specials::none) {
+  if ((option == "reset" || option == "handshake") && config.stages == 0)
+    return "with --stages 0, which has no clock";
+  if (option == "double-buffer" && detail::result_beats(unit, config) == 1)
+    return "where all results leave in one beat";
+  const auto is_plain = [](const Format& format) { return format.specials == Specials::none; };
+  if (option == "overflow" && std::ranges::all_of(detail::operand_a(config).formats(), is_plain)) {
     return "on a format with no NaN or infinity";
   }
   if (option == "scale-rule" && scale.kind == detail::ScaleKind::e4m3) return "on nvfp4";

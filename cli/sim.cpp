@@ -5,6 +5,7 @@
 
 #include "cli/clock.hpp"
 #include "cli/selection_options.hpp"
+#include "model/spec/operand.hpp"
 #include "support/parallel.hpp"
 #include "tb/report.hpp"
 
@@ -100,6 +101,7 @@ int run(const Arguments& arguments) {
                         has_verilog ? arguments.text("name") : ""};
   if (tested.config.stages == 0)
     refuse_beside(arguments, "with --stages 0, which has no clock", {"any-latency"});
+  if (arguments.has("weights") || tested.is_from_quant) detail::validate_one_pair(tested.config);
   if (arguments.has("weights")) return run_weights(arguments, tested, options);
   if (tested.is_from_quant) {
     if (tested.unit != Unit::mac) throw Error("--from-quant is for mac");

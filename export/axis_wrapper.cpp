@@ -9,8 +9,8 @@ namespace mxhw::package {
 namespace {
 
 constexpr std::string_view wrapper =
-    R"(// @name@ behind AXI4-Stream, with no added latency and no buffer: s_axis_tready follows
-// m_axis_tready through logic alone. No beat moves while aresetn is low.
+    R"(// @name@ behind AXI4-Stream, with no added latency and no buffer: s_axis_tready @ready_path@
+// No beat moves while aresetn is low.
 // @origin@
 @preamble@
 
@@ -38,9 +38,30 @@ constexpr std::string_view pass_through = R"(
 )";
 
 constexpr std::string_view gated_ready = R"(
-  // In reset the unit is ready, but drops what it is offered.
+  // In reset the unit may be ready, but drops what it is offered.
   wire in_ready;
   assign s_axis_tready = aresetn & in_ready;
+)";
+
+constexpr std::string_view gated_valid = R"(
+  // A synchronous reset withdraws a result only on the edge.
+  wire out_valid;
+  assign m_axis_tvalid = aresetn & out_valid;
+)";
+
+constexpr std::string_view queued_last = R"(
+  // tlast waits here while its beat is in the unit, the newest lowest. Bit n of `inside_q` says that n beats are.
+  localparam MOST_INSIDE = @most@;
+  reg [MOST_INSIDE-1:0] last_q;
+  reg [MOST_INSIDE:0] inside_q;
+  wire enters = s_axis_tvalid & s_axis_tready;
+  wire leaves = m_axis_tvalid & m_axis_tready;
+  always @(posedge aclk) if (enters) last_q <= {last_q[MOST_INSIDE-2:0], s_axis_tlast};
+  always @(posedge aclk@reset_event@) begin
+    if (!aresetn) inside_q <= 1;
+    else if (enters != leaves) inside_q <= enters ? inside_q << 1 : inside_q >> 1;
+  end
+  assign m_axis_tlast = |(last_q & inside_q[MOST_INSIDE:1]);
 )";
 
 constexpr std::string_view one_beat_packets = R"(
@@ -137,6 +158,12 @@ std::string handshake(const gen::Design& design) {
   if (!is_clocked(design)) return std::string(pass_through);
   if (has_port(design, "out_last")) return "";
   if (has_port(design, "in_last")) return std::string(one_beat_packets);
+  if (design.config.handshake == HandshakeStyle::registered) {
+    return fill(
+        queued_last, design,
+        {{"most", std::to_string(design.config.stages + 1)},
+         {"reset_event", detail::reset_of(design.config).is_asynchronous ? " or negedge aresetn" : ""}});
+  }
   return fill(design.config.stages == 1 ? one_stage_last : delayed_last, design,
               {{"latency", std::to_string(design.config.stages)}});
 }
@@ -144,6 +171,7 @@ std::string handshake(const gen::Design& design) {
 std::map<std::string, std::string> control_signals() {
   return {{"clk", "aclk"},
           {"rst_n", "aresetn"},
+          {"rst", "~aresetn"},
           {"in_valid", "s_axis_tvalid"},
           {"in_ready", "s_axis_tready"},
           {"in_last", "s_axis_tlast"},
@@ -166,12 +194,18 @@ std::map<std::string, std::string> axis_signals(const gen::Design& design) {
 
 std::string axis_wrapper(const gen::Design& design) {
   std::map<std::string, std::string> signals = control_signals();
-  signals.erase("in_ready");
+  const bool is_registered = design.config.handshake == HandshakeStyle::registered;
+  const bool is_late = is_clocked(design) && !detail::reset_of(design.config).is_asynchronous;
+  const bool gates_ready = is_late || (is_clocked(design) && !is_registered);
+  if (gates_ready) signals.erase("in_ready");
+  if (is_late) signals.erase("out_valid");
   return fill(wrapper, design,
               {{"ports", wrapper_ports(design)},
                {"input_fields", input_fields(design)},
                {"output_fields", output_fields(design)},
-               {"ready", is_clocked(design) ? std::string(gated_ready) : ""},
+               {"ready_path", is_registered ? "does not\n// depend on m_axis_tready."
+                                            : "follows\n// m_axis_tready through logic alone."},
+               {"ready", fmt::format("{}{}", gates_ready ? gated_ready : "", is_late ? gated_valid : "")},
                {"instance", instance(design, signals)},
                {"packing", packing(design)},
                {"handshake", handshake(design)}});

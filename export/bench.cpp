@@ -172,9 +172,11 @@ constexpr std::string_view clocked_run = R"(
     clk = 0;
     in_valid = 0;
     out_ready = 0;
-    rst_n = 1;
-    #HALF_PERIOD rst_n = 0;
-    #HALF_PERIOD rst_n = 1;
+    @reset@ = @released@;
+    #HALF_PERIOD @reset@ = @asserted@;
+    #HALF_PERIOD clk = 1;
+    #HALF_PERIOD clk = 0;
+    @reset@ = @released@;
     while (clocks - last_move < PATIENCE) begin
       offer;
       #(HALF_PERIOD - 1);
@@ -238,8 +240,12 @@ std::string check(const gen::Design& design, const std::vector<Port>& outputs) {
 }
 
 std::string run(const gen::Design& design) {
+  const detail::ResetSpec reset = detail::reset_of(design.config);
   return fill(is_clocked(design) ? clocked_run : combinational_run, design,
               {{"latency", std::to_string(design.config.stages)},
+               {"reset", reset.port()},
+               {"asserted", reset.is_active_low ? "0" : "1"},
+               {"released", reset.is_active_low ? "1" : "0"},
                {"ends_run", has_port(design, "in_last") ? "in_last && " : ""}});
 }
 

@@ -5,7 +5,7 @@
 namespace mxhw::package {
 namespace {
 
-constexpr Clock placeholder{.mhz = 100};
+const Clock placeholder{.mhz = 100};
 
 constexpr std::string_view sdc =
     R"(# Timing constraints for @name@.
@@ -25,10 +25,19 @@ set_output_delay -clock clk $output_delay [all_outputs]
 )";
 
 constexpr std::string_view real_clock = R"(create_clock -name clk -period $period [get_ports clk]
-# rst_n may fall at any time but must rise in step with clk, so it is timed like any other input.)";
+@reset_note@)";
 
 constexpr std::string_view virtual_clock = R"(# The unit is combinational, so this clock is virtual.
 create_clock -name clk -period $period)";
+
+std::string reset_note(const gen::Design& design) {
+  const detail::ResetSpec reset = detail::reset_of(design.config);
+  if (!reset.is_asynchronous)
+    return fmt::format("# {} is synchronous, and is timed like any other input.", reset.port());
+  return fmt::format(
+      "# {} may {} at any time but must {} in step with clk, so it is timed like any other input.",
+      reset.port(), reset.is_active_low ? "fall" : "rise", reset.is_active_low ? "rise" : "fall");
+}
 
 std::string time_unit(const std::optional<Clock>& clock) {
   if (!clock)
@@ -56,7 +65,8 @@ std::string constraints(const gen::Design& design, const std::optional<Clock>& c
                {"period", fmt::format("{:.4f}", 1000 / used.mhz / used.time_unit_ns)},
                {"period_note", clock ? fmt::format("{} MHz, from --clock-mhz.", used.mhz)
                                      : "A placeholder: set your own period, or generate with --clock-mhz."},
-               {"clock", std::string(is_clocked(design) ? real_clock : virtual_clock)},
+               {"clock", fill(is_clocked(design) ? real_clock : virtual_clock, design,
+                              {{"reset_note", reset_note(design)}})},
                {"inputs", inputs}});
 }
 

@@ -3,6 +3,7 @@
 #include "export/numerics.hpp"
 #include "export/parts.hpp"
 #include "export/timing_diagram.hpp"
+#include "model/spec/unit_info.hpp"
 
 namespace mxhw::package {
 namespace {
@@ -24,7 +25,7 @@ with zeros. No beat moves while `aresetn` is low. @tlast@
 ## Timing
 
 @timing@
-
+@measured@
 ## Numerical behaviour
 
 @numerics@
@@ -38,10 +39,10 @@ with zeros. No beat moves while `aresetn` is low. @tlast@
 
 constexpr std::string_view clocked_timing =
     R"(Latency: @latency@ from @beat@ to `out_valid`, without stalls. A beat moves on a rising edge
-with valid and ready both high. `in_ready` depends combinationally on `out_ready`. `rst_n` asserts asynchronously,
-drops any work in progress, and must be released in step with `clk`. `in_ready` is high in reset, when a beat
-would be lost, so the source must share the reset.
+with valid and ready both high. @handshake@
 
+@reset@
+@runs@
 Three beats go in, and the first result is held up for a clock. Each level is the one that the numbered edge samples.
 
 ```text
@@ -72,24 +73,87 @@ std::string port_rows(const gen::Design& design) {
   return rows;
 }
 
+std::string describe_handshake(const gen::Design& design) {
+  const detail::BufferSpec buffer = detail::buffer_of(design.unit, design.config);
+  const std::string registered =
+      "No input reaches an output through logic alone. A result that is not taken waits in ";
+  switch (buffer.kind) {
+    case detail::BufferKind::none:
+      return "`in_ready` depends combinationally on `out_ready`.";
+    case detail::BufferKind::skid:
+      return registered + "a skid buffer, and the pipeline holds from the next clock.";
+    case detail::BufferKind::credits:
+      break;
+  }
+  return registered +
+         fmt::format("a FIFO of {}, and the input stops while that many have started and not left.",
+                     buffer.depth);
+}
+
+std::string describe_reset(const gen::Design& design) {
+  const detail::ResetSpec reset = detail::reset_of(design.config);
+  const bool is_registered = design.config.handshake == HandshakeStyle::registered;
+  return fmt::format(
+      "`{}` is active {}, {}. It drops any work in progress. {}", reset.port(),
+      reset.is_active_low ? "low" : "high",
+      reset.is_asynchronous ? "asserts asynchronously, and must be released in step with `clk`"
+                            : "and acts on a rising edge of `clk`",
+      is_registered
+          ? "`in_ready` is then low until the first edge after its release."
+          : "`in_ready` is high in reset, when a beat would be lost, so the source must share the reset.");
+}
+
+std::string describe_runs(const gen::Design& design) {
+  if (!has_port(design, "in_last")) return "";
+  const int drain = detail::result_beats(design.unit, design.config);
+  if (drain == 1)
+    return "\nA run's result is one beat, so the unit takes a beat on every clock, whatever the runs' "
+           "length.\n";
+  std::string lengths = "| Beats in a run |";
+  std::string rule = "|---|";
+  std::string shares = "| Beats a clock |";
+  for (const Rate& rate : rates(design)) {
+    lengths += fmt::format(" {} |", rate.run_beats);
+    rule += "--:|";
+    shares += fmt::format(" {:.2f} |", rate.beats_a_clock);
+  }
+  return fmt::format("\nA run's results drain in {} beats, {}.\n\n{}\n{}\n{}\n", drain,
+                     design.config.double_buffer
+                         ? "while the next run is taken"
+                         : "and the input waits meanwhile; with `--double-buffer` it would not",
+                     lengths, rule, shares);
+}
+
+std::string describe_figures(const std::optional<Clock>& clock) {
+  if (!clock) return "";
+  return fmt::format(
+      "\nOn the library `{}`, from synthesis alone, its area is {:.0f} and its longest path takes {:.2f} ns, "
+      "which meets {:g} MHz.\n",
+      clock->library, clock->area, clock->delay_ns, clock->mhz);
+}
+
 std::string timing(const gen::Design& design) {
   if (!is_clocked(design)) return std::string(combinational_timing);
   const int stages = design.config.stages;
   return fill(clocked_timing, design,
               {{"latency", fmt::format("{} clock{}", stages, stages == 1 ? "" : "s")},
                {"beat", has_port(design, "in_last") ? "a run's last accepted beat" : "an accepted beat"},
+               {"handshake", describe_handshake(design)},
+               {"reset", describe_reset(design)},
+               {"runs", describe_runs(design)},
                {"diagram", timing_diagram(design)}});
 }
 
 }  // namespace
 
-std::string data_sheet(const gen::Design& design) {
+std::string data_sheet(const gen::Design& design, const std::optional<Clock>& clock) {
   return fill(sheet, design,
               {{"summary", summary(design)},
                {"ports", port_rows(design)},
                {"tlast", has_port(design, "in_last") ? "A run is one packet, and so is its answer."
                                                      : "`tlast` passes through with its beat."},
                {"timing", timing(design)},
+               {"measured", describe_figures(clock)},
                {"numerics", describe_numerics(design)}});
 }
 

@@ -16,7 +16,7 @@ using detail::ScaleKind;
 using detail::ScaleSpec;
 using Facts = std::vector<std::string>;
 
-std::string elements(std::string_view subject, const Format& format) {
+std::string describe_format(std::string_view subject, const Format& format) {
   const double smallest = std::ldexp(1, format.unit_exponent());
   const std::string extent = fmt::format("Finite magnitudes run from 2^{} to {}", format.unit_exponent(),
                                          smallest * static_cast<double>(format.largest_units()));
@@ -30,6 +30,19 @@ std::string elements(std::string_view subject, const Format& format) {
   return fmt::format(
       "{} are {}: from the top bit, sign, exponent ({} bits, bias {}) and mantissa ({}). {}; {}.", subject,
       format.name, format.exponent_bits, format.bias, format.mantissa_bits, extent, specials);
+}
+
+std::string elements(std::string_view subject, const detail::OperandSpec& operand) {
+  if (operand.format_count() == 1) return describe_format(subject, operand.format);
+  std::string text = fmt::format(
+      "{} take the format that their port chooses, and an index past the list chooses the last. Each is in "
+      "the low bits of its "
+      "item; the rest are ignored, or 0 in an output. The results are those of a unit with that format "
+      "alone.",
+      subject);
+  for (int index = 0; index < operand.format_count(); ++index)
+    text += "\n  - " + describe_format(fmt::format("At {} they", index), operand.format_at(index));
+  return text;
 }
 
 std::string narrow_scale(const ScaleSpec& scale, ScaleAdapter adapter) {
@@ -131,14 +144,23 @@ std::string accumulation(const Config& config) {
 }
 
 Facts mac(const Config& config) {
-  Facts facts{elements("A's elements", config.format),
-              elements("B's elements", config.operand_b().format),
+  Facts facts{elements("A's elements", detail::operand_a(config)),
+              elements("B's elements", detail::operand_b(config)),
               scales("A's scale is", detail::operand_a(config)),
               scales("B's scale is", detail::operand_b(config)),
               "Each block product is exact. " + accumulation(config),
               "Overflow gives an infinity. A NaN operand, Inf * 0 or Inf - Inf gives the NaN 0x7FC00000."};
   if (detail::operand_a(config).scale.has_base() || detail::operand_b(config).scale.has_base())
     facts.emplace_back("A base must be equal on every beat of a run.");
+  if (detail::operand_a(config).format_count() + detail::operand_b(config).format_count() > 2)
+    facts.emplace_back("A format must be equal on every beat of a run.");
+  if (config.double_rate) {
+    facts.emplace_back(
+        "Where both formats are mxfp4, a beat has two blocks of each operand: the second is in the upper "
+        "four bits of the items, with "
+        "`a_second_scale` and `b_second_scale`. Both count toward the longest run. Pad an odd run with a "
+        "block of zeros under a finite scale.");
+  }
   if (config.format.has_e4m3_scale || config.operand_b().format.has_e4m3_scale) {
     facts.emplace_back(
         "NVFP4's global scale g is taken as 1. A tensor's product is each result times ga * gb, with both "
@@ -164,7 +186,7 @@ Facts array(const Config& config) {
 
 Facts quant(const Config& config) {
   Facts facts = scale_choice(config);
-  facts.insert(facts.begin(), {elements("Elements", config.format), plain_scale(config)});
+  facts.insert(facts.begin(), {elements("Elements", detail::operand_a(config)), plain_scale(config)});
   facts.push_back(fmt::format(
       "Each value is divided by the scale exactly and rounded once, to nearest, `{}`; overflow is `{}`.",
       get_option(config, "rounding"), get_option(config, "overflow")));
@@ -173,7 +195,8 @@ Facts quant(const Config& config) {
 }
 
 Facts dequant(const Config& config) {
-  Facts facts{elements("Elements", config.format), scales("The scale is", detail::operand_a(config)),
+  Facts facts{elements("Elements", detail::operand_a(config)),
+              scales("The scale is", detail::operand_a(config)),
               "Each value is element times scale, rounded once, to nearest even, with subnormals and signed "
               "zeros. Overflow gives an infinity, and every NaN is 0x7FC00000 (0x7FC0 in BF16)."};
   if (config.format.has_e4m3_scale)
@@ -204,7 +227,8 @@ Facts facts_of(Unit unit, const Config& config) {
     case Unit::dequant:
       return dequant(config);
     case Unit::dot:
-      return {elements("A's elements", config.format), elements("B's elements", config.operand_b().format),
+      return {elements("A's elements", detail::operand_a(config)),
+              elements("B's elements", detail::operand_b(config)),
               "`out_sum` is the exact, unscaled sum of products. It is unspecified when a flag is set."};
     case Unit::mac:
       return mac(config);

@@ -7,6 +7,7 @@
 
 #include "export/parts.hpp"
 #include "model/spec/operand.hpp"
+#include "model/spec/unit_info.hpp"
 #include "support/cache.hpp"
 #include "support/config_json.hpp"
 #include "support/output_file.hpp"
@@ -49,10 +50,10 @@ Json scale_ports(const gen::Design& design) {
   Json scales = Json::object();
   for (const Port& port : ports(design.unit, design.config)) {
     if (!port.name.ends_with("_scale")) continue;
-    const bool is_b = port.name == "b_scale";
+    const bool is_b = port.name.starts_with("b_");
     const detail::OperandSpec operand =
         is_b ? detail::operand_b(design.config) : detail::operand_a(design.config);
-    const bool is_narrowed = (is_b || port.name == "a_scale") && operand.adapter == ScaleAdapter::narrow;
+    const bool is_narrowed = (is_b || port.name.starts_with("a_")) && operand.adapter == ScaleAdapter::narrow;
     const detail::ScaleSpec scale = is_narrowed ? detail::ScaleSpec{} : operand.scale;
     scales[port.name] = {{"kind", kind_name(scale.kind)},
                          {"exponent_bits", scale.exponent_bits},
@@ -81,6 +82,17 @@ std::string manifest(const gen::Design& design, const Extras& extras, const File
             {"ports", port_list(design)},
             {"scales", scale_ports(design)},
             {"sources", verilog_files(design)}};
+  if (has_port(design, "in_last")) {
+    json["drain"] = detail::result_beats(design.unit, design.config);
+    for (const Rate& rate : rates(design))
+      json["beats_per_clock"][std::to_string(rate.run_beats)] = rate.beats_a_clock;
+  }
+  if (const std::optional<Clock>& clock = extras.clock) {
+    json["measured"] = {{"library", clock->library},
+                        {"area", clock->area},
+                        {"delay_ns", clock->delay_ns},
+                        {"clock_mhz", clock->mhz}};
+  }
   if (extras.for_chip) {
     json["axis"] = {{"s_axis_tdata", axis_layout(design, Side::input)},
                     {"m_axis_tdata", axis_layout(design, Side::output)}};
@@ -134,7 +146,7 @@ Files make_files(const gen::Design& design, const Extras& extras) {
     files[name + ".sdc"] = constraints(design, extras.clock);
     files[name + ".core"] = fusesoc_core(design);
     files[name + "_axis.v"] = axis_wrapper(design);
-    files[name + ".md"] = data_sheet(design);
+    files[name + ".md"] = data_sheet(design, extras.clock);
     files.merge(bench(design));
   }
   if (extras.systemc) files["systemc/" + name + "_model.hpp"] = systemc_model(design);

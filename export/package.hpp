@@ -10,15 +10,19 @@
 
 namespace mxhw::package {
 
+// What --clock-mhz asked for, and what it measured.
 struct Clock {
   double mhz = 0;
   double time_unit_ns = 1;  // of the cell library, in which constraints are read
+  std::string library{};
+  double area = 0;
+  double delay_ns = 0;
 };
 
 struct Extras {
   bool for_chip = false;  // constraints, FuseSoC core, AXI4-Stream wrapper, bench and data sheet
   bool systemc = false;
-  std::optional<Clock> clock;  // for the constraints
+  std::optional<Clock> clock;
 };
 
 // Contents by path, relative to the folder.

@@ -27,6 +27,15 @@ int axis_width(const std::vector<Field>& fields) {
   return fields.empty() ? 0 : fields.back().offset + fields.back().padded_width();
 }
 
+std::vector<Rate> rates(const gen::Design& design) {
+  std::vector<Rate> found;
+  for (const int beats : {1, 4, 16, 64, 256}) {
+    found.push_back(
+        {beats, static_cast<double>(beats) / detail::clocks_for_run(design.unit, design.config, beats)});
+  }
+  return found;
+}
+
 bool is_clocked(const gen::Design& design) { return design.config.stages > 0; }
 
 bool has_port(const gen::Design& design, const std::string& name) {

@@ -7,13 +7,14 @@
 #include <vector>
 
 #include "export/package.hpp"
+#include "model/spec/timing.hpp"
 
 namespace mxhw::package {
 
 std::string constraints(const gen::Design& design, const std::optional<Clock>& clock);
 std::string fusesoc_core(const gen::Design& design);
 std::string axis_wrapper(const gen::Design& design);
-std::string data_sheet(const gen::Design& design);
+std::string data_sheet(const gen::Design& design, const std::optional<Clock>& clock);
 std::string systemc_model(const gen::Design& design);
 Files bench(const gen::Design& design);
 
@@ -35,6 +36,13 @@ std::vector<Field> axis_fields(const gen::Design& design, Side side);
 int axis_width(const std::vector<Field>& fields);
 // What the wrapper connects to each port of the unit.
 std::map<std::string, std::string> axis_signals(const gen::Design& design);
+
+// The beats that a unit with runs takes in a clock, on average, in a stream of runs of some lengths.
+struct Rate {
+  int run_beats = 0;
+  double beats_a_clock = 0;
+};
+std::vector<Rate> rates(const gen::Design& design);
 
 bool is_clocked(const gen::Design& design);
 bool has_port(const gen::Design& design, const std::string& name);

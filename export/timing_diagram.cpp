@@ -14,6 +14,7 @@ constexpr int beats_shown = 3;
 // The levels of the signals just before each rising edge, one character a signal.
 std::vector<std::string> trace(const gen::Design& design, const std::vector<std::string>& signals) {
   CycleModel model(design.unit, design.config);
+  model.tick();  // a registered handshake is ready only after an edge
   const bool has_runs = has_port(design, "in_last");
   std::vector<std::string> clocks;
   int sent = 0;

@@ -22,7 +22,7 @@ std::string label(const detail::OptionInfo& option) {
       {"format-b", "by_"},      {"block-size", "k"},     {"scale-bits", "s"},
       {"scale-bits-b", "by_s"}, {"scale-mantissa", "m"}, {"scale-mantissa-b", "by_m"}};
   if (const auto found = short_labels.find(option.name); found != short_labels.end()) return found->second;
-  if (option.name.ends_with("-type")) return fmt::format("{}_", option.name);
+  if (option.name.ends_with("-type") || option.name == "reset") return fmt::format("{}_", option.name);
   return option.is_number ? std::string(option.name) : "";
 }
 
@@ -52,7 +52,8 @@ std::string Point::name() const {
       name += fmt::format("_{}{}", label(option), option.is_switch ? option.name : std::string_view(value));
     }
   }
-  std::replace(name.begin(), name.end(), '-', '_');
+  std::ranges::replace_if(
+      name, [](char letter) { return letter == '-' || letter == '+'; }, '_');
   if (name.size() <= longest_name) return name;
   // The hash's first digits do not depend on the name's last characters.
   return fmt::format("{:.{}}_{}", name, longest_name - 9, fingerprint(name).substr(24));
@@ -77,7 +78,7 @@ bool Point::accumulates() const { return detail::unit_info(unit).accumulates(); 
 
 int storage_bits(const Point& point) {
   const detail::OperandSpec a = detail::operand_a(point.config);
-  return a.block_size * a.format.bits + a.scale_port_bits();
+  return a.block_size * a.element_bits() + a.scale_port_bits();
 }
 
 }  // namespace mxhw::synth

@@ -108,6 +108,8 @@ std::string Workload::hash() const {
 
 std::optional<std::string> arithmetic_of(const Point& point) {
   Config config = point.config;
+  // A unit with a list of formats is judged by the first of each.
+  config.more_formats = config.more_formats_b = {};
   if (!point.accumulates() || !point.is_possible() || config.scale_adapter == ScaleAdapter::narrow)
     return std::nullopt;
   const detail::ScaleSpec a = detail::operand_a(config).scale;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/spec/timing.hpp"
 #include "model/spec/unit_info.hpp"
 
 namespace mxhw::synth {
@@ -24,7 +25,8 @@ int payload_bits(const Point& point, bool inputs) {
   int bits = 0;
   for (const Port& port : ports(point.unit, point.config)) {
     const bool is_payload = !port.is_control && !port.name.ends_with("base") &&
-                            !port.name.ends_with("_last") && !port.name.ends_with("_flags");
+                            !port.name.ends_with("format") && !port.name.ends_with("_last") &&
+                            !port.name.ends_with("_flags");
     if (is_payload && port.is_input == inputs) bits += port.width;
   }
   return bits;
@@ -36,12 +38,15 @@ Throughput throughput(const Point& point, int run_length) {
   const Config tile = detail::tile_config(point.unit, point.config);
   int blocks = detail::unit_info(point.unit).has_state ? (run_length - 1) / tile.block_size + 1 : 1;
   if (point.accumulates(Accumulator::exact)) blocks = std::min(blocks, tile.max_blocks);
-  const double beats = static_cast<double>(blocks) * tile.interleave;
+  const int blocks_a_beat = point.accumulates() && tile.double_rate ? 2 : 1;
+  const int beats = (blocks + blocks_a_beat - 1) / blocks_a_beat * tile.interleave;
   const double results = detail::result_beats(point.unit, tile);
-  const double clocks = beats + results - 1;
+  const double clocks = detail::clocks_for_run(point.unit, tile, beats);
   return {.busy = beats / clocks,
-          .operations = operations_in_a_beat(point.unit, tile) * beats / clocks,
-          .bytes = (beats * payload_bits(point, true) + results * payload_bits(point, false)) / 8 / clocks};
+          .operations = operations_in_a_beat(point.unit, tile) / clocks * blocks * tile.interleave,
+          .bytes = (static_cast<double>(beats) * payload_bits(point, true) +
+                    results * payload_bits(point, false)) /
+                   8 / clocks};
 }
 
 }  // namespace mxhw::synth

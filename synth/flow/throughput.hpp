@@ -14,7 +14,8 @@ struct Throughput {
   double bytes = 0;       // of operands, scales and results
 };
 
-// Means over a run and its drain. A run too long for an exact accumulator is cut to its --max-blocks.
+// Means over a run and its drain. A run too long for an exact accumulator is cut to its --max-blocks. Under
+// --double-rate the run is of MXFP4.
 Throughput throughput(const Point& point, int run_length);
 
 }  // namespace mxhw::synth

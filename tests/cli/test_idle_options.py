@@ -32,6 +32,10 @@ CHANGES = [
     "--cols 3",
     "--ports 2",
     "--interleave 2",
+    "--handshake registered",
+    "--reset sync-high",
+    "--double-buffer",
+    "--double-rate",
 ]
 
 
@@ -63,7 +67,7 @@ def test_an_option_is_warned_of_just_when_the_logic_stays_the_same(mxhw, tmp_pat
             after, warned = outcome
             assert (change.split()[0] in warned) == (after == before), change
             tried += 1
-    assert tried >= len(CHANGES) - 2
+    assert tried >= len(CHANGES) - 3
 
 
 def test_the_changes_cover_every_configuration_option(mxhw):

@@ -14,7 +14,11 @@ COMBINATIONAL = "dot --block-size 3 --stages 0"
 ARRAY = "array --block-size 2 --scale-bits 5 --acc truncate --rows 2 --cols 2 --ports 2"
 DEQUANT = "dequant --block-size 3 --format mxfp6_e3m2 --scale-bits 1 --out-type bf16 --stages 3"
 MIXED = "mac --block-size 2 --scale-mantissa 4 --format-b nvfp4 --acc exact --stages 2"
+BUFFERED = "quant --block-size 2 --format mxfp4+mxint8 --stages 2 --handshake registered --reset sync-high"
 DESIGNS = [
+    BUFFERED,
+    "array --block-size 1 --format mxfp4+mxfp8 --acc exact --scale-bits 2 --max-blocks 8 --double-rate "
+    "--double-buffer --handshake registered --reset async-high",
     MIXED,
     "array --block-size 2 --format nvfp4 --rows 1",
     "quant --block-size 2 --format nvfp4",
@@ -172,7 +176,7 @@ def test_opensta_reads_the_constraints_and_finds_every_path_timed(
 
 
 @pytest.mark.integration
-@pytest.mark.parametrize("design", [MIXED, COMBINATIONAL, ARRAY, DEQUANT])
+@pytest.mark.parametrize("design", [MIXED, COMBINATIONAL, ARRAY, DEQUANT, BUFFERED])
 def test_the_wrapper_under_back_pressure(package, tmp_path, design):
     from cocotb_tools.check_results import get_results
     from cocotb_tools.runner import get_runner

@@ -14,6 +14,8 @@ DESIGNS = [
     "mac --format nvfp4 --format-b mxfp8_e5m2 --acc truncate --block-size 4",
     "array --scale-bits 4 --acc exact --stages 8",
     "array --scale-bits 4 --scale-adapter narrow --interleave 3 --stages 4 --block-size 4",
+    "array --format mxfp4+mxint8 --acc exact --scale-bits 3 --block-size 2 --double-rate --double-buffer",
+    "quant --format mxfp4+mxfp8 --scale-rule rceil --handshake registered --reset sync-high",
 ]
 
 

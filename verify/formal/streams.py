@@ -7,7 +7,7 @@ from functools import partial
 
 from engine import Fault, Macros, Method, Port, Proof, Workshop
 
-HANDSHAKE = {"clk", "rst_n", "in_valid", "in_ready", "in_last", "out_valid", "out_ready", "out_last"}
+HANDSHAKE = {"clk", "rst_n", "rst", "in_valid", "in_ready", "in_last", "out_valid", "out_ready", "out_last"}
 
 LOSES = Fault("results lost in a stall", macro="LOSES_RESULTS")
 DOUBLES = Fault("beats taken twice", macro="DOUBLES_BEATS")
@@ -66,10 +66,10 @@ def mac(accumulator: str) -> Unit:
 
 
 def array(accumulator: str, rows: int, cols: int, ports: int, interleave: int) -> Unit:
-    """The marked beat has the rows 1 and 2, and the columns 3 and 1."""
+    """The marked beat has the rows 1 and 2, and the columns 3 and 1. Any others are 0."""
     cell = mac(accumulator)
     shape = f" --rows {rows} --cols {cols} --ports {ports} --interleave {interleave}"
-    sums = [a * b for a in (1, 2)[:rows] for b in (3, 1)[:cols]]
+    sums = [a * b for a in (1, 2, 0, 0)[:rows] for b in (3, 1, 0, 0)[:cols]]
     results = [{"out_data": fp32(*sums[first : first + ports])} for first in range(0, len(sums), ports)]
     options = cell.options.replace("mac", "array") + shape
     return replace(cell, options=options, marked_results=results, interleave=interleave)
@@ -92,7 +92,13 @@ def prepare(unit: Unit, stages: int, workshop: Workshop) -> Macros:
     ports = workshop.generate(f"{unit.options} --stages {stages}")
     inputs = [port for port in ports if port.is_input and port.name not in HANDSHAKE]
     outputs = [port for port in ports if not port.is_input and port.name not in HANDSHAKE]
+    is_registered = "--handshake registered" in unit.options
+    waiting_answer = unit.interleave * len(unit.marked_results) if "--double-buffer" in unit.options else 0
     return {
+        "RESET_PORT": ".rst(!rst_n)" if any(port.name == "rst" for port in ports) else ".rst_n(rst_n)",
+        "RESETS_AT_ONCE": int("--reset sync" not in unit.options),
+        "IS_REGISTERED": int(is_registered),
+        "BUFFERED_RESULTS": is_registered + waiting_answer,
         **{f"HAS_{port.name.upper()}": 1 for port in ports if port.name.endswith("_last")},
         "DATA_PORTS": ", ".join([*connections(inputs, "in_data"), *connections(outputs, "out_data")]),
         "IN_BITS": sum(port.width for port in inputs),
@@ -108,7 +114,38 @@ def prepare(unit: Unit, stages: int, workshop: Workshop) -> Macros:
     }
 
 
+def interface_proofs() -> Iterator[Proof]:
+    """A buffer keeps a result only from the states that it can reach, so `order` stands in for `hold`."""
+    registered = "--handshake registered"
+    for unit, options, stages in (
+        (STATELESS[0], registered, 1),
+        (STATELESS[2], f"{registered} --reset sync-low", 3),
+        (SPAN, f"{registered} --reset async-high", 2),
+        (mac("exact"), f"{registered} --reset sync-high", 3),
+        (mac("fp32"), "--reset sync-low", 2),
+        (array("exact", 2, 2, 2, 1), "--double-buffer", 3),
+        (array("exact", 2, 2, 1, 1), f"--double-buffer {registered}", 2),
+        (array("truncate", 1, 2, 1, 2), "--double-buffer --reset async-high", 2),
+        (array("truncate", 1, 1, 1, 3), f"--double-buffer {registered}", 1),
+        # Wide enough to run on credits.
+        (replace(STATELESS[4], options="dot --block-size 32"), registered, 5),
+        (array("exact", 3, 4, 1, 1), f"--double-buffer {registered} --reset sync-high", 3),
+    ):
+        varied = replace(unit, options=f"{unit.options} {options}")
+        for statement, faults in (("counts", (LOSES, DOUBLES)), ("order", (CHANGES,))):
+            design = f"{varied.options} --stages {stages}"
+            yield Proof(
+                statement,
+                design,
+                partial(prepare, varied, stages),
+                Method.INDUCTION,
+                faults,
+                is_quick=unit == STATELESS[0],
+            )
+
+
 def proofs() -> Iterator[Proof]:
+    yield from interface_proofs()
     macs = [mac(accumulator) for accumulator in ("exact", "fp32", "truncate")]
     arrays = [array("exact", 2, 2, 2, 1), array("fp32", 1, 2, 1, 2), array("truncate", 1, 1, 1, 3)]
     quick = [STATELESS[0], macs[0]]

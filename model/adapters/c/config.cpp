@@ -31,7 +31,7 @@ mxhw_status mxhw_config_create(const char* options, mxhw_config** config, mxhw_e
 }
 
 mxhw_status mxhw_config_operand_b(const mxhw_config* config, mxhw_config** operand_b, mxhw_error* error) {
-  return create(operand_b, error, [&] { return config_of(config).operand_b(); });
+  return create(operand_b, error, [&] { return any_config_of(config).operand_b(); });
 }
 
 void mxhw_config_destroy(mxhw_config* config) { delete config; }
@@ -39,7 +39,7 @@ void mxhw_config_destroy(mxhw_config* config) { delete config; }
 mxhw_status mxhw_get_option(const mxhw_config* config, const char* name, mxhw_option_value* value,
                             mxhw_error* error) {
   return guarded(error, [&] {
-    const std::string text = mxhw::get_option(config_of(config), non_null(name, "name"));
+    const std::string text = mxhw::get_option(any_config_of(config), non_null(name, "name"));
     std::snprintf(non_null(value, "value")->text, sizeof value->text, "%s", text.c_str());
   });
 }

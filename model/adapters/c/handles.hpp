@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "model/spec/operand.hpp"
+
 struct mxhw_config {
   mxhw::Config value;
 };
@@ -21,7 +23,14 @@ T* non_null(T* pointer, const char* name) {
   return pointer;
 }
 
-inline const Config& config_of(const mxhw_config* config) { return non_null(config, "config")->value; }
+inline const Config& any_config_of(const mxhw_config* config) { return non_null(config, "config")->value; }
+
+// For arithmetic, which refuses a list of formats. The rest was checked when the handle was made.
+inline const Config& config_of(const mxhw_config* config) {
+  const Config& value = any_config_of(config);
+  if (value.more_formats[0] != nullptr || value.more_formats_b[0] != nullptr) validate_one_pair(value);
+  return value;
+}
 
 inline void give_saved(const std::string& saved, void* bytes, std::size_t* size) {
   const std::size_t room = bytes == nullptr ? 0 : *non_null(size, "size");

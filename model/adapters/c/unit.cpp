@@ -9,7 +9,7 @@ struct mxhw_unit {
 mxhw_status mxhw_unit_create(const char* name, const mxhw_config* config, mxhw_unit** unit,
                              mxhw_error* error) {
   return create(unit, error, [&] {
-    return mxhw::CycleModel(mxhw::parse_unit(non_null(name, "name")), config_of(config));
+    return mxhw::CycleModel(mxhw::parse_unit(non_null(name, "name")), any_config_of(config));
   });
 }
 

@@ -54,5 +54,5 @@ module order (
         expected = MARKED_RESULTS[i*`OUT_BITS +: `OUT_BITS];
   end
 
-  assign violated = out_valid && out_data != expected;
+  assign violated = rst_n && out_valid && out_data != expected;
 endmodule

@@ -29,7 +29,7 @@ module stream (
 `ifdef HAS_OUT_LAST
     .out_last(out_last),
 `endif
-    .clk(clk), .rst_n(rst_n), .in_valid(valid), .in_ready(in_ready), .out_valid(out_valid), .out_ready(ready),
+    .clk(clk), `RESET_PORT, .in_valid(valid), .in_ready(in_ready), .out_valid(out_valid), .out_ready(ready),
     `DATA_PORTS
   );
 

@@ -18,9 +18,9 @@ FloatType = Literal["fp32", "bf16"]
 class Config:
     """`Config(**manifest["configuration"])` is that of a generated unit. A bad value raises Error."""
 
-    format: Format = "mxfp4"
+    format: Format | str = "mxfp4"  # a CycleModel also takes a list: "mxfp4+mxfp8"
     _: dataclasses.KW_ONLY
-    format_b: Format | None = None
+    format_b: Format | str | None = None
     block_size: int = cast(int, None)  # becomes 32, or 16 if either operand is NVFP4
     scale_bits: int = 8
     scale_bits_b: int | None = None
@@ -41,6 +41,10 @@ class Config:
     interleave: int = 1
     scale_mantissa: int = 0
     scale_mantissa_b: int | None = None
+    handshake: Literal["lockstep", "registered"] = "lockstep"
+    reset: Literal["async-low", "async-high", "sync-low", "sync-high"] = "async-low"
+    double_buffer: bool = False
+    double_rate: bool = False
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

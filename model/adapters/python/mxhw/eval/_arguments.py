@@ -9,7 +9,19 @@ from typing import NoReturn
 from .._config import Config
 from .._library import Error
 
-_HARDWARE_OPTIONS = ("--in-type", "--out-type", "--stages", "--rows", "--cols", "--ports", "--interleave")
+_HARDWARE_OPTIONS = (
+    "--in-type",
+    "--out-type",
+    "--stages",
+    "--rows",
+    "--cols",
+    "--ports",
+    "--interleave",
+    "--handshake",
+    "--reset",
+    "--double-buffer",
+    "--double-rate",
+)
 _PRODUCT_OPTIONS = ("--format-b", "--scale-bits-b", "--scale-mantissa-b", "--acc", "--max-blocks")
 
 

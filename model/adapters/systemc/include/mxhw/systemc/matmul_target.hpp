@@ -47,6 +47,8 @@ class MatmulTarget : public sc_core::sc_module {
     compute_cycles = 0x60,
     bytes_read = 0x68,
     bytes_written = 0x70,
+    a_format = 0x78,  ///< Only with a list of formats, and writable: what the array's format ports take.
+    b_format = 0x80,
     a_global_scale = a_base,  ///< An NVFP4 operand has no base: the register holds the FP32 bits of its g.
     b_global_scale = b_base,
   };
@@ -65,7 +67,7 @@ class MatmulTarget : public sc_core::sc_module {
  private:
   static constexpr std::size_t register_bytes = 8;
   static constexpr std::size_t half_bytes = 4;
-  static constexpr std::size_t all_bytes = bytes_written + register_bytes;
+  static constexpr std::size_t all_bytes = b_format + register_bytes;
   static constexpr std::uint64_t greatest_dimension = 1 << 24;
   static constexpr std::size_t burst_bytes = 1 << 20;
 
@@ -81,16 +83,19 @@ class MatmulTarget : public sc_core::sc_module {
 
   std::uint64_t& at(std::uint64_t offset) { return values_[offset / register_bytes]; }
 
-  static tlm::tlm_response_status check(const tlm::tlm_generic_payload& payload) {
+  tlm::tlm_response_status check(const tlm::tlm_generic_payload& payload) const {
+    const bool has_lists =
+        config_.more_formats[0] != nullptr || config_.operand_b().more_formats[0] != nullptr;
     const std::uint64_t offset = payload.get_address();
     const unsigned length = payload.get_data_length();
     const std::uint64_t alignment = length == half_bytes ? half_bytes : register_bytes;
-    if (offset >= all_bytes || offset % alignment != 0) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
+    if (offset >= (has_lists ? all_bytes : std::size_t{a_format}) || offset % alignment != 0)
+      return tlm::TLM_ADDRESS_ERROR_RESPONSE;
     // An initiator that never sets the streaming width leaves it 0, and means a plain access.
     const bool is_stream = payload.get_streaming_width() != 0 && payload.get_streaming_width() < length;
     if (length != alignment || is_stream) return tlm::TLM_BURST_ERROR_RESPONSE;
     if (payload.get_byte_enable_ptr() != nullptr) return tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE;
-    if (payload.is_write() && offset >= flags) return tlm::TLM_COMMAND_ERROR_RESPONSE;
+    if (payload.is_write() && offset >= flags && offset < a_format) return tlm::TLM_COMMAND_ERROR_RESPONSE;
     return tlm::TLM_OK_RESPONSE;
   }
 
@@ -110,19 +115,37 @@ class MatmulTarget : public sc_core::sc_module {
     }
   }
 
+  // An index past the list chooses the last format.
+  static Format chosen_format(const Config& operand, std::uint64_t index) {
+    Format format = operand.format;
+    for (std::size_t i = 0;
+         i < index && i < operand.more_formats.size() && operand.more_formats[i] != nullptr; ++i)
+      format = *operand.more_formats[i];
+    return format;
+  }
+
+  Config chosen_config() {
+    Config chosen = config_;
+    chosen.format = chosen_format(config_, at(a_format));
+    chosen.format_b = chosen_format(config_.operand_b(), at(b_format));
+    chosen.more_formats = chosen.more_formats_b = {};
+    return chosen;
+  }
+
   void run_job(sc_core::sc_time& delay) {
     at(flags) = at(compute_cycles) = at(bytes_read) = at(bytes_written) = 0;
     for (const Register size : {a_rows, b_rows, depth}) {
       if (at(size) == 0 || at(size) > greatest_dimension) throw Error("rows and depth must be 1 to 2^24");
     }
-    const Operand a = fetch(config_, {a_elements, a_scales, a_base, a_rows}, delay);
-    const Operand b = fetch(config_.operand_b(), {b_elements, b_scales, b_base, b_rows}, delay);
+    const Config chosen = chosen_config();
+    const Operand a = fetch(chosen, {a_elements, a_scales, a_base, a_rows}, delay);
+    const Operand b = fetch(chosen.operand_b(), {b_elements, b_scales, b_base, b_rows}, delay);
 
     std::vector<float> results(a.shape.rows * b.shape.rows);
     std::vector<std::uint8_t> result_flags(results.size());
-    matmul(config_, a.view(), b.view(), results.data(), result_flags.data());
+    matmul(chosen, a.view(), b.view(), results.data(), result_flags.data());
     for (const std::uint8_t raised : result_flags) at(flags) |= raised;
-    at(compute_cycles) = cycles(a.shape, b.shape);
+    at(compute_cycles) = cycles(chosen, a.shape, b.shape);
     delay += period_ * static_cast<double>(at(compute_cycles));
 
     transfer(tlm::TLM_WRITE_COMMAND, at(output), reinterpret_cast<std::uint8_t*>(results.data()),
@@ -180,12 +203,15 @@ class MatmulTarget : public sc_core::sc_module {
   }
 
   // Edges from the one that accepts the first beat to the one that takes the last result, both counted.
-  std::uint64_t cycles(Shape a, Shape b) const {
+  std::uint64_t cycles(const Config& chosen, Shape a, Shape b) const {
     const auto divide_up = [](std::uint64_t count, int size) { return (count + size - 1) / size; };
     const std::uint64_t tiles = divide_up(a.rows, config_.rows) * divide_up(b.rows, config_.cols);
-    const std::uint64_t beats = config_.interleave * blocks_per_row(config_, a.cols);
+    const bool has_two_blocks = config_.double_rate && chosen.format == mxfp4 && chosen.format_b == mxfp4;
+    const std::uint64_t beats =
+        config_.interleave * divide_up(blocks_per_row(config_, a.cols), has_two_blocks ? 2 : 1);
     const std::uint64_t drain = config_.interleave * config_.rows * config_.cols / config_.ports;
-    return divide_up(tiles, config_.interleave) * (beats + drain - 1) + config_.stages;
+    const std::uint64_t between_runs = config_.double_buffer ? std::max(beats, drain) : beats + drain - 1;
+    return (divide_up(tiles, config_.interleave) - 1) * between_runs + beats + drain - 1 + config_.stages;
   }
 
   Config config_;
