@@ -32,7 +32,7 @@ a data sheet.
 Area and clock are on osu018, a 180 nm teaching library, by [the reference flow](../docs/synthesis.md) with
 {yosys} and {opensta}. `mxhw compare --table ready --liberty FILE` gives them for your cells.
 
-`make all-presets` writes these, and every design of [the table of scales](../docs/results.md#narrow-against-8-bit-scales), to
+`make all-presets` writes these, and every design in [the table of scales](../docs/results.md), to
 `build/presets`. `areas.json` and `ceilings.json` keep track of them all. `make presets` writes this page.
 """
 

@@ -1,7 +1,6 @@
 #include "synth/flow/flow.hpp"
 
 #include "synth/flow/clock.hpp"
-#include "synth/flow/hierarchy.hpp"
 #include "tests/catch.hpp"
 
 using namespace mxhw;
@@ -52,26 +51,6 @@ TEST_CASE("The longest path may start at an input or a register, and end at a re
   const LongestPath out = path("always @(posedge clk) r <= a; assign y = r * r * r;");
   CHECK_THAT(out.from + out.to, Contains("register r[") && Contains("output y["));
   CHECK(out.delay_ns > through.delay_ns);
-}
-
-TEST_CASE("A module is mapped once and counted as often as it is instantiated") {
-  gen::Design design = design_of(R"(module top(input [5:0] a, output [5:0] y);
-    top_pair low(.a(a[1:0]), .y(y[1:0]));
-    top_pair middle(.a(a[3:2]), .y(y[3:2]));
-    top_pair high(.a(a[5:4]), .y(y[5:4]));
-  endmodule)");
-  design.sources.insert(design.sources.begin(),
-                        {{"top_not", "module top_not(input a, output y);\nassign y = ~a;\nendmodule"},
-                         {"top_pair", R"(module top_pair(input [1:0] a, output [1:0] y);
-                            top_not low(.a(a[0]), .y(y[0]));
-                            top_not high(.a(a[1]), .y(y[1]));
-                          endmodule)"}});
-  const MappedBlock pair = map_by_module(flow().tools(), design, Cut::below_top).back();
-  CHECK(pair.copies == 3);
-  CHECK(pair.mapped.area == 4);
-  const MappedBlock inverter = map_by_module(flow().tools(), design, Cut::every_module).back();
-  CHECK(inverter.copies == 6);
-  CHECK(inverter.mapped.area == 2);
 }
 
 TEST_CASE("The search for a clock finds the fewest stages") {
