@@ -154,8 +154,9 @@ Qualities measure_qualities(const Workload& workload, const Arithmetics& arithme
 
   support::Progress progress(fmt::format("Evaluating {} arithmetics", missing.size()), missing.size());
   std::set<std::string> errors;
-  for (std::deque<Arithmetics> calls = in_calls(missing); !calls.empty(); calls.pop_front()) {
+  for (std::deque<Arithmetics> calls = in_calls(missing); !calls.empty();) {
     const Arithmetics call = calls.front();
+    calls.pop_front();
     for (const std::string& arithmetic : call) progress.note(fmt::format("Evaluating {}", arithmetic));
     try {
       const std::vector<std::string> entries = run_eval(workload, call, threads);
@@ -167,7 +168,7 @@ Qualities measure_qualities(const Workload& workload, const Arithmetics& arithme
     } catch (const Error& error) {
       // Each is tried alone. The same message from two of them is about the model, the text or the machine.
       if (call.size() > 1) {
-        for (const std::string& arithmetic : call) calls.push_back({arithmetic});
+        for (auto one = call.rbegin(); one != call.rend(); ++one) calls.push_front({*one});
       } else if (arithmetics.size() == 1 || !errors.insert(error.what()).second) {
         throw;
       } else {

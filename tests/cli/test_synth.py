@@ -52,7 +52,8 @@ def test_figures_are_those_of_the_documented_flow_run_by_hand(mxhw, tmp_path, de
             f"abc -liberty {GENERIC} -script +strash;dch;amap,-m,-F,20;topo{more_steps}\n"
             f"opt_clean -purge; stat -liberty {GENERIC}"
         )
-        return subprocess.check_output(["yosys", "-p", script], cwd=tmp_path / point["name"], text=True)
+        (tmp_path / "flow.ys").write_text(script)
+        return subprocess.check_output(["yosys", "-s", "../flow.ys"], cwd=tmp_path / point["name"], text=True)
 
     log = by_hand("")
     assert point["area"] == float(re.findall(r"Chip area .*: (\S+)", log)[-1])
