@@ -101,7 +101,8 @@ class Benchmark {
       square_products();
       layer_products();
       block_by_block();
-      scaling();
+      scaling("by the wall clock", CLOCK_MONOTONIC);
+      scaling("by all threads' CPU time", CLOCK_PROCESS_CPUTIME_ID);
     }
     table_.print();
   }
@@ -309,8 +310,8 @@ class Benchmark {
     against_ggml_dot({"CycleModel of mac, a beat a tick", send_beats});
   }
 
-  void scaling() {
-    table_.start_section("Matrix multiply, by the wall clock", CLOCK_MONOTONIC);
+  void scaling(const std::string& measure, clockid_t clock) {
+    table_.start_section("Matrix multiply, " + measure, clock);
     const Config config;
     const Tensor matrix(config, values_.data(), {1024, run_length});
     const auto on = [&](int threads) {
@@ -319,7 +320,7 @@ class Benchmark {
     for (int threads = 2; threads <= static_cast<int>(std::thread::hardware_concurrency()); threads *= 2) {
       table_.compare(1024 * size_of(matrix.shape),
                      {fmt::format("1024 x 4096 x 1024, {} threads", threads), on(threads)},
-                     {"1 thread", on(1)});
+                     {clock == CLOCK_MONOTONIC ? "1 thread" : "1 thread's", on(1)});
     }
   }
 
