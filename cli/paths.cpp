@@ -43,15 +43,10 @@ void plan_typed_output(const Parameter& parameter, const Arguments& arguments, s
 }  // namespace
 
 void guard_paths(const Command& command, const Arguments& arguments, support::FileGuard& guard) {
-  const std::set<std::string> unmarked{"csv", "html", "write-bases", "trace", "netlist"};
-  std::vector<Parameter> parameters = command.parameters;
-  for (Parameter& parameter : parameters) {
-    if (parameter.placeholder == "FILE" && unmarked.contains(parameter.name)) parameter.writes();
-  }
-  for (const Parameter& parameter : parameters) {
+  for (const Parameter& parameter : command.parameters) {
     if (parameter.is_output && arguments.has(parameter.name)) plan_typed_output(parameter, arguments, guard);
   }
-  for (const Parameter& parameter : parameters) {
+  for (const Parameter& parameter : command.parameters) {
     if (parameter.is_output || !names_a_path(parameter)) continue;
     for (const std::string& path : arguments.all(parameter.name)) support::note_input(path);
   }

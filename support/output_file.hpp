@@ -49,13 +49,11 @@ void write_file(const std::filesystem::path& path, std::string_view contents);
 // Whether mxhw wrote this file of an output folder, judged by what it and its neighbours hold.
 using Authorship = std::function<bool(const std::filesystem::path& file)>;
 
-inline bool any_file(const std::filesystem::path& /*file*/) { return true; }
-
 // A folder made if missing, and removed again if it is left with no file in it. While it lives, an OutputFile
 // in it replaces only a file that is ours, or one that the user named.
 class OutputFolder {
  public:
-  explicit OutputFolder(const std::filesystem::path& path, Authorship is_ours = any_file);
+  OutputFolder(const std::filesystem::path& path, Authorship is_ours);
   ~OutputFolder();
   OutputFolder(const OutputFolder&) = delete;
   OutputFolder& operator=(const OutputFolder&) = delete;
@@ -80,6 +78,6 @@ class OutputFolder {
 // Writes each file, named relative to `folder`, making folders as needed. No file is replaced until all are
 // written, and none unless all are ours. Other files in the folder stay.
 void write_files(const std::filesystem::path& folder, const std::map<std::string, std::string>& files,
-                 const Authorship& is_ours = any_file);
+                 const Authorship& is_ours);
 
 }  // namespace mxhw::support
