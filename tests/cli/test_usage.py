@@ -13,6 +13,10 @@ def subcommands(mxhw):
     return re.findall(r"^  (\w+)", listing, re.MULTILINE)
 
 
+def options_of(mxhw, name):
+    return re.findall(r"^ +(--[a-z-]+)", mxhw(name, "--help").stdout.split("Example:")[0], re.MULTILINE)
+
+
 def test_version(mxhw):
     assert re.fullmatch(r"mxhw \d+\.\d+\.\d+\n", mxhw("--version").stdout)
 
@@ -25,15 +29,22 @@ def test_each_help_has_an_example_that_uses_its_own_options(mxhw):
         own = [line for line in example.splitlines() if line.startswith(f"  mxhw {name}")]
         assert own, name
         for word in shlex.split(" ".join(own)):
-            assert not word.startswith("--") or word.split("=")[0] in options, (name, word)
+            is_option = word.startswith("--") and " " not in word  # and not eval's quoted configuration
+            assert not is_option or word.split("=")[0] in options, (name, word)
 
 
 def test_the_manual_names_every_command_and_configuration_option(mxhw, root):
     manual = (root / "docs" / "commands.md").read_text()
     for name in subcommands(mxhw):
         assert f"`mxhw {name}" in manual
-    for option in re.findall(r"^  (--[a-z-]+)", mxhw("gen", "--help").stdout, re.MULTILINE):
+    for option in options_of(mxhw, "gen"):
         assert f"`{option}" in manual
+
+
+def test_some_page_names_every_option(mxhw, root):
+    manual = "".join(page.read_text() for page in (root / "docs").glob("*.md"))
+    named = set(re.findall(r"--[a-z-]+", manual))
+    assert {option for name in subcommands(mxhw) for option in options_of(mxhw, name)} - named == set()
 
 
 @pytest.mark.parametrize(

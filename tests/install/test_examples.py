@@ -15,7 +15,8 @@ def build(user, example, flags=STRICT):
 def test_the_installation_does_not_refer_to_the_checkout(prefix, checkout):
     for path in prefix.rglob("*"):
         if path.suffix in (".cmake", ".pc"):
-            assert str(checkout) not in path.read_text(), path
+            # A checkout at /mxhw is also the end of share/mxhw.
+            assert not re.search(rf"(?<![\w}}])(?:-[IL])?{re.escape(str(checkout))}", path.read_text()), path
 
 
 def test_the_shared_libraries_export_only_c_functions(user, prefix):
