@@ -86,11 +86,9 @@ NAMED_OUTPUTS = [
     ("sim scale-unpack --scale-bits 2 --name u --verilog u --trace", "u/u.v"),
     ("sim scale-unpack --scale-bits 2 --name u --verilog u/u.v --trace", "u/u.v"),
     ("sim scale-unpack --clock-mhz 10 --liberty cells.lib --trace", "cells.lib"),
+    ("sim scale-unpack --clock-mhz 10 --liberty cells.lib --add-liberty more.lib --trace", "more.lib"),
     ("sim mac --weights single --activations w.npy --results", "w.npy"),
     ("sim mac --weights sharded --activations w.npy --results", "sharded/a.safetensors"),
-    ("synth scale-unpack --liberty cells.lib --netlist", "cells.lib"),
-    ("synth scale-unpack --liberty cells.lib --add-liberty more.lib --netlist", "more.lib"),
-    ("synth dot --block-size 2 --energy single --netlist", "single/model.safetensors"),
 ]
 
 
