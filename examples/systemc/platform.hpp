@@ -53,6 +53,13 @@ class Platform : public sc_core::sc_module {
     accelerator_.memory.bind(memory_.socket);
   }
 
+  // For an accelerator with lists of formats: the indices to choose, and the pair of formats that they are.
+  void choose_formats(int a, int b, const mxhw::Config& chosen) {
+    write(Accelerator::a_format, a);
+    write(Accelerator::b_format, b);
+    config_ = chosen;
+  }
+
   std::uint64_t read(std::uint64_t offset) { return access(tlm::TLM_READ_COMMAND, offset, 0); }
   void write(std::uint64_t offset, std::uint64_t value) { access(tlm::TLM_WRITE_COMMAND, offset, value); }
 

@@ -103,6 +103,16 @@ void check_new_scales(Platform& platform) {
   CHECK_THROWS_WITH(platform.write(Accelerator::start, 1), Contains("GENERIC_ERROR"));
 }
 
+// The three blocks of a row take two beats in MXFP4, whose port value is 0.
+void check_listed_formats(Platform& platform, const Config& listed) {
+  platform.choose_formats(0, 0, parse_config("--acc exact"));
+  check_product(platform);
+  CHECK(platform.read(Accelerator::compute_cycles) == array_cycles(listed, 9, 2));
+  platform.choose_formats(7, 0, parse_config("--acc exact --format mxint8 --format-b mxfp4"));
+  check_product(platform);
+  CHECK(platform.read(Accelerator::compute_cycles) == array_cycles(listed, 9, 3));
+}
+
 // It has no base.
 struct Nvfp4Dequant : systemc::PinModel {
   sc_core::sc_in<Pin<4>> in_elems{"in_elems"};
@@ -138,6 +148,9 @@ TEST_CASE("the SystemC adapters give the units' results and timing") {
   Platform interleaved_platform("interleaved", interleaved);
   Platform mixed_platform("mixed", parse_config("--format nvfp4 --format-b mxfp4 --scale-mantissa-b 4"));
 
+  const Config listed = parse_config("--format mxfp4+mxint8 --acc exact --double-rate --double-buffer");
+  Platform listed_platform("listed", listed);
+
   Nvfp4Dequant dequant("dequant");
   sc_core::sc_signal<Pin<32>> element("element", 7), scale("scale", 0x3A), value;
   dequant.in_elems(element);
@@ -162,6 +175,7 @@ TEST_CASE("the SystemC adapters give the units' results and timing") {
   check_access_sizes(plain_platform);
   check_refusals(plain_platform);
   check_new_scales(mixed_platform);
+  check_listed_formats(listed_platform, listed);
   CHECK(value.read() == 0x40F00000);  // 6 * 1.25
 
   check_product(interleaved_platform);
