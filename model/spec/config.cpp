@@ -42,7 +42,7 @@ void check_list(const char* option, const Format& first, const MoreFormats& more
 }
 
 // `suffix` is "-b" for operand B's options.
-void check_scale(const Config& operand, const std::string& suffix) {
+void check_fractional_scale(const Config& operand, const std::string& suffix) {
   const auto bits = [&] { return "--scale-bits" + suffix + " " + std::to_string(operand.scale_bits); };
   const auto mantissa = [&] {
     return "--scale-mantissa" + suffix + " " + std::to_string(operand.scale_mantissa);
@@ -73,9 +73,12 @@ void validate(const Config& config) {
   if (config.scale_bits_b) check_range("--scale-bits-b", *config.scale_bits_b, 1, 8);
   check_range("--scale-mantissa", config.scale_mantissa, 0, 7);
   if (config.scale_mantissa_b) check_range("--scale-mantissa-b", *config.scale_mantissa_b, 0, 7);
-  check_scale(config, "");
-  if (config.format_b || config.scale_bits_b || config.scale_mantissa_b)
-    check_scale(config.operand_b(), "-b");
+  const bool has_fraction = config.scale_mantissa > 0 || config.format.has_e4m3_scale;
+  if (has_fraction) check_fractional_scale(config, "");
+  if (has_fraction || config.scale_mantissa_b.value_or(0) > 0 ||
+      (config.format_b && config.format_b->has_e4m3_scale)) {
+    check_fractional_scale(config.operand_b(), "-b");
+  }
   check_range("--max-blocks", config.max_blocks, 1, 1 << 30);
   check_range("--stages", config.stages, 0, 64);
   check_range("--rows", config.rows, 1, 32);

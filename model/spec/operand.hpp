@@ -42,7 +42,7 @@ struct ScaleSpec {
 
   // "E8M0", "E4M0", "E4M4", or NVFP4's "E4M3".
   std::string name() const {
-    return "E" + std::to_string(exponent_bits) + "M" + std::to_string(mantissa_bits);
+    return {'E', static_cast<char>('0' + exponent_bits), 'M', static_cast<char>('0' + mantissa_bits)};
   }
 };
 

@@ -102,7 +102,9 @@ class Proof:
         workshop.define(macros)
         others = " ".join(f"{module} %d" for module in self.modules)
         workshop.yosys(
-            f"read_verilog *.v; hierarchy; proc; flatten; memory; delete * {others}; opt_clean\n"
+            f"read_verilog *.v; hierarchy; proc; flatten; delete * {others}; opt_clean\n"
+            # A FIFO has undriven places past its depth once it is mapped.
+            "check -assert; memory; setundef -undriven -undef\n"
             f"{damage}\n"
             f"read_verilog -sv macros.vh statements/{self.statement}.v\n"
             f"hierarchy -check -top {self.statement}; proc; flatten; opt_clean; check -assert\n"
