@@ -1,10 +1,10 @@
-# The proofs of docs/formal.md. ONLY keeps those whose line contains its text.
+# The proofs of docs/verification.md. ONLY keeps those whose line contains its text.
 
 PROVE = python3 verify/formal/prove.py $(MXHW) -j $(JOBS)
 
 .PHONY: formal formal-quick
 
-formal: need-build need-run need-verify need-python build ## Prove the handshakes, scale units, lanes and trees
+formal: need-build need-run need-verify need-python build ## Prove the handshakes, scale units, lanes, trees and scale paths
 	@$(PROVE) --only '$(ONLY)'
 
 formal-quick: need-build need-run need-verify need-python build
