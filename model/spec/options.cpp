@@ -174,6 +174,10 @@ std::vector<Option> make_table() {
                      "Take the next run while the last one drains", {Unit::array})),
       feature(choice("double-rate", &Config::double_rate, {"false", "true"},
                      "Take two MXFP4 blocks a beat on 8-bit ports, with --acc exact", accumulating)),
+      feature(choice("clock-gating", &Config::clock_gating, {"false", "true"},
+                     "Stop the clock and the data wherever a stage has no beat", units())),
+      feature(choice("zero-gating", &Config::zero_gating, {"false", "true"},
+                     "Keep the sign of a zero product from toggling the adder tree", multiplying)),
   };
 }
 

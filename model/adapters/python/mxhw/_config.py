@@ -45,6 +45,8 @@ class Config:
     reset: Literal["async-low", "async-high", "sync-low", "sync-high"] = "async-low"
     double_buffer: bool = False
     double_rate: bool = False
+    clock_gating: bool = False
+    zero_gating: bool = False
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

@@ -82,6 +82,8 @@ struct Config {
   ResetStyle reset = ResetStyle::async_low;
   bool double_buffer = false;
   bool double_rate = false;
+  bool clock_gating = false;
+  bool zero_gating = false;
 
   /// This configuration with B's format and scale width in the place of A's, as needed to encode B.
   Config operand_b() const {

@@ -21,6 +21,8 @@ _HARDWARE_OPTIONS = (
     "--reset",
     "--double-buffer",
     "--double-rate",
+    "--clock-gating",
+    "--zero-gating",
 )
 _PRODUCT_OPTIONS = ("--format-b", "--scale-bits-b", "--scale-mantissa-b", "--acc", "--max-blocks")
 
