@@ -4,6 +4,7 @@
 
 #include <mxhw/error.hpp>
 
+#include "cli/selection_options.hpp"
 #include "support/output_file.hpp"
 #include "support/parallel.hpp"
 #include "synth/reports/own_files.hpp"
@@ -31,17 +32,32 @@ std::vector<std::filesystem::path> read_liberty_files(const Arguments& arguments
   return files;
 }
 
+tb::Activity read_activity(const Arguments& arguments) {
+  tb::Activity activity{arguments.text("energy"), arguments.text("activations"),
+                        selection_options(arguments)};
+  if (activity.is_checkpoint() && !std::filesystem::exists(activity.data)) {
+    throw Error(fmt::format("--energy takes gaussian, idle, zeros or a checkpoint, and there is no file '{}'",
+                            activity.data));
+  }
+  if (!activity.is_checkpoint() && arguments.has("activations"))
+    throw Error("--activations needs --energy with their checkpoint");
+  tb::typical_work(Unit::mac, {}, activity, 1);  // so that a bad file shows before any synthesis
+  return activity;
+}
+
 }  // namespace
 
 void add_flow_options(Command& command) {
   command.option("liberty", "FILE", "The cell library, plain or gzipped, if not osu018 or the generic one");
   command.option("add-liberty", "FILE", "A further file of the same library; may be repeated");
+  command.option("mapping", "NAME", "Map for area, or for timing with every buffer counted", "area");
   command.option("time-limit", "SECONDS", "Stop any one run of Yosys or OpenSTA that takes longer", "3600");
 }
 
 synth::Flow read_flow(const Arguments& arguments) {
   const std::chrono::seconds time_limit(arguments.integer("time-limit", 1, 10'000'000));
-  return synth::Flow(read_liberty_files(arguments), time_limit);
+  return synth::Flow(read_liberty_files(arguments), time_limit,
+                     synth::parse_mapping(arguments.text("mapping")));
 }
 
 void add_study_options(Command& command) {
@@ -51,6 +67,13 @@ void add_study_options(Command& command) {
                "Map each module under the top once, not the flat design: quicker for a large array");
   command.option("run-length", "N", "Values in a run, at which to give rates and how busy a design is",
                  std::to_string(synth::usual_run_length));
+  command.option("energy", "DATA",
+                 "Also simulate the netlist for its energy: gaussian, idle, zeros or a checkpoint");
+  command.option("activations", "PATH",
+                 "Recorded inputs of that checkpoint's layers, in place of Gaussian ones");
+  declare_selection_options(command);
+  for (const char* option : {"activations", "include", "exclude", "axis"})
+    command.only_with(option, "energy");
 }
 
 int read_run_length(const Arguments& arguments) {
@@ -63,6 +86,7 @@ synth::Study read_study(const Arguments& arguments) {
   study.run_length = read_run_length(arguments);
   study.fpga = arguments.has("fpga");
   study.by_module = arguments.has("by-module");
+  if (arguments.has("energy")) study.activity = read_activity(arguments);
   if (study.by_module && study.reorderings > 0)
     throw Error("--noise reorders a flat design: leave out --by-module");
   return study;

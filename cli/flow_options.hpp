@@ -11,11 +11,11 @@
 
 namespace mxhw::cli {
 
-// --liberty, --add-liberty and --time-limit.
+// --liberty, --add-liberty, --mapping and --time-limit.
 void add_flow_options(Command& command);
 synth::Flow read_flow(const Arguments& arguments);
 
-// --noise, --fpga, --by-module and --run-length.
+// --noise, --fpga, --by-module, --run-length, and --energy with its data.
 void add_study_options(Command& command);
 synth::Study read_study(const Arguments& arguments);
 int read_run_length(const Arguments& arguments);

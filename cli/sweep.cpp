@@ -79,14 +79,14 @@ synth::Batch read_batch(const Arguments& arguments, const std::string& option) {
   const std::string reason = fmt::format("--{} takes the sweep from its folder", option);
   refuse(arguments,
          {"UNIT", "file", "liberty", "add-liberty", "time-limit", "noise", "fpga", "by-module", "emit",
-          "model", "text", "tokens", "context"},
+          "model", "text", "tokens", "context", "mapping", "energy"},
          reason);
   refuse(arguments, typed_axes(arguments), reason);
   return synth::Batch(arguments.text(option));
 }
 
 // Everything that could refuse the report, before the work.
-synth::Criteria prepare_report(const Arguments& arguments, bool has_workload) {
+synth::Criteria prepare_report(const Arguments& arguments, synth::Measured measured) {
   std::string loss = arguments.text("max-loss");
   if (loss.ends_with('%')) loss.pop_back();
   const std::optional<double> percent = synth::parse_number<double>(loss);
@@ -95,7 +95,7 @@ synth::Criteria prepare_report(const Arguments& arguments, bool has_workload) {
         fmt::format("--max-loss takes a percentage, 0 or more, not '{}'", arguments.text("max-loss")));
   }
   synth::Criteria criteria{synth::Analysis(arguments.all("analysis")), *percent};
-  std::vector<std::string> files = synth::plot_names(criteria.analysis, has_workload);
+  std::vector<std::string> files = synth::plot_names(criteria.analysis, measured);
   files.emplace_back("sweep.html");
   check_report_options(arguments, "sweep", files);
   return criteria;
@@ -127,7 +127,7 @@ int run_job(const Arguments& arguments) {
 int collect(const Arguments& arguments) {
   const synth::Batch batch = read_batch(arguments, "collect");
   if (!batch.has_workload()) refuse(arguments, {"max-loss"}, "this sweep was emitted without --model");
-  const synth::Criteria criteria = prepare_report(arguments, batch.has_workload());
+  const synth::Criteria criteria = prepare_report(arguments, {batch.has_workload(), batch.has_energy()});
   synth::Report report = batch.collect();
   for (synth::Result& result : report.results) result.run_length = read_run_length(arguments);
   return finish(arguments, std::move(report), criteria);
@@ -145,7 +145,8 @@ int run(const Arguments& arguments) {
   }
   if (arguments.has("collect")) return collect(arguments);
 
-  const synth::Criteria criteria = prepare_report(arguments, arguments.has("model"));
+  const synth::Criteria criteria =
+      prepare_report(arguments, {arguments.has("model"), arguments.has("energy")});
   const std::vector<synth::Request> requests = read_requests(arguments);
   const std::optional<synth::Workload> workload = read_workload(arguments);
   synth::Study study = read_study(arguments);

@@ -4,6 +4,7 @@
 
 #include "cli/clock.hpp"
 #include "cli/flow_options.hpp"
+#include "support/output_file.hpp"
 #include "synth/reports/json.hpp"
 
 namespace mxhw::cli::synth_command {
@@ -14,10 +15,18 @@ int run(const Arguments& arguments) {
   validate(request.point.unit, request.point.config);
   synth::Study study = read_study(arguments);
   study.parts = arguments.has("parts");
+  study.splits_energy = true;
+  study.keeps_netlist = arguments.has("netlist");
+  std::optional<support::OutputFile> netlist;
+  if (study.keeps_netlist) netlist.emplace(arguments.text("netlist"));
   const synth::Flow flow = read_flow(arguments);
 
   const synth::Result result = synth::evaluate(flow, request, study);
   if (result.failed()) throw Error(result.error);
+  if (netlist) {
+    netlist->write(result.figures.netlist);
+    netlist->commit();
+  }
   const auto provenance = synth::Provenance::of(flow);
   fmt::print("{}", arguments.has("json") ? synth::json_text(result, provenance)
                                          : synth::describe(result, provenance));
@@ -26,15 +35,17 @@ int run(const Arguments& arguments) {
 
 void declare(Command& command) {
   command.name = "synth";
-  command.summary = "Measure a unit's area and delay with Yosys and OpenSTA";
+  command.summary = "Measure a unit's area, delay and energy with Yosys and OpenSTA";
   command.example =
       "mxhw synth mac --scale-bits 4 --acc exact\n"
-      "mxhw synth dot --clock-mhz 400 --liberty cells.lib --parts";
+      "mxhw synth dot --clock-mhz 400 --liberty cells.lib --parts\n"
+      "mxhw synth mac --stages 4 --mapping timing --energy gaussian --netlist mac.v";
   command.run = run;
   command.unit();
   add_clock_options(command);
   add_study_options(command);
   command.flag("parts", "Also say where the area goes");
+  command.option("netlist", "FILE", "Also write the netlist that was timed, as structural Verilog").writes();
   command.json();
   command.config_options();
 }

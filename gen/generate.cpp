@@ -60,9 +60,7 @@ void add_origin(std::vector<std::string>& notes, Unit unit, const Config& config
       unit_name(unit), options, options.empty() ? "" : " ", name));
 }
 
-}  // namespace
-
-Hierarchy build_netlists(Unit unit, const Config& config, const std::string& name) {
+Circuit build_circuit(Unit unit, const Config& config, const std::string& name) {
   const Recipe recipe = recipe_for(unit);
   const detail::UnitInfo info = detail::unit_info(unit);
   Circuit circuit{name, ports(unit, config), config.stages};
@@ -71,10 +69,22 @@ Hierarchy build_netlists(Unit unit, const Config& config, const std::string& nam
   circuit.target = target_for(circuit.stages, circuit.loop_steps);
   circuit.reset = detail::reset_of(config);
   circuit.buffer = detail::buffer_of(unit, config);
+  circuit.gates_clocks = config.clock_gating && config.stages > 0;
   Module top(circuit, std::string(info.purpose), recipe.part);
   recipe.build(top, config);
   circuit.add_fanout_delays();
+  return circuit;
+}
 
+}  // namespace
+
+double estimated_period(Unit unit, const Config& config) {
+  const Circuit circuit = build_circuit(unit, config, "unit");
+  return shortest_period(circuit) + circuit.target.delays.flip_flop;
+}
+
+Hierarchy build_netlists(Unit unit, const Config& config, const std::string& name) {
+  const Circuit circuit = build_circuit(unit, config, name);
   Hierarchy modules = lower(circuit, schedule(circuit));
   tidy(modules);
   check_name(name, modules.back());

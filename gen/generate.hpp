@@ -26,7 +26,10 @@ struct Design {
 // Throws Error for an impossible configuration, or a name that is no plain identifier or is a keyword.
 Design generate(Unit unit, const Config& config, const std::string& name);
 
-// Its two halves, for a design that instantiates a unit among modules of its own.
+// The clock period that the generator expects, in no real unit: only ratios between depths mean anything.
+double estimated_period(Unit unit, const Config& config);
+
+// The two halves of generate(), for a design that instantiates a unit among modules of its own.
 Hierarchy build_netlists(Unit unit, const Config& config, const std::string& name);
 std::vector<Source> print_sources(const Hierarchy& modules);
 

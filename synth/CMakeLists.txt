@@ -1,5 +1,6 @@
 find_package(ZLIB REQUIRED)
-mxhw_component(mxhw_synth mxhw_gen mxhw_support nlohmann_json::nlohmann_json ZLIB::ZLIB)
+add_subdirectory(gates)
+mxhw_component(mxhw_synth mxhw_gates mxhw_gen mxhw_tb mxhw_support nlohmann_json::nlohmann_json ZLIB::ZLIB)
 mxhw_sources_in(mxhw_synth flow reports)
 mxhw_light_optimisation(mxhw_synth)
 

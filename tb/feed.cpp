@@ -2,10 +2,30 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numbers>
 
 #include "model/spec/operand.hpp"
+#include "tb/random.hpp"
 
 namespace mxhw::tb {
+
+Matrix gaussian_matrix(Shape shape, std::uint64_t seed) {
+  Random random(seed);
+  const auto uniform = [&random] { return std::ldexp(static_cast<double>((random.next() >> 11) + 1), -53); };
+  Matrix matrix{std::vector<float>(shape.rows * shape.cols), shape};
+  for (float& value : matrix.values) {
+    const double radius = std::sqrt(-2 * std::log(uniform()));
+    value = static_cast<float>(radius * std::cos(2 * std::numbers::pi * uniform()));
+  }
+  return matrix;
+}
+
+Matrix read_matrix(const io::BlockedTensor& tensor, const io::Chunk& chunk) {
+  Matrix matrix{{}, {chunk.rows, chunk.columns}};
+  io::read_values(tensor, chunk, matrix.values);
+  return matrix;
+}
 
 void TensorRange::add(const Config& operand, const Matrix& piece) {
   span.add(scan(operand, piece.values.data(), piece.shape));
@@ -40,7 +60,8 @@ void Feed::put(Word* beat, int slot, std::size_t row, std::size_t block_in_row) 
   const std::size_t block = row * blocks_per_row_ + block_in_row;
   std::array<std::uint8_t, max_block_size> codes;
   unpack_elements(config_, &elements_[block * block_bytes(config_)], codes.data());
-  elems_port_.set_items(beat, slot * config_.block_size, config_.block_size, codes.data());
+  if (elems_port_.exists())
+    elems_port_.set_items(beat, slot * config_.block_size, config_.block_size, codes.data());
   scale_port_.set(beat, scales_[block], slot);
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "checkpoint/stream.hpp"
 #include "tb/pins.hpp"
 
 namespace mxhw::tb {
@@ -13,6 +14,10 @@ struct Matrix {
   std::vector<float> values;
   Shape shape;
 };
+
+// Seeded values from N(0, 1).
+Matrix gaussian_matrix(Shape shape, std::uint64_t seed);
+Matrix read_matrix(const io::BlockedTensor& tensor, const io::Chunk& chunk);
 
 // What a whole tensor's base or global scale depends on.
 struct TensorRange {

@@ -84,6 +84,15 @@ Stimulus standard_stimulus(Unit unit, const Config& config, std::uint64_t seed, 
   };
 }
 
+Stimulus random_stimulus(Unit unit, const Config& config, std::uint64_t seed, std::uint64_t vectors) {
+  const std::shared_ptr<Scenarios> scenarios = make_scenarios(unit, config, seed);
+  return [=, sent = std::uint64_t{0}](Beats& beats) mutable {
+    while (sent + beats.size() < vectors && beats.size() < batch_beats) scenarios->add_random_run(beats);
+    sent += beats.size();
+    return beats.size() > 0;
+  };
+}
+
 Vectors make_vectors(Unit unit, const Config& config, std::uint64_t seed, std::uint64_t vectors) {
   const Layout layout(unit, config);
   const std::size_t output_words = layout.output_beat_words;

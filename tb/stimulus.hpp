@@ -21,6 +21,9 @@ inline constexpr std::uint64_t brief_vectors = 10000;
 // the directed ones.
 Stimulus standard_stimulus(Unit unit, const Config& config, std::uint64_t seed, std::uint64_t vectors);
 
+// The biased random runs alone, for a device too slow for the rest.
+Stimulus random_stimulus(Unit unit, const Config& config, std::uint64_t seed, std::uint64_t vectors);
+
 // Whether a stateless unit has few enough inputs to try them all: at most 16 times `vectors`.
 bool is_exhaustive(Unit unit, const Config& config, std::uint64_t vectors);
 

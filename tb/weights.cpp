@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <cmath>
 #include <deque>
 #include <mutex>
-#include <numbers>
 
 #include "checkpoint/npy.hpp"
 #include "checkpoint/stream.hpp"
@@ -39,20 +37,7 @@ std::optional<Config> with_e8m0_scales(Unit unit, Config config) {
 
 // The Gaussian vectors' stretch that lies under a chunk.
 Matrix gaussian_rows(std::size_t rows, const io::Chunk& chunk, std::uint64_t seed) {
-  Random random(Random(seed).next() + chunk.first_column);
-  const auto uniform = [&random] { return std::ldexp(static_cast<double>((random.next() >> 11) + 1), -53); };
-  Matrix matrix{std::vector<float>(rows * chunk.columns), {rows, chunk.columns}};
-  for (float& value : matrix.values) {
-    const double radius = std::sqrt(-2 * std::log(uniform()));
-    value = static_cast<float>(radius * std::cos(2 * std::numbers::pi * uniform()));
-  }
-  return matrix;
-}
-
-Matrix read_matrix(const io::BlockedTensor& tensor, const io::Chunk& chunk) {
-  Matrix matrix{{}, {chunk.rows, chunk.columns}};
-  io::read_values(tensor, chunk, matrix.values);
-  return matrix;
+  return gaussian_matrix({rows, chunk.columns}, Random(seed).next() + chunk.first_column);
 }
 
 // Some rows of weights, and the activations that they meet. A "token" is a row of activations.

@@ -60,6 +60,8 @@ void draw_interface(Config& config, Random& random) {
   config.reset = random.pick(
       {ResetStyle::async_low, ResetStyle::async_high, ResetStyle::sync_low, ResetStyle::sync_high});
   config.double_buffer = random.one_in(2);
+  config.clock_gating = random.one_in(3);
+  config.zero_gating = random.one_in(3);
   if (random.one_in(2)) return;
   config.more_formats = draw_list(config.format, random);
   if (config.format_b) config.more_formats_b = draw_list(*config.format_b, random);

@@ -225,6 +225,21 @@ Expr Module::top_input(const std::string& name) const {
                    full_range(found->width, false));
 }
 
+Expr Module::top_data(const std::string& name) {
+  const Expr port = top_input(name);
+  if (!gates_clocks()) return port;
+  const std::string own = "offered_" + name.substr(name.starts_with("in_") ? 3 : 0);
+  auto found = std::ranges::find(circuit_->wires, own, &Wire::name);
+  if (found == circuit_->wires.end()) {
+    comment("Zero without a beat, so that an idle bus toggles nothing.");
+    wire(own, described(port & top_input("in_valid"), meaning_of(port)));
+    found = circuit_->wires.end() - 1;
+    found->anchorage = Anchorage::entry;
+    found->item = item_of(port);
+  }
+  return reference(static_cast<int>(found - circuit_->wires.begin()), *found, port.range());
+}
+
 void Module::top_output(const std::string& name, const Expr& value) {
   const auto port = std::ranges::find(circuit_->ports, name, &Port::name);
   expect(port != circuit_->ports.end() && !port->is_input, "no such output port");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gen/netlist/library.hpp"
+#include "gen/pipeline/clocking.hpp"
 
 namespace mxhw::gen {
 namespace {
@@ -72,7 +73,8 @@ void open_handshake(Netlist& top, const Circuit& circuit) {
           "the FIFO has room for another result, so the stages need never hold";
       break;
   }
-  if (circuit.steps >= 0) top.add({"step", circuit.step_bits(), circuit.step_meaning()});
+  if (circuit.steps >= 0 && !circuit.gates_clocks)
+    top.add({"step", circuit.step_bits(), circuit.step_meaning()});
 }
 
 int result_net(Netlist& top, const Circuit& circuit, const std::string& port) {
@@ -81,7 +83,8 @@ int result_net(Netlist& top, const Circuit& circuit, const std::string& port) {
                                                  : top.add({unbuffered(port), top.nets[outside].width});
 }
 
-void close_handshake(Netlist& top, const Circuit& circuit, const Pace& pace, Hierarchy& modules) {
+void close_handshake(Netlist& top, const Circuit& circuit, const Schedule& schedule, const Pace& pace,
+                     Hierarchy& modules) {
   const int stages = circuit.stages;
   const bool has_credits = circuit.buffer.kind == BufferKind::credits;
   const Expr advance = has_credits ? Expr(1) : top.read("advance");
@@ -96,8 +99,13 @@ void close_handshake(Netlist& top, const Circuit& circuit, const Pace& pace, Hie
        Assign{top.find("in_ready"), advance & credit & ~pace.busy}});
   if (circuit.buffer.kind == BufferKind::none)
     top.statements.emplace_back(Assign{top.find("out_valid"), valid.top(1)});
-  if (pace.steps) top.statements.emplace_back(Assign{top.find("step"), advance & pace.steps});
+  if (pace.steps && !circuit.gates_clocks)
+    top.statements.emplace_back(Assign{top.find("step"), advance & pace.steps});
   if (circuit.buffer.kind != BufferKind::none) add_buffer(top, circuit, starts, valid.top(1), modules);
+  if (!circuit.gates_clocks) return;
+  const Expr accepted = top.read("in_valid") & credit & ~pace.busy;
+  add_clock_gates(top, circuit, schedule,
+                  {advance, pace.emits ? accepted | starts : accepted, valid, pace.steps}, modules);
 }
 
 }  // namespace mxhw::gen

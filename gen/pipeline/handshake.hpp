@@ -1,7 +1,7 @@
 // A unit's valid/ready handshake, as ordinary logic in its top module.
 #pragma once
 
-#include "gen/pipeline/circuit.hpp"
+#include "gen/pipeline/schedule.hpp"
 
 namespace mxhw::gen {
 
@@ -17,7 +17,8 @@ struct Pace {
 void open_handshake(Netlist& top, const Circuit& circuit);
 // The net that the pipeline drives in the place of an output port.
 int result_net(Netlist& top, const Circuit& circuit, const std::string& port);
-// Drives `step` and the handshake's outputs, and adds any buffer to the modules.
-void close_handshake(Netlist& top, const Circuit& circuit, const Pace& pace, Hierarchy& modules);
+// Drives `step` or the gated clocks, and the handshake's outputs, and adds any buffer to the modules.
+void close_handshake(Netlist& top, const Circuit& circuit, const Schedule& schedule, const Pace& pace,
+                     Hierarchy& modules);
 
 }  // namespace mxhw::gen

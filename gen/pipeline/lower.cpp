@@ -8,21 +8,12 @@
 
 #include "gen/netlist/library.hpp"
 #include "gen/pipeline/assertions.hpp"
+#include "gen/pipeline/clocking.hpp"
 #include "gen/pipeline/handshake.hpp"
 #include "gen/pipeline/signals.hpp"
 
 namespace mxhw::gen {
 namespace {
-
-// What a submodule may need from the top, in the order of its ports.
-std::vector<Net> controls_of(const Circuit& circuit) {
-  std::vector<Net> controls{{"clk", 1, "clock", Direction::input},
-                            {circuit.reset.port(), 1, circuit.reset.description(), Direction::input},
-                            {"advance", 1, "the pipeline moves on this edge", Direction::input}};
-  if (circuit.steps >= 0)
-    controls.push_back({"step", circuit.step_bits(), circuit.step_meaning(), Direction::input});
-  return controls;
-}
 
 bool is_input_port(const Wire& wire) {
   return wire.kind == Kind::shared_port || wire.kind == Kind::item_port;
@@ -40,7 +31,7 @@ std::string port_comment(const std::string& meaning, int width, int item_width) 
 struct Context {
   const Circuit& circuit;
   const Schedule& schedule;
-  std::vector<Net> controls = controls_of(circuit);
+  std::vector<Net> controls = controls_of(circuit, schedule);
   std::vector<int> live{};
   std::map<int, std::set<int>> slots{};                  // that each module has a part in
   std::map<int, std::map<std::string, int>> clocking{};  // the nets of the controls that each module needs
@@ -88,7 +79,7 @@ class ModuleLowering {
     for (int slot = 0; slot <= *std::ranges::max_element(schedule_.slot); ++slot) lower_slot(slot);
     if (has_handshake) {
       close_handshake(
-          netlist_, circuit_,
+          netlist_, circuit_, schedule_,
           {value_or(circuit_.emits, {}), value_or(circuit_.busy, 0), value_or(circuit_.steps, {})},
           context_.modules);
       add_assertions(netlist_, circuit_.ports, circuit_.held_through_run);
@@ -116,17 +107,17 @@ class ModuleLowering {
 
   // The clock, the reset or an enable. A submodule gains a port for it.
   Expr control(const std::string& name) {
-    if (module_ == 0) return netlist_.read(netlist_.find(name));
+    if (module_ == 0 && std::ranges::count(netlist_.nets, name, &Net::name) > 0) return netlist_.read(name);
     const auto [found, is_new] = context_.clocking[module_].try_emplace(name);
     if (is_new) found->second = netlist_.add(*std::ranges::find(context_.controls, name, &Net::name));
+    if (module_ == 0) netlist_.nets[found->second].direction = Direction::internal;
     return netlist_.read(found->second);
   }
 
-  Expr advance() {
-    return circuit_.buffer.kind == detail::BufferKind::credits ? Expr(1) : control("advance");
+  Registers registers_on(const Clocking& clocking) {
+    const Expr enable = clocking.enable.empty() ? Expr(1) : control(clocking.enable)[clocking.bit];
+    return {control(clocking.clock), {}, enable, {}};
   }
-  // Of the registers round the loop, from 1.
-  Expr step(int number) { return control("step")[std::min(number, circuit_.step_bits()) - 1]; }
 
   void add_top_ports() {
     for (const Port& port : circuit_.ports) {
@@ -189,7 +180,10 @@ class ModuleLowering {
     add(Comment{in_loop ? fmt::format("Register {} of the interleaved loop", slot - schedule_.loop_start)
                         : fmt::format("Stage {}", schedule_.stage(slot)),
                 true});
-    add(Registers{control("clk"), {}, in_loop ? step(slot - schedule_.loop_start) : advance(), loads});
+    Registers registers = registers_on(in_loop ? loop_clocking(circuit_, slot - schedule_.loop_start)
+                                               : clocking_after(circuit_, schedule_, slot - 1));
+    registers.loads = std::move(loads);
+    add(registers);
   }
 
   // The registers that the circuit itself asked for, whose next values are ready in this slot.
@@ -198,15 +192,17 @@ class ModuleLowering {
     for (const int index : context_.live) {
       const Wire& wire = circuit_.wires[index];
       if (wire.module != module_ || !wire.is_state() || schedule_.slot[wire.next] != slot) continue;
-      const Expr enable =
-          (wire.kind == Kind::loop ? step(circuit_.loop_steps) : advance()) & value_or(wire.enable, 1);
-      const bool is_reset = wire.kind == Kind::control;
+      Registers own = registers_on(wire.kind == Kind::loop      ? loop_clocking(circuit_, circuit_.loop_steps)
+                                   : wire.kind == Kind::control ? control_clocking(circuit_)
+                                                                : clocking_after(circuit_, schedule_, slot));
+      own.enable = own.enable & value_or(wire.enable, 1);
+      if (wire.kind == Kind::control) own.reset = control(circuit_.reset.port());
       auto group = std::ranges::find_if(groups, [&](const Registers& known) {
-        return static_cast<bool>(known.reset) == is_reset && same(known.enable, enable);
+        return same(known.clock, own.clock) &&
+               static_cast<bool>(known.reset) == static_cast<bool>(own.reset) &&
+               same(known.enable, own.enable);
       });
-      if (group == groups.end())
-        group = groups.insert(
-            group, {control("clk"), is_reset ? control(circuit_.reset.port()) : Expr(), enable, {}});
+      if (group == groups.end()) group = groups.insert(group, own);
       group->loads.push_back({net(index), signals_.value_of(wire.next)});
     }
     for (const Registers& group : groups) add(group);

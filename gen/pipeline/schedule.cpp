@@ -209,6 +209,13 @@ std::string Schedule::suffix(int at) const {
   return at <= 0 ? "" : "_s" + std::to_string(stage(at));
 }
 
+double shortest_period(const Circuit& circuit) {
+  double least = Scheduler(circuit, 0).shortest_period();
+  for (int loop_start = 1; circuit.loop_steps > 0 && loop_start < circuit.stages; ++loop_start)
+    least = std::min(least, Scheduler(circuit, loop_start).shortest_period());
+  return least;
+}
+
 Schedule schedule(const Circuit& circuit) {
   // An accumulator's register can be any of the stages.
   std::vector<Scheduler> choices;

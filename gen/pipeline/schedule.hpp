@@ -20,4 +20,7 @@ struct Schedule {
 
 Schedule schedule(const Circuit& circuit);
 
+// The longest delay of logic in a slot that the best schedule has, by the target's model.
+double shortest_period(const Circuit& circuit);
+
 }  // namespace mxhw::gen

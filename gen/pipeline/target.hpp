@@ -10,7 +10,8 @@ struct DelayModel {
   double gate = 0.10;
   double xor_gate = 0.13;
   double mux_gate = 0.16;
-  double buffer = 0.06;  // for each doubling of the load
+  double buffer = 0.06;    // for each doubling of the load
+  double flip_flop = 0.5;  // its own delay, its set-up time and its enable
 
   double full_adder() const { return 2 * xor_gate; }
   double adder(int width) const;

@@ -12,7 +12,7 @@ namespace {
 
 // With the base applied, and a significand whose top bit is set unless the scale is zero.
 ScaleValue block_scale(Module& top, const OperandSpec& operand) {
-  const Expr stored = top.top_input("in_scale");
+  const Expr stored = top.top_data("in_scale");
   const Expr base = base_port(top, "base", operand.scale);
   if (operand.adapter == ScaleAdapter::widen) {
     const Scale code = unpack_scale(top, operand.scale, stored, base);
@@ -48,7 +48,7 @@ void build_dequant(Module& top, const Config& config) {
   Module lane = top.instantiate("lane", "multiplies one element by the block's scale", Part::conversion,
                                 block_size(config.block_size));
   const Element element =
-      unpack_element(lane, choice.inside(lane), lane.input_item("code", top.top_input("in_elems")));
+      unpack_element(lane, choice.inside(lane), lane.input_item("code", top.top_data("in_elems")));
   const Expr block_exponent = lane.input("block_exponent", shared);
   const Expr block_is_nan = lane.input("block_is_nan", described(scale.status.nan, "the scale is NaN"));
 

@@ -185,9 +185,9 @@ void build_dot(Module& top, const Config& any_config) {
       "out_sum = the sum over i of a_elems[i] * b_elems[i], with no rounding and no scales. It means nothing "
       "while a flag is set.");
   const Bundle a = decode_blocks(top, config, Side::a, FormatChoice(top, detail::operand_a(config), "a_"),
-                                 top.top_input("a_elems"), 1);
+                                 top.top_data("a_elems"), 1);
   const Bundle b = decode_blocks(top, config, Side::b, FormatChoice(top, detail::operand_b(config), "b_"),
-                                 top.top_input("b_elems"), 1);
+                                 top.top_data("b_elems"), 1);
   const BlockSum block = sum_products(top, config, a, b);
   top.top_output("out_sum", block.sum);
   top.top_output("out_flags", block.status.resolved(top).flags());

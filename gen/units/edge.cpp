@@ -37,7 +37,7 @@ Bundle Edge::scales(const std::string& which, int lsb, const Expr& offset) {
   Module module = top_.instantiate(prefix_ + which + "scaler", "splits one block's scale into its fields",
                                    Part::scale_path, blocks_);
   ScaleValue scale =
-      adapt(module, module.input_item("stored", top_.top_input(prefix_ + which + "scale")), lsb);
+      adapt(module, module.input_item("stored", top_.top_data(prefix_ + which + "scale")), lsb);
   const int fields = spec_.adapter == ScaleAdapter::widen ? e8m0_nan : spec_.scale.exponent_fields();
   const Range finite{0, std::min<std::int64_t>(fields - 1, scale.exponent.range().hi)};
   scale.exponent =
@@ -45,7 +45,7 @@ Bundle Edge::scales(const std::string& which, int lsb, const Expr& offset) {
   return outputs(module, scale.bundle());
 }
 
-ScaleValue Edge::adapt(Module& module, const Expr& stored, int lsb) const {
+ScaleValue Edge::adapt(Module& module, const Expr& stored, int lsb) {
   if (spec_.adapter == ScaleAdapter::none) return read_scale(module, spec_.scale, stored);
   const Expr base = module.input("base", base_);
   const auto narrow = [&] {
@@ -57,7 +57,7 @@ ScaleValue Edge::adapt(Module& module, const Expr& stored, int lsb) const {
   return {adapted.value, adapted.status};
 }
 
-Expr Edge::is_zero_block(Module& module, int lsb) const {
+Expr Edge::is_zero_block(Module& module, int lsb) {
   const Expr codes = module.input_item("codes", elements());
   const FormatChoice choice = lsb == 0 ? choice_.inside(module) : FormatChoice(mxfp4);
   const auto magnitude_bits = [](const Format& format) {

@@ -25,9 +25,9 @@ class Edge {
 
  private:
   Bundle scales(const std::string& which, int lsb, const Expr& offset);
-  ScaleValue adapt(Module& module, const Expr& stored, int lsb) const;
-  Expr is_zero_block(Module& module, int lsb) const;
-  Expr elements() const { return top_.top_input(prefix_ + "elems"); }
+  ScaleValue adapt(Module& module, const Expr& stored, int lsb);
+  Expr is_zero_block(Module& module, int lsb);
+  Expr elements() { return top_.top_data(prefix_ + "elems"); }
 
   Module top_;
   Config config_;

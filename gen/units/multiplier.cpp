@@ -56,8 +56,14 @@ Bundle recode_integer(const Expr& code) {
           {"nan", 0}};
 }
 
-Product multiply_integers(Module& lane, const Bundle& a, const Bundle& b) {
-  const BoothDigits digits{b.at("once"), b.at("twice"), b.at("minus")};
+// High unless --zero-gating finds that the product is zero, whose sign would only flip the tree's bits.
+Expr sign_counts(const Config& config, const Bundle& a, const Bundle& b) {
+  return config.zero_gating ? ~(a.at("zero") | b.at("zero")) : Expr(1);
+}
+
+Product multiply_integers(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
+  const BoothDigits digits{b.at("once"), b.at("twice"),
+                           lane.wire("negates", b.at("minus") & sign_counts(config, a, b))};
   Product product;
   for (int digit = 0; digit < digits.once.width(); ++digit) {
     const BoothRow row = booth_row(lane, a.at("value"), digits, digit);
@@ -113,7 +119,7 @@ struct Signed {
 
 Signed multiply_floats(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
   const int width = product_bits(config);
-  const Expr sign = lane.wire("sign", a.at("sign") ^ b.at("sign"));
+  const Expr sign = lane.wire("sign", (a.at("sign") ^ b.at("sign")) & sign_counts(config, a, b));
   const Expr magnitude = multiply(lane, "unshifted", a.at("significand"), b.at("significand"));
   if (lane_kind(config) == LaneKind::floats)
     return {shift_by_exponents(lane, magnitude ^ sign, sign, a.at("binade") + b.at("binade"), width), sign};
@@ -125,7 +131,8 @@ Signed multiply_mixed(Module& lane, const Config& config, const Bundle& a, const
   const Expr value = a.at("significand");
   lane.comment("An integer's significand has its own sign. A float's sign negates the Booth digits.");
   const Expr negates = lane.wire("negates", a.at("sign") ^ b.at("sign"));
-  const Expr sign = lane.wire("sign", negates ^ value.is_negative() ^ b.at("is_below_zero"));
+  const Expr sign =
+      lane.wire("sign", (negates ^ value.is_negative() ^ b.at("is_below_zero")) & sign_counts(config, a, b));
   const Expr minus = lane.wire("minus", b.at("minus") ^ negates);
   BitHeap heap(lane, "col", significand_product_bits(config, false));
   explain_heaps(lane, "col");
@@ -168,9 +175,13 @@ Bundle decode_element(Module& module, const Config& config, Side side, const For
                       const Expr& code) {
   const LaneKind kind = lane_kind(config);
   if (kind == LaneKind::integers) {
-    return side == Side::a
-               ? Bundle{{"value", described(code, "the element, in two's complement")}, {"nan", 0}}
-               : recode_integer(code);
+    if (side == Side::a)
+      return {{"value", described(code, "the element, in two's complement")},
+              {"zero", described(~any(code), "it is zero")},
+              {"nan", 0}};
+    Bundle digits = recode_integer(code);
+    digits["zero"] = 0;  // its digits already choose nothing
+    return digits;
   }
   const Element element = unpack_element(
       module, choice, code, kind == LaneKind::mixed ? Integers::as_they_are : Integers::magnitude);
@@ -200,7 +211,7 @@ Bundle decode_element(Module& module, const Config& config, Side side, const For
 
 Product multiply_elements(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
   const LaneKind kind = lane_kind(config);
-  if (kind == LaneKind::integers) return multiply_integers(lane, a, b);
+  if (kind == LaneKind::integers) return multiply_integers(lane, config, a, b);
   lane.explain(
       "An element is significand * 2^(binade - 1) times its format's smallest value. The product is exact, "
       "in units of the two smallest values, and in one's complement: the adder tree completes the negation.");

@@ -103,7 +103,7 @@ void build_quant(Module& top, const Config& config) {
   Module lane = top.instantiate("lane", "rounds one value to an element", Part::conversion,
                                 block_size(config.block_size));
   const LaneInputs in{
-      lane.input_item("value", top.top_input("in_data")), lane.input("origin", origin),
+      lane.input_item("value", top.top_data("in_data")), lane.input("origin", origin),
       lane.input("block_is_nan", scale.stored.status.nan),
       lane.input("scale_fraction", described(scale.fraction, "the fraction of the scale's significand"))};
   top.top_output("out_elems",

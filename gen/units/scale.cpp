@@ -104,11 +104,11 @@ Scale unpack_scale(Module& module, const ScaleSpec& scale, const Expr& field, co
 
 void build_scale_pack(Module& top, const Config& config) {
   const ScaleSpec spec = detail::scale_of(config);
-  Scale scale{top.top_input("in_code"), {}};
+  Scale scale{top.top_data("in_code"), {}};
   if (spec.has_base()) {
     const Expr base = limited_base(top, "limited_base", top.top_input("base"), spec);
     const Expr is_nan = top.wire("is_nan", all(scale.value));
-    scale = pack_scale(top, spec, scale.value, is_nan, top.top_input("in_zero"), base);
+    scale = pack_scale(top, spec, scale.value, is_nan, top.top_data("in_zero"), base);
   }
   top.top_output("out_scale", scale.value);
   top.top_output("out_flags", scale.status.flags());
@@ -116,7 +116,7 @@ void build_scale_pack(Module& top, const Config& config) {
 
 void build_scale_unpack(Module& top, const Config& config) {
   const ScaleSpec spec = detail::scale_of(config);
-  Scale scale{top.top_input("in_scale"), {}};
+  Scale scale{top.top_data("in_scale"), {}};
   if (spec.has_base()) scale = unpack_scale(top, spec, scale.value, top.top_input("base"));
   top.top_output("out_code", scale.value);
   top.top_output("out_flags", scale.status.flags());

@@ -78,7 +78,7 @@ struct BlockCode {
 BlockCode find_code(Module& top, const Config& config, const FormatChoice& outer) {
   Module module = top.instantiate(
       "code", "the E8M0 code that the scale rule gives a block's largest magnitude", Part::scale_path);
-  const Expr values = module.input("values", top.top_input("in_data"));
+  const Expr values = module.input("values", top.top_data("in_data"));
   const FormatChoice choice = outer.inside(module);
   const Greatest greatest =
       find_greatest(module, "exponent", values, config.block_size, fraction_bits(config), 8);
@@ -162,7 +162,7 @@ BlockCode find_code_and_fraction(Module& top, const Config& config, const Format
   Module module = top.instantiate(
       "code", "a block's largest magnitude over the largest element, rounded to a scale", Part::scale_path);
   const Ratio ratio =
-      find_ratio(module, config, choice, module.input("values", top.top_input("in_data")), mantissa_bits + 2);
+      find_ratio(module, config, choice, module.input("values", top.top_data("in_data")), mantissa_bits + 2);
   const auto& [significand, sticky, exponent] = ratio.value;
   const bool is_upward = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
   const Expr up = module.wire(
@@ -198,7 +198,7 @@ ChosenScale choose_e4m3(Module& top, const Config& config, const FormatChoice& c
                         const ScaleSpec& scale) {
   Module module =
       top.instantiate("code", "a block's largest magnitude over 6, rounded to E4M3", Part::scale_path);
-  Ratio ratio = find_ratio(module, config, choice, module.input("values", top.top_input("in_data")),
+  Ratio ratio = find_ratio(module, config, choice, module.input("values", top.top_data("in_data")),
                            scale.mantissa_bits + 2);
   ratio.value.exponent =
       module.wire("exponent", ratio.value.exponent -

@@ -18,9 +18,9 @@ Expr bit_length(const Expr& x) {
 void build_scale_span(Module& top, const Config& config) {
   const ScaleSpec scale = detail::scale_of(config);
   const Sequence sequence = sequence_runs(top, {});
-  const Expr code = top.top_input("in_code");
+  const Expr code = top.top_data("in_code");
   top.comment("Zero blocks and NaNs are no part of the span.");
-  const Expr counts = top.wire("is_in_span", ~top.top_input("in_zero") & ~all(code));
+  const Expr counts = top.wire("is_in_span", ~top.top_data("in_zero") & ~all(code));
 
   const Expr lo_register = top.loop_register("lo", 8, "the least code so far, or 255");
   const Expr hi_register = top.loop_register("hi", 8, "the greatest code so far, or 0");

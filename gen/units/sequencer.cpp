@@ -173,7 +173,10 @@ Sequence sequence_runs(Module& top, const RunShape& shape) {
       "group",
       module.output("group", described(drain.group.value, "the group of cells whose results leave")));
   sequence.is_occupied = top.hand_off(
-      "filled", module.output("filled", described(loop.is_filled, "the run that leaves had a beat")));
+      "filled", module.output("filled", shape.hides_sums
+                                            ? described(loop.is_filled & emits,
+                                                        "results leave, of a run that had a beat")
+                                            : described(loop.is_filled, "the run that leaves had a beat")));
   sequence.is_final = top.hand_off(
       "is_final", module.output("ends", described(drain.is_final, "this is the last beat of results")));
   sequence.too_long = top.hand_off("too_long", module.output("too_long", too_long), sequence.holds);

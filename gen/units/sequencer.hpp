@@ -12,6 +12,7 @@ struct RunShape {
   int max_blocks = 0;  // 0 for no limit
   bool overlaps_drain = false;
   Expr has_two_blocks = 0;  // of the beat that is offered
+  bool hides_sums = false;  // from the read-out, until they leave
 };
 
 struct Sequence {

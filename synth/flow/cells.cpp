@@ -6,14 +6,12 @@
 #include <optional>
 #include <regex>
 
-#include "synth/flow/liberty.hpp"
+#include "synth/gates/liberty.hpp"
 
 namespace mxhw::synth {
 namespace {
 
 using liberty::Statement;
-
-constexpr const char* stand_in_name = "mxhw_two_inverters";
 
 // A buffer or an inverter.
 struct Repeater {

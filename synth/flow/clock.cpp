@@ -14,14 +14,12 @@ namespace {
 constexpr int most_stages = 64;
 constexpr double near_miss = 1.1;
 
-using Trials = std::map<int, LongestPath>;
+// How far below its estimate a delay may turn out: at a depth that cuts the logic anew, and at one that only
+// adds registers.
+constexpr double luck_of_new_cuts = 0.75;
+constexpr double luck_of_mapping = 0.9;
 
-// When twice the stages gain under 5%, the longest path is one that registers cannot cut.
-bool has_levelled_off(const Trials& trials, int stages) {
-  if (stages < 4) return false;
-  const LongestPath& shallower = std::prev(trials.upper_bound(stages / 2))->second;
-  return trials.at(stages).delay_ns > 0.95 * shallower.delay_ns;
-}
+using Trials = std::map<int, LongestPath>;
 
 Trials::const_reference fastest(const Trials& trials) {
   return *std::min_element(trials.begin(), trials.end(), [](const auto& a, const auto& b) {
@@ -40,7 +38,8 @@ Error impossible(const Trials& trials, double mhz) {
 
 }  // namespace
 
-int fewest_stages(double mhz, const std::function<LongestPath(int stages)>& path_at) {
+int fewest_stages(double mhz, const std::function<LongestPath(int stages)>& path_at,
+                  const std::function<double(int stages)>& estimate_at) {
   const double period_ns = 1000 / mhz;
   Trials trials;
   const auto delay_at = [&](int stages) {
@@ -48,34 +47,48 @@ int fewest_stages(double mhz, const std::function<LongestPath(int stages)>& path
     return trials[stages].delay_ns;
   };
   const auto fits = [&](int stages) { return delay_at(stages) <= period_ns; };
-  const auto is_near = [&](int stages) { return delay_at(stages) <= near_miss * period_ns; };
 
+  const double floor = estimate_at(most_stages);
+  const auto is_at_floor = [&](double estimate) { return estimate <= 1.01 * floor; };
   int too_few = 0;
   int depth = 1;
-  while (!fits(depth) && depth < most_stages && !has_levelled_off(trials, depth)) {
-    too_few = std::exchange(depth, 2 * depth);
-  }
+  while (!fits(depth) && !is_at_floor(estimate_at(depth))) too_few = std::exchange(depth, 2 * depth);
   while (fits(depth) && depth - too_few > 1) {
     const int middle = (too_few + depth) / 2;
     (fits(middle) ? depth : too_few) = middle;
   }
-
-  // More stages can be a little slower, so a depth that only just misses may hide a shallower one that fits.
-  const int best = fits(depth) ? depth : fastest(trials).first;
-  if (is_near(best)) {
-    for (int stages = depth; stages >= 1 && (stages > best || is_near(stages)); --stages) {
+  if (fits(depth)) {
+    // More stages can be a little slower, so a depth that only just misses may hide a shallower one that
+    // fits.
+    for (int stages = depth; stages >= 1 && delay_at(stages) <= near_miss * period_ns; --stages) {
       if (fits(stages)) depth = stages;
     }
+    return depth;
   }
-  if (!fits(depth)) throw impossible(trials, mhz);
-  return depth;
+
+  const auto [best, best_path] = fastest(trials);
+  const double ns_for_an_estimate = best_path.delay_ns / estimate_at(best);
+  bool is_past_floor = false;
+  for (int stages = 1; stages <= most_stages; ++stages) {
+    const double estimate = is_past_floor ? floor : estimate_at(stages);
+    const double luck = is_past_floor ? luck_of_mapping : luck_of_new_cuts;
+    if (luck * ns_for_an_estimate * estimate <= period_ns && fits(stages)) return stages;
+    is_past_floor = is_at_floor(estimate);
+  }
+  throw impossible(trials, mhz);
 }
 
 int fewest_stages(const Flow& flow, Point point, double mhz, bool by_module) {
-  return fewest_stages(mhz, [&](int stages) {
+  const auto at = [&](int stages) -> const Point& {
     point.config.stages = stages;
-    return (by_module ? flow.measure_by_module(point) : flow.measure(point.design())).path;
-  });
+    return point;
+  };
+  return fewest_stages(
+      mhz,
+      [&](int stages) {
+        return (by_module ? flow.measure_by_module(at(stages)) : flow.measure(at(stages).design())).path;
+      },
+      [&](int stages) { return gen::estimated_period(point.unit, at(stages).config); });
 }
 
 }  // namespace mxhw::synth

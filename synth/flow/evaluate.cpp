@@ -12,6 +12,7 @@
 #include "support/progress.hpp"
 #include "synth/flow/clock.hpp"
 #include "synth/flow/metrics.hpp"
+#include "synth/flow/netlist_device.hpp"
 
 namespace mxhw::synth {
 namespace {
@@ -37,6 +38,24 @@ Noise measure_noise(const Flow& flow, const gen::Design& design, Result trial, i
   return noise;
 }
 
+// A netlist that is handed on, simulated or changed by us is first checked against the model.
+void examine_netlist(Result& result, const Flow& flow, const Study& study) {
+  const Point& point = result.point;
+  std::optional<gates::Netlist> netlist;
+  if (study.keeps_netlist || study.activity || flow.mapping() == Mapping::timing) {
+    netlist = flow.gates(result.figures);
+    result.netlist_vectors = std::stoull(support::remembered(
+        "checked", {version(), flow.tools().library().hash, point.arguments(), result.figures.netlist}, [&] {
+          return std::to_string(check_against_model(*netlist, flow.cells(), point.unit, point.config));
+        }));
+    if (study.activity)
+      result.energy =
+          measure_energy(flow, point, *netlist, *study.activity, study.run_length, study.splits_energy);
+    netlist->name = point.name();
+  }
+  result.figures.netlist = netlist && study.keeps_netlist ? gates::print_verilog(*netlist) : "";
+}
+
 void fill(Result& result, const Flow& flow, const Study& study) {
   Point& point = result.point;
   point.validate();
@@ -45,6 +64,7 @@ void fill(Result& result, const Flow& flow, const Study& study) {
   if (study.simulate) result.vectors = simulate_once(design, study);
   result.by_module = study.by_module;
   result.figures = study.by_module ? flow.measure_by_module(point) : flow.measure(design);
+  examine_netlist(result, flow, study);
   if (study.parts) result.parts = flow.parts(point, result.figures);
   if (study.reorderings > 0) result.noise = measure_noise(flow, design, result, study.reorderings);
   if (study.fpga) result.fpga = fpga_counts(flow.tools(), design);

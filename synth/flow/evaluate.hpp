@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "synth/flow/flow.hpp"
+#include "synth/flow/energy.hpp"
 #include "synth/flow/fpga.hpp"
 #include "synth/flow/quality.hpp"
 #include "synth/flow/throughput.hpp"
@@ -32,6 +32,9 @@ struct Study {
   int reorderings = 0;
   Simulate simulate = {};
   int run_length = usual_run_length;
+  std::optional<tb::Activity> activity = {};  // to measure energy on
+  bool splits_energy = false;
+  bool keeps_netlist = false;
 };
 
 struct Spread {
@@ -60,6 +63,8 @@ struct Result {
   std::string label = {};
   int run_length = usual_run_length;
   std::optional<Quality> quality = {};
+  std::optional<Energy> energy = {};
+  std::uint64_t netlist_vectors = 0;  // on which the netlist agreed with the model
 
   bool failed() const { return !error.empty(); }
   Request request() const { return {point, clock_mhz, label}; }

@@ -3,9 +3,13 @@
 #include <fmt/format.h>
 
 #include <mxhw/error.hpp>
+#include <nlohmann/json.hpp>
 
+#include "support/cache.hpp"
 #include "support/process.hpp"
+#include "synth/flow/clock_gate.hpp"
 #include "synth/flow/hierarchy.hpp"
+#include "synth/gates/refine.hpp"
 
 namespace mxhw::synth {
 namespace {
@@ -30,71 +34,122 @@ void require_flip_flop(const Library& library, const Config& config) {
 // Under one name, the modules that several points have in common are mapped only once.
 gen::Design under_common_name(const Point& point) { return gen::generate(point.unit, point.config, "mx"); }
 
-double& part_of(Parts& parts, gen::Part part) {
-  switch (part) {
-    case gen::Part::multipliers:
-      return parts.multipliers;
-    case gen::Part::tree:
-      return parts.tree;
-    case gen::Part::scale_path:
-      return parts.scale_path;
-    case gen::Part::accumulator:
-      return parts.accumulator;
-    case gen::Part::conversion:
-      return parts.conversion;
-    case gen::Part::control:
-      break;
-  }
-  return parts.control;
+// `marks` are Yosys commands for the modules, before they are flattened.
+gates::Netlist read_gates(const Tools& tools, const std::string& verilog, const std::string& top,
+                          const std::string& marks = "") {
+  const Job job{fmt::format("read_liberty -lib {}\nread_verilog netlist.v\n{}hierarchy -top "
+                            "{}\nflatten\nsplitnets\nopt_clean -purge\n"
+                            "setattr -unset src -unset hdlname -unset module_not_derived\nwrite_blif -attr "
+                            "-conn netlist.blif\n",
+                            library_file, marks, top),
+                {{"netlist.v", verilog}},
+                {"netlist.blif"}};
+  return gates::read_blif(tools.yosys(job, [](const Files& outputs) { return outputs.at("netlist.blif"); }),
+                          tools.cells());
 }
 
 }  // namespace
 
-Flow::Flow(const std::vector<std::filesystem::path>& liberty, std::chrono::seconds time_limit)
-    : tools_(load_library(liberty), time_limit), nand_area_(nand_area(tools_)) {}
+double& Parts::of(gen::Part part) {
+  switch (part) {
+    case gen::Part::multipliers:
+      return multipliers;
+    case gen::Part::tree:
+      return tree;
+    case gen::Part::scale_path:
+      return scale_path;
+    case gen::Part::accumulator:
+      return accumulator;
+    case gen::Part::conversion:
+      return conversion;
+    case gen::Part::control:
+      break;
+  }
+  return control;
+}
+
+Parts Parts::fitted(double total, double all_registers) const {
+  const double logic = multipliers + tree + scale_path + accumulator + conversion + control;
+  const double scale = logic > 0 ? (total - all_registers) / logic : 0;
+  return {scale * multipliers, scale * tree,       scale * scale_path,
+          scale * accumulator, scale * conversion, logic > 0 ? scale * control : total - all_registers,
+          all_registers};
+}
+
+Flow::Flow(const std::vector<std::filesystem::path>& liberty, std::chrono::seconds time_limit,
+           Mapping mapping)
+    : tools_(load_library(liberty), time_limit), mapping_(mapping), nand_area_(nand_area(tools_)) {}
+
+Figures Flow::finish(Figures figures) const {
+  if (mapping_ == Mapping::timing) {
+    const auto refined = [&] {
+      const gates::Netlist netlist = gates::refine(gates(figures), cells());
+      double flip_flop_area = 0;
+      for (const gates::Gate& gate : netlist.gates)
+        flip_flop_area += gate.cell->is_flip_flop() ? gate.cell->area : 0;
+      return nlohmann::json{netlist.area(), flip_flop_area, gates::print_verilog(netlist)}.dump();
+    };
+    const auto known = nlohmann::json::parse(support::remembered(
+        "synth", {gates::refinement_version, tools_.library().hash, figures.netlist}, refined));
+    figures.area = known.at(0);
+    figures.flip_flop_area = known.at(1);
+    figures.netlist = known.at(2);
+    figures.abc_delay_ns.reset();
+  }
+  figures.gate_equivalents = figures.area / nand_area_;
+  figures.path = longest_path(tools_, figures.netlist, figures.top);
+  return figures;
+}
 
 Figures Flow::measure(const gen::Design& design, int order) const {
   require_flip_flop(tools_.library(), design.config);
-  const Mapped mapped = map_block(tools_, whole_design(design), order);
-  return {.area = mapped.area,
-          .gate_equivalents = mapped.area / nand_area_,
-          .flip_flops = mapped.flip_flops,
-          .flip_flop_area = mapped.flip_flop_area,
-          .abc_delay_ns = mapped.abc_delay_ns,
-          .path = longest_path(tools_, mapped.buffered_netlist, design.name)};
+  const Mapped mapped = map_block(tools_, whole_design(design, mapping_), order);
+  return finish({.area = mapped.area,
+                 .flip_flops = mapped.flip_flops,
+                 .flip_flop_area = mapped.flip_flop_area,
+                 .abc_delay_ns = mapped.abc_delay_ns,
+                 .top = design.name,
+                 .netlist = mapped.buffered_netlist});
 }
 
 Figures Flow::measure_by_module(const Point& point) const {
   require_flip_flop(tools_.library(), point.config);
   const gen::Design design = under_common_name(point);
-  Figures figures;
-  std::string netlist = control_buffer(tools_);
-  for (const MappedBlock& block : map_by_module(tools_, design, Cut::below_top)) {
+  Figures figures{.top = design.name, .netlist = control_buffer(tools_)};
+  for (const MappedBlock& block : map_by_module(tools_, design, Cut::below_top, mapping_)) {
     figures.area += block.copies * block.mapped.area;
     figures.flip_flops += block.copies * block.mapped.flip_flops;
     figures.flip_flop_area += block.copies * block.mapped.flip_flop_area;
-    netlist += block.mapped.buffered_netlist;
+    figures.netlist += block.mapped.buffered_netlist;
   }
-  figures.gate_equivalents = figures.area / nand_area_;
-  figures.path = longest_path(tools_, netlist, design.name);
-  return figures;
+  return finish(std::move(figures));
 }
 
 Parts Flow::parts(const Point& point, const Figures& whole) const {
-  const std::vector<MappedBlock> blocks = map_by_module(tools_, under_common_name(point), Cut::every_module);
-  const auto logic_area = [](const MappedBlock& block) {
-    return block.copies * (block.mapped.area - block.mapped.flip_flop_area);
-  };
-  double sum = 0;
-  for (const MappedBlock& block : blocks) sum += logic_area(block);
-  const double scale = sum > 0 ? (whole.area - whole.flip_flop_area) / sum : 0;
-  Parts parts{.registers = whole.flip_flop_area};
-  for (const MappedBlock& block : blocks) part_of(parts, block.part) += scale * logic_area(block);
-  return parts;
+  Parts parts;
+  for (const MappedBlock& block : map_by_module(tools_, under_common_name(point), Cut::every_module))
+    parts.of(block.part) += block.copies * (block.mapped.area - block.mapped.flip_flop_area);
+  return parts.fitted(whole.area, whole.flip_flop_area);
+}
+
+gates::Netlist Flow::gates(const Figures& figures) const {
+  return read_gates(tools_, figures.netlist, figures.top);
+}
+
+gates::Netlist Flow::gates_by_part(const Point& point) const {
+  const gen::Design design = under_common_name(point);
+  std::string verilog;
+  std::string marks;
+  for (const MappedBlock& block : map_by_module(tools_, design, Cut::every_module)) {
+    verilog += block.mapped.buffered_netlist;
+    marks += fmt::format("setattr -set group {} {}/t:*\n", static_cast<int>(block.part), block.name);
+  }
+  return read_gates(tools_, verilog, design.name, marks);
 }
 
 std::string Flow::netlist(const gen::Design& design) const {
-  return map_block(tools_, whole_design(design)).netlist;
+  return mapping_ == Mapping::timing ? measure(design).netlist
+                                     : map_block(tools_, whole_design(design)).netlist;
 }
 
 std::string Flow::cell_models() const {
@@ -102,7 +157,8 @@ std::string Flow::cell_models() const {
       fmt::format("read_liberty -ignore_miss_func {}\nwrite_verilog -noattr cells.v\n", library_file),
       {},
       {"cells.v"}};
-  return tools_.yosys(job, [](const Files& outputs) { return outputs.at("cells.v"); });
+  return tools_.yosys(job, [](const Files& outputs) { return outputs.at("cells.v"); }) +
+         clock_gate_models(cells());
 }
 
 }  // namespace mxhw::synth

@@ -3,13 +3,15 @@
 
 #include <chrono>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "gen/generate.hpp"
+#include "synth/flow/mapping.hpp"
 #include "synth/flow/point.hpp"
 #include "synth/flow/timing.hpp"
-#include "synth/flow/tools.hpp"
+#include "synth/gates/netlist.hpp"
 
 namespace mxhw::synth {
 
@@ -18,11 +20,13 @@ struct Figures {
   double gate_equivalents = 0;
   int flip_flops = 0;
   double flip_flop_area = 0;
-  double abc_delay_ns = 0;  // 0 if measured by module
-  LongestPath path;
+  std::optional<double> abc_delay_ns = {};  // only of a flat design mapped for area
+  LongestPath path = {};
+  std::string top = {};
+  std::string netlist = {};  // the Verilog that was timed
 };
 
-// Where a design's area goes. The parts add up to it.
+// Where a design's area or energy goes. The parts add up to it.
 struct Parts {
   double multipliers = 0;
   double tree = 0;
@@ -31,6 +35,10 @@ struct Parts {
   double conversion = 0;
   double control = 0;
   double registers = 0;
+
+  double& of(gen::Part part);
+  // With these registers, and the logic in the same proportions making up the rest.
+  Parts fitted(double total, double all_registers) const;
 };
 
 // Every call is safe from many threads, is cached, and throws ToolError if a tool fails.
@@ -38,11 +46,13 @@ class Flow {
  public:
   // No files mean the default library. Throws Error for a missing tool or an unusable library.
   explicit Flow(const std::vector<std::filesystem::path>& liberty = {},
-                std::chrono::seconds time_limit = std::chrono::hours(1));
+                std::chrono::seconds time_limit = std::chrono::hours(1), Mapping mapping = Mapping::area);
 
   const Tools& tools() const { return tools_; }
+  const gates::CellLibrary& cells() const { return tools_.cells(); }
+  Mapping mapping() const { return mapping_; }
 
-  // The reference flow. An order other than 0 gives an equivalent reordering of the design.
+  // The flat design. An order other than 0 gives an equivalent reordering of the design.
   Figures measure(const gen::Design& design, int order = 0) const;
 
   // Maps each module that the top instantiates once, and times them all together. Far quicker for a large
@@ -52,12 +62,21 @@ class Flow {
   // Shares out the logic of `whole` in proportion to the areas of the modules, each mapped alone.
   Parts parts(const Point& point, const Figures& whole) const;
 
+  // The cells of the netlist that was timed; and those of the modules, each mapped alone and with its part as
+  // their group.
+  gates::Netlist gates(const Figures& figures) const;
+  gates::Netlist gates_by_part(const Point& point) const;
+
   // The netlist whose area measure() gives, and Verilog models of the library's cells to simulate it with.
   std::string netlist(const gen::Design& design) const;
   std::string cell_models() const;
 
  private:
+  // From the netlist's Verilog, and for the area mapping its areas.
+  Figures finish(Figures figures) const;
+
   Tools tools_;
+  Mapping mapping_;
   double nand_area_;
 };
 

@@ -8,9 +8,10 @@
 
 namespace mxhw::synth {
 
-Block whole_design(const gen::Design& design);
+Block whole_design(const gen::Design& design, Mapping mapping = Mapping::area);
 
 struct MappedBlock {
+  std::string name;
   gen::Part part = gen::Part::control;
   int copies = 0;
   Mapped mapped;
@@ -22,6 +23,7 @@ enum class Cut {
 };
 
 // The top's block comes first.
-std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut);
+std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut,
+                                       Mapping mapping = Mapping::area);
 
 }  // namespace mxhw::synth

@@ -8,7 +8,7 @@
 #include <map>
 #include <mxhw/error.hpp>
 
-#include "synth/flow/liberty.hpp"
+#include "synth/gates/liberty.hpp"
 
 namespace mxhw::synth::liberty {
 namespace {

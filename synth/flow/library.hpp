@@ -11,6 +11,9 @@ namespace mxhw::synth {
 // The name of the cells in generic.lib, which stand for no real process.
 inline constexpr std::string_view generic_library = "mxhw_generic";
 
+// The cell that stands in for a buffer. No netlist keeps it.
+inline constexpr const char* stand_in_name = "mxhw_two_inverters";
+
 struct Library {
   std::string source;  // its first file, for messages
   std::string name;

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "support/process.hpp"
+#include "synth/flow/clock_gate.hpp"
 
 namespace mxhw::synth {
 
@@ -16,12 +17,12 @@ namespace {
 // ABC maps once. It saves the mapping and goes on to buffer it for timing; the second call only hands the
 // saved mapping back to Yosys, which gives the reference flow's netlist at a fraction of the cost of mapping
 // again.
-constexpr const char* mapping_script = R"({black_boxes}read_verilog *.v
+constexpr const char* mapping_script = R"({cells}{black_boxes}read_verilog *.v
 synth -flatten -noabc -top {top}
 dfflibmap -liberty {library}
 select -set flip_flops t:* t:$* %d{not_boxes}
 design -save unmapped
-abc -liberty {library} -script +write_blif,first.blif;{shuffle}strash;dch;amap,-m,-F,20;topo;write_blif,mapped.blif;{drive_inputs}buffer,-p,-N,10;topo;stime
+abc -liberty {library} -script +write_blif,first.blif;{shuffle}strash;{map};topo;write_blif,mapped.blif;{drive_inputs}buffer,-p,-N,10;topo;stime
 {replace_stand_in}splitnets
 opt_clean -purge
 {buffer_controls}write_verilog -noattr -noexpr -simple-lhs buffered.netlist
@@ -36,8 +37,12 @@ tee -q -o instances stat -json -top {top}
 write_verilog -noattr -noexpr mapped.netlist
 )";
 
+constexpr const char* for_area = "dch;amap,-m,-F,20";
+// Balances the logic for few levels, and recovers area where there is slack.
+constexpr const char* for_timing = "&get,-n;&st;&sopb,-R,10;&st;&dch;&nf;&put";
+
 constexpr const char* buffer_controls =
-    "iopadmap -bits -inpad control_buffer y:a i:* s:1 %i i:clk %d i:rst_n %d\n";
+    "iopadmap -bits -inpad control_buffer y:a i:* s:1 %i i:clk* %d i:rst_n %d\n";
 
 // Yosys prints no area where there are no cells, and ABC is not run where there is no logic.
 Mapped read_mapped(const Files& outputs, const Block& block) {
@@ -50,7 +55,8 @@ Mapped read_mapped(const Files& outputs, const Block& block) {
   }
   if (cells > 0) mapped.area = number_after(outputs, "area", "':");
   if (mapped.flip_flops > 0) mapped.flip_flop_area = number_after(outputs, "flip_flop_area", "':");
-  if (cells > mapped.flip_flops) mapped.abc_delay_ns = number_after(outputs, log_file, "Delay =") / 1000;
+  if (outputs.at(log_file).find("Delay =") != std::string::npos)
+    mapped.abc_delay_ns = number_after(outputs, log_file, "Delay =") / 1000;
   mapped.netlist = outputs.at("mapped.netlist");
   mapped.buffered_netlist = outputs.at("buffered.netlist");
   return mapped;
@@ -75,6 +81,15 @@ Mapped inverter(const Tools& tools) {
 
 }  // namespace
 
+std::string_view mapping_name(Mapping mapping) { return mapping == Mapping::area ? "area" : "timing"; }
+
+Mapping parse_mapping(std::string_view name) {
+  for (const Mapping mapping : {Mapping::area, Mapping::timing}) {
+    if (mapping_name(mapping) == name) return mapping;
+  }
+  throw Error(fmt::format("--mapping takes area or timing, not '{}'", name));
+}
+
 std::string control_buffer(const Tools& tools) {
   return inverter(tools).buffered_netlist +
          "module control_buffer(a, y);\n  input a;\n  output y;\n  wire n;\n"
@@ -88,8 +103,18 @@ Mapped map_block(const Tools& tools, const Block& block, int order) {
     job.inputs[name + ".box"] = text;
     not_boxes += fmt::format(" t:{} %d", name);
   }
-  for (const auto& [name, text] : block.sources) job.inputs[name + ".v"] = text;
-  if (block.is_submodule) {
+  std::string cells;
+  for (const auto& [name, text] : block.sources) {
+    job.inputs[name + ".v"] = text;
+    if (!name.ends_with("_clock_gate")) continue;
+    const ClockGate gate = clock_gate_of(tools.cells(), name, tools.library().source);
+    job.inputs[name + ".v"] = gate.verilog;
+    cells = fmt::format("read_liberty -lib {}\n", library_file);
+    not_boxes += " c:*.gate %d";
+  }
+  const bool is_timed = block.mapping == Mapping::timing;
+  const bool drives_inputs = block.is_submodule || is_timed;
+  if (drives_inputs) {
     // ABC buffers an input only if it knows what drives it.
     job.inputs["driver"] = fmt::format("set_driving_cell {}\n", inverter(tools).instances.begin()->first);
   }
@@ -98,10 +123,11 @@ Mapped map_block(const Tools& tools, const Block& block, int order) {
   job.script =
       fmt::format(mapping_script, fmt::arg("top", block.top), fmt::arg("library", library_file),
                   fmt::arg("black_boxes", block.black_boxes.empty() ? "" : "read_verilog -lib *.box\n"),
-                  fmt::arg("not_boxes", not_boxes),
+                  fmt::arg("not_boxes", not_boxes), fmt::arg("cells", cells),
+                  fmt::arg("map", is_timed ? for_timing : for_area),
                   fmt::arg("replace_stand_in", stand_in.empty() ? "" : "techmap -map stand_in\n"),
-                  fmt::arg("buffer_controls", block.is_submodule ? buffer_controls : ""),
-                  fmt::arg("drive_inputs", block.is_submodule ? "read_constr,driver;" : ""),
+                  fmt::arg("buffer_controls", block.is_submodule && !is_timed ? buffer_controls : ""),
+                  fmt::arg("drive_inputs", drives_inputs ? "read_constr,driver;" : ""),
                   fmt::arg("shuffle", order == 0 ? "" : fmt::format("strash;permute,-S,{};", order)));
   job.inputs["first.blif"] = job.inputs["second.blif"] = "";  // as they stay if there is no logic
   job.outputs = {"first.blif", "second.blif", "area",           "flip_flop_area",

@@ -1,4 +1,4 @@
-// The reference flow: Verilog to standard cells, with Yosys and ABC.
+// Verilog to standard cells, with Yosys and ABC.
 #pragma once
 
 #include <map>
@@ -7,6 +7,15 @@
 #include "synth/flow/tools.hpp"
 
 namespace mxhw::synth {
+
+enum class Mapping {
+  area,    // the reference flow, whose area leaves out the buffers of the netlist that is timed
+  timing,  // for area times delay, both of one netlist
+};
+
+std::string_view mapping_name(Mapping mapping);
+// Throws Error for any other word.
+Mapping parse_mapping(std::string_view name);
 
 // The Verilog of modules, by their names.
 using Modules = std::map<std::string, std::string>;
@@ -17,6 +26,7 @@ struct Block {
   Modules sources;
   Modules black_boxes = {};   // modules that it instantiates but does not include
   bool is_submodule = false;  // in the netlist to time, its inputs are buffered
+  Mapping mapping = Mapping::area;
 };
 
 struct Mapped {

@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <mxhw/error.hpp>
+
+#include "model/spec/unit_info.hpp"
 
 namespace mxhw::synth {
 namespace {
@@ -30,6 +33,29 @@ Value per_nanosecond(const Result& result, double Throughput::*amount) {
 Value work_for_area(const Result& result) {
   const Value gops = per_nanosecond(result, &Throughput::operations);
   return gops && result.figures.area > 0 ? *gops * 1e6 / result.figures.area : Value();
+}
+
+Cell three_digits(double number) {
+  return Cell::fixed(
+      number, number <= 0 ? 2 : std::clamp(2 - static_cast<int>(std::floor(std::log10(number))), 0, 9));
+}
+
+Value of_energy(const Result& result, double Energy::*figure) {
+  return result.energy ? *result.energy.*figure : Value();
+}
+
+Value energy_of_a_product(const Result& result) {
+  const bool multiplies = detail::unit_info(result.point.unit).kind == detail::UnitKind::product;
+  return multiplies && result.energy && result.energy->operations > 0
+             ? 2 * result.energy->pj / result.energy->operations
+             : Value();
+}
+
+// With what leaks in the shortest clock period.
+Value work_for_energy(const Result& result) {
+  if (!result.energy) return {};
+  const double pj = result.energy->pj + result.energy->leakage_mw * result.figures.path.delay_ns;
+  return pj > 0 ? 1000 * result.energy->operations / pj : Value();
 }
 
 Value of_quality(const Result& result, Value Quality::*figure) {
@@ -63,6 +89,12 @@ std::vector<Metric> make_metrics() {
       {"gops_per_mm2", "GOPS/mm2", work, higher, work_for_area, three_digits_or_more},
       {"gbytes_per_s", "GB/s", work, lower, [](R r) { return per_nanosecond(r, &Throughput::bytes); },
        three_digits_or_more},
+
+      {"energy_pj", "pJ/clock", energy, lower, [](R r) { return of_energy(r, &Energy::pj); }, three_digits},
+      {"energy_per_product_pj", "pJ/product", energy, lower, energy_of_a_product, three_digits},
+      {"gops_per_watt", "GOPS/W", power, higher, work_for_energy, three_digits_or_more},
+      {"leakage_mw", "Leakage, mW", power, lower, [](R r) { return of_energy(r, &Energy::leakage_mw); },
+       three_digits},
 
       {"bits_per_weight", "Bits/weight", quality, lower,
        [](R r) { return of_quality(r, &Quality::bits_per_weight); }, with_decimals<2>},

@@ -11,7 +11,7 @@
 namespace mxhw::synth {
 
 struct Metric {
-  enum class Group { cost, work, quality };
+  enum class Group { cost, work, energy, power, quality };
   enum class Better { lower, higher };
   using Value = std::optional<double>;
 

@@ -8,7 +8,7 @@
 namespace mxhw::synth {
 namespace {
 
-int operations_in_a_beat(Unit unit, const Config& tile) {
+int operations_on_a_block(Unit unit, const Config& tile) {
   switch (detail::unit_info(unit).kind) {
     case detail::UnitKind::product:
       return 2 * tile.block_size * tile.rows * tile.cols;
@@ -34,6 +34,13 @@ int payload_bits(const Point& point, bool inputs) {
 
 }  // namespace
 
+int operations_in_a_beat(const Point& point) {
+  const Config tile = detail::tile_config(point.unit, point.config);
+  const bool has_two_blocks =
+      point.accumulates() && tile.double_rate && tile.format == mxfp4 && tile.operand_b().format == mxfp4;
+  return operations_on_a_block(point.unit, tile) * (has_two_blocks ? 2 : 1);
+}
+
 Throughput throughput(const Point& point, int run_length) {
   const Config tile = detail::tile_config(point.unit, point.config);
   int blocks = detail::unit_info(point.unit).has_state ? (run_length - 1) / tile.block_size + 1 : 1;
@@ -43,7 +50,7 @@ Throughput throughput(const Point& point, int run_length) {
   const double results = detail::result_beats(point.unit, tile);
   const double clocks = detail::clocks_for_run(point.unit, tile, beats);
   return {.busy = beats / clocks,
-          .operations = operations_in_a_beat(point.unit, tile) / clocks * blocks * tile.interleave,
+          .operations = operations_on_a_block(point.unit, tile) / clocks * blocks * tile.interleave,
           .bytes = (static_cast<double>(beats) * payload_bits(point, true) +
                     results * payload_bits(point, false)) /
                    8 / clocks};

@@ -14,6 +14,9 @@ struct Throughput {
   double bytes = 0;       // of operands, scales and results
 };
 
+// In the first format of any list.
+int operations_in_a_beat(const Point& point);
+
 // Means over a run and its drain. A run too long for an exact accumulator is cut to its --max-blocks. Under
 // --double-rate the run is of MXFP4.
 Throughput throughput(const Point& point, int run_length);

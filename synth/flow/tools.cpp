@@ -32,6 +32,14 @@ Tools::Tools(Library library, std::chrono::seconds time_limit)
   support::require_version(support::least_opensta, sta_version_);
 }
 
+const gates::CellLibrary& Tools::cells() const {
+  std::call_once(has_cells_, [this] {
+    cells_ = std::make_unique<gates::CellLibrary>(library_.text, library_.source);
+    cells_->cells.erase(stand_in_name);
+  });
+  return *cells_;
+}
+
 std::string Tools::yosys(const Job& job, const Reader& read) const {
   return cached({"yosys", "-Q", "-s", "script"}, yosys_version_, job, read);
 }

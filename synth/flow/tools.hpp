@@ -4,10 +4,13 @@
 #include <chrono>
 #include <functional>
 #include <map>
+#include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "synth/flow/library.hpp"
+#include "synth/gates/cell_library.hpp"
 
 namespace mxhw::synth {
 
@@ -33,6 +36,8 @@ class Tools {
   Tools(Library library, std::chrono::seconds time_limit);
 
   const Library& library() const { return library_; }
+  // Read on first use, since the area flow needs none of it.
+  const gates::CellLibrary& cells() const;
   std::chrono::seconds time_limit() const { return time_limit_; }
   const std::string& yosys_version() const { return yosys_version_; }
   const std::string& sta_version() const { return sta_version_; }
@@ -54,6 +59,8 @@ class Tools {
   std::chrono::seconds time_limit_;
   std::string yosys_version_;
   std::string sta_version_;
+  mutable std::once_flag has_cells_;
+  mutable std::unique_ptr<gates::CellLibrary> cells_;
 };
 
 // The number after the last `label` in one of a job's outputs, or with no label its first. Throws ToolError

@@ -21,6 +21,7 @@ using support::shell_quote;
 
 constexpr int plain_plan = 1;
 constexpr int plan_with_workload = 2;
+constexpr int plan_with_timing_or_energy = 3;
 constexpr std::size_t most_array_tasks = 1000;  // Slurm's default MaxArraySize is 1001
 
 constexpr const char* point_script = R"(#!/bin/sh
@@ -42,6 +43,25 @@ done
 exit "$status"
 )";
 
+// With paths that hold from any folder.
+Json activity_to_json(const tb::Activity& activity) {
+  const auto anchored = [](const std::string& path) {
+    return path.empty() ? path : fs::absolute(path).string();
+  };
+  return {{"data", activity.is_checkpoint() ? anchored(activity.data) : activity.data},
+          {"activations", anchored(activity.activations)},
+          {"include", activity.selection.include},
+          {"exclude", activity.selection.exclude},
+          {"axis", activity.selection.axis ? Json(*activity.selection.axis) : Json()}};
+}
+
+tb::Activity activity_from_json(const Json& json) {
+  tb::Activity activity{
+      json.at("data"), json.at("activations"), {json.at("include"), json.at("exclude"), {}}};
+  if (!json.at("axis").is_null()) activity.selection.axis = json["axis"].get<int>();
+  return activity;
+}
+
 Json make_plan(const Flow& flow, const std::vector<Request>& requests, const Study& study,
                const std::optional<Workload>& workload) {
   Json plan = {{"version", workload ? plan_with_workload : plain_plan},
@@ -55,6 +75,8 @@ Json make_plan(const Flow& flow, const std::vector<Request>& requests, const Stu
                {"noise", study.reorderings},
                {"points", requests}};
   if (workload) plan.update({{"workload", *workload}, {"workload_hash", workload->hash()}});
+  if (study.activity || flow.mapping() != Mapping::area) plan["version"] = plan_with_timing_or_energy;
+  if (study.activity) plan["energy"] = activity_to_json(*study.activity);
   return plan;
 }
 
@@ -93,10 +115,11 @@ Batch::Batch(fs::path folder) : folder_(std::move(folder)) {
   plan_hash_ = fingerprint(text);
   try {
     const Json plan = Json::parse(text);
-    if (plan.at("version") > plan_with_workload) throw Error("it is of a newer version");
+    if (plan.at("version") > plan_with_timing_or_energy) throw Error("it is of a newer version");
     provenance_ = plan.at("tools");
     time_limit_ = std::chrono::seconds(plan.at("time_limit").get<int>());
     study_ = {plan.at("by_module"), plan.at("parts"), plan.at("fpga"), plan.at("noise")};
+    if (plan.contains("energy")) study_.activity = activity_from_json(plan["energy"]);
     plan.at("points").get_to(requests_);
     if (plan.contains("workload")) {
       workload_ = plan["workload"].get<Workload>();
@@ -145,7 +168,7 @@ std::string Batch::run_point(std::size_t number, const Study::Simulate& simulate
   const Request& request = requests_.at(number - 1);
   fmt::print(stderr, "Point {}: {}\n", number, request.point.arguments());
   try {
-    const Flow flow({folder_ / "cells.lib"}, time_limit_);
+    const Flow flow({folder_ / "cells.lib"}, time_limit_, provenance_.mapping);
     if (const Provenance here = Provenance::of(flow); here != provenance_) {
       throw Error(fmt::format("this node's tools are not the plan's: {}; {}", here.yosys, here.opensta));
     }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <mxhw/error.hpp>
 
 #include "synth/flow/presets.hpp"
 
@@ -30,10 +31,11 @@ Row peer_row(const PeerUnit& peer, Result& ours, bool same_library) {
   Row row = {{"Unit", peer.label}};
   add_figures(row, ours);
   if (ours.failed()) return row;
-  row.emplace_back("ABC's, ns", Cell::fixed(ours.figures.abc_delay_ns, 2));
+  const double abc_delay_ns = ours.figures.abc_delay_ns.value_or(0);
+  row.emplace_back("ABC's, ns", Cell::fixed(abc_delay_ns, 2));
   if (same_library) {
     const double area_ratio = ours.figures.area / peer.area;
-    const double delay_ratio = ours.figures.abc_delay_ns / peer.abc_delay_ns;
+    const double delay_ratio = abc_delay_ns / peer.abc_delay_ns;
     row.insert(row.end(), {{"Peer's area", peer.area},
                            {"Peer's ABC, ns", Cell::fixed(peer.abc_delay_ns, 2)},
                            {"Area ratio", Cell::fixed(area_ratio, 3)},
@@ -50,6 +52,8 @@ Row peer_row(const PeerUnit& peer, Result& ours, bool same_library) {
 }  // namespace
 
 Report peer_table(const Flow& flow, const Study& study, int jobs) {
+  if (flow.mapping() != Mapping::area)
+    throw Error("the peer's figures are of --mapping area, so --table peer takes no other");
   std::vector<Point> points;
   points.reserve(peer_units.size());
   for (const PeerUnit& peer : peer_units) {
@@ -71,7 +75,7 @@ Report pipeline_table(const Flow& flow, const Study& study, int jobs) {
       {"MXFP4 dot", {Unit::dot, {}}},
       {"Exact MAC, 4-bit scales", {Unit::mac, parse_config("--acc exact --scale-bits 4")}},
       {"FP32 MAC, E8M0", {Unit::mac, {}}}};
-  constexpr std::array depths{1, 2, 4, 8};
+  constexpr std::array depths{1, 2, 4, 6, 8, 16};
   std::vector<Point> points;
   for (const auto& design : designs) {
     for (const int stages : depths) points.emplace_back(design.second).config.stages = stages;

@@ -11,6 +11,8 @@ namespace mxhw::synth {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parts, multipliers, tree, scale_path, accumulator, conversion, control,
                                    registers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Energy, pj, switching_pj, operations, leakage_mw, glitch_percent, clocks,
+                                   data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpgaCounts, family, luts, flip_flops, dsps)
 
 namespace {
@@ -39,7 +41,9 @@ Json options_outside(const Json& configuration, const Config& config) {
 void add_figures(Json& json, const Result& result) {
   const Figures& figures = result.figures;
   for (const Metric& one : metrics()) {
-    if (one.group == Metric::Group::quality && !result.quality) continue;
+    const bool is_of_energy = one.group == Metric::Group::energy || one.group == Metric::Group::power;
+    if ((one.group == Metric::Group::quality && !result.quality) || (is_of_energy && !result.energy))
+      continue;
     const Metric::Value value = one.of(result);
     json[std::string(one.key)] = value && one.is_count ? Json(std::llround(*value)) : or_null(value);
   }
@@ -47,7 +51,10 @@ void add_figures(Json& json, const Result& result) {
   if (result.quality) json["arithmetic"] = arithmetic_of(result.point).value_or("");
   json["longest_path"] = {{"from", figures.path.from}, {"to", figures.path.to}};
   json["by_module"] = result.by_module;
-  if (!result.by_module) json["abc_delay_ns"] = figures.abc_delay_ns;
+  if (figures.abc_delay_ns) json["abc_delay_ns"] = *figures.abc_delay_ns;
+  if (result.netlist_vectors > 0) json["netlist_vectors"] = result.netlist_vectors;
+  if (result.energy) json["energy"] = Plain(*result.energy);
+  if (result.energy && result.energy->parts) json["energy_parts_pj"] = Plain(*result.energy->parts);
   if (result.vectors > 0) json["vectors"] = result.vectors;
   if (result.parts) json["parts"] = Plain(*result.parts);
   for (const auto& [key, spread] : result.noise) {
@@ -62,8 +69,10 @@ void read_figures(const Json& json, Result& result) {
       .area = json.at("area"),
       .gate_equivalents = json.at("gate_equivalents"),
       .flip_flops = json.at("flip_flops"),
-      .abc_delay_ns = json.value("abc_delay_ns", 0.0),
       .path = {json.at("delay_ns"), json.at("longest_path").at("from"), json.at("longest_path").at("to")}};
+  if (json.contains("abc_delay_ns")) result.figures.abc_delay_ns = json["abc_delay_ns"].get<double>();
+  if (json.contains("energy")) result.energy = Plain(json["energy"]).get<Energy>();
+  result.netlist_vectors = json.value("netlist_vectors", std::uint64_t{0});
   result.by_module = json.at("by_module");
   result.vectors = json.value("vectors", std::uint64_t{0});
   if (json.contains("parts")) result.parts = Plain(json["parts"]).get<Parts>();
@@ -79,11 +88,15 @@ void read_figures(const Json& json, Result& result) {
 }  // namespace
 
 void to_json(Json& json, const Provenance& provenance) {
-  json = {{"library", provenance.library}, {"yosys", provenance.yosys}, {"opensta", provenance.opensta}};
+  json = {{"library", provenance.library},
+          {"yosys", provenance.yosys},
+          {"opensta", provenance.opensta},
+          {"mapping", mapping_name(provenance.mapping)}};
 }
 
 void from_json(const Json& json, Provenance& provenance) {
-  provenance = {json.at("library"), json.at("yosys"), json.at("opensta")};
+  provenance = {json.at("library"), json.at("yosys"), json.at("opensta"),
+                parse_mapping(json.value("mapping", "area"))};
 }
 
 void to_json(Json& json, const Request& request) {

@@ -15,16 +15,18 @@ namespace {
 
 namespace html = support::html;
 
-enum class Needs { nothing, workload, weights, activations };
+enum class Needs { nothing, workload, energy, workload_and_energy, weights, activations };
 
 struct Figure {
   const char* file;
   Needs needs;
   std::string (*draw)(const Plots&, const Criteria&);
 
-  bool is_drawn(const Analysis& analysis, bool has_workload) const {
-    if (needs == Needs::nothing) return true;
-    return needs == Needs::workload ? has_workload : analysis.covers(needs == Needs::activations);
+  bool is_drawn(const Analysis& analysis, Measured measured) const {
+    if (needs == Needs::weights || needs == Needs::activations)
+      return analysis.covers(needs == Needs::activations);
+    return (measured.quality || needs == Needs::nothing || needs == Needs::energy) &&
+           (measured.energy || needs == Needs::nothing || needs == Needs::workload);
   }
 };
 
@@ -33,6 +35,8 @@ const std::vector<Figure>& page_figures() {
   using C = const Criteria&;
   static const std::vector<Figure> all = {
       {"quality.svg", Needs::workload, [](P p, C c) { return p.loss_by_work(c.loss_percent); }},
+      {"quality-energy.svg", Needs::workload_and_energy, [](P p, C) { return p.loss_by_energy(); }},
+      {"energy.svg", Needs::energy, [](P p, C) { return p.energy_by_work(); }},
       {"work.svg", Needs::nothing, [](P p, C) { return p.work(); }},
       {"area-scale-bits.svg", Needs::nothing, [](P p, C) { return p.area_by_scale_bits(); }},
       {"area-delay.svg", Needs::nothing, [](P p, C) { return p.area_by_delay(); }},
@@ -101,8 +105,10 @@ std::map<std::string, std::string> sweep_page(const Report& report, const Criter
   std::map<std::string, std::string> files;
   std::vector<std::string> drawings;
   const Plots plots(report);
+  const bool has_energy =
+      std::ranges::any_of(report.results, [](const Result& one) { return one.energy.has_value(); });
   for (const Figure& figure : page_figures()) {
-    if (!figure.is_drawn(criteria.analysis, report.workload.has_value())) continue;
+    if (!figure.is_drawn(criteria.analysis, {report.workload.has_value(), has_energy})) continue;
     drawings.push_back(files[figure.file] = figure.draw(plots, criteria));
   }
 
@@ -124,10 +130,10 @@ std::vector<std::string> all_plot_names() {
   return names;
 }
 
-std::vector<std::string> plot_names(const Analysis& analysis, bool has_workload) {
+std::vector<std::string> plot_names(const Analysis& analysis, Measured measured) {
   std::vector<std::string> names;
   for (const Figure& figure : page_figures()) {
-    if (figure.is_drawn(analysis, has_workload)) names.emplace_back(figure.file);
+    if (figure.is_drawn(analysis, measured)) names.emplace_back(figure.file);
   }
   return names;
 }

@@ -16,6 +16,12 @@ struct Criteria {
   double loss_percent = 0;  // used if the report has a workload
 };
 
+// What a sweep found out besides area and delay.
+struct Measured {
+  bool quality = false;
+  bool energy = false;
+};
+
 // Marks the chosen points, and adds the advice to the notes of a tabulated report.
 void add_advice(Report& report, const Criteria& criteria);
 
@@ -24,6 +30,6 @@ std::map<std::string, std::string> sweep_page(const Report& report, const Criter
 
 // The plots that a page may have, and those that this one will.
 std::vector<std::string> all_plot_names();
-std::vector<std::string> plot_names(const Analysis& analysis, bool has_workload);
+std::vector<std::string> plot_names(const Analysis& analysis, Measured measured);
 
 }  // namespace mxhw::synth

@@ -69,6 +69,29 @@ std::string Plots::loss_by_work(double limit_percent) const {
       .svg();
 }
 
+std::string Plots::scatter(support::Plot plot, std::string_view x, std::string_view y) const {
+  const Place place = by_metrics(x, y);
+  plot.series = series(place, Style::scatter);
+  plot.series.push_back(front_line(pareto_front(results_, metric(x), metric(y)), place));
+  return plot.svg();
+}
+
+std::string Plots::loss_by_energy() const {
+  return scatter({"Loss against energy",
+                  {.label = "pJ a product", .from_zero = true},
+                  {"Rise in perplexity over FP32, %"}},
+                 "energy_per_product_pj", "loss_percent");
+}
+
+std::string Plots::energy_by_work() const {
+  const bool has_products = std::ranges::any_of(
+      results_, [](const Result& one) { return metric("energy_per_product_pj").of(one).has_value(); });
+  return scatter({"Energy against work for the area",
+                  {.label = work_label_ + " (higher is better)", .from_zero = true},
+                  {.label = has_products ? "pJ a product" : "pJ a clock", .from_zero = true}},
+                 "gops_per_mm2", has_products ? "energy_per_product_pj" : "energy_pj");
+}
+
 std::string Plots::work() const {
   support::BarPlot plot{"Work for the area", work_label_, {""}};
   for (const Result& result : results_) {
@@ -91,11 +114,7 @@ std::string Plots::area_by_scale_bits() const {
 }
 
 std::string Plots::area_by_delay() const {
-  const Place place = by_metrics("delay_ns", "area");
-  support::Plot plot{
-      "Area against delay", {"Longest path, ns"}, {area_label_}, series(place, Style::scatter)};
-  plot.series.push_back(front_line(pareto_front(results_), place));
-  return plot.svg();
+  return scatter({"Area against delay", {"Longest path, ns"}, {area_label_}}, "delay_ns", "area");
 }
 
 // Where the analysis measured no errors, it still tells how many tensors each width truncates.
@@ -131,7 +150,7 @@ std::string Plots::parts() const {
 
 std::string Plots::tooltip(const Result& result) const {
   std::string text = fmt::format("Point {} ({})", &result - results_.data() + 1, name(result));
-  for (const char* key : {"area", "delay_ns", "gops_per_mm2", "loss_percent"}) {
+  for (const char* key : {"area", "delay_ns", "gops_per_mm2", "energy_per_product_pj", "loss_percent"}) {
     const Metric& shown = metric(key);
     if (const auto value = shown.of(result))
       text += fmt::format("; {}: {}", shown.heading, shown.cell(*value).shown);

@@ -17,6 +17,8 @@ class Plots {
   explicit Plots(const Report& report);
 
   std::string loss_by_work(double limit_percent) const;
+  std::string loss_by_energy() const;
+  std::string energy_by_work() const;
   std::string work() const;
   std::string area_by_scale_bits() const;
   std::string area_by_delay() const;
@@ -31,6 +33,8 @@ class Plots {
   const std::string& name(const Result& result) const { return names_[&result - results_.data()]; }
   std::string tooltip(const Result& result) const;
   std::vector<support::Series> series(const Place& place, support::Style style) const;
+
+  std::string scatter(support::Plot plot, std::string_view x, std::string_view y) const;
 
   const Report& report_;
   const std::vector<Result>& results_;

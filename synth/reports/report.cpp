@@ -44,16 +44,42 @@ Cell excess(const Spread& spread) {
 
 Cell area_cell(double area) { return metric("area").cell(area); }
 
+void add_energy_details(Row& row, const Energy& energy) {
+  row.emplace_back("Glitches", fmt::format("{:.0f}% of the nets' changes", energy.glitch_percent));
+  for (const auto& [name, pj] : named_parts(energy.parts.value_or(Parts{}))) {
+    if (pj > 0) row.emplace_back(fmt::format("pJ in {}", name), metric("energy_pj").cell(pj));
+  }
+}
+
+std::string energy_sentence(const Energy& energy) {
+  return fmt::format(
+      "Energy is simulated with the cells' delays, on the data '{}'. It leaves out the clock tree and the "
+      "wires into the unit.",
+      support::printable(energy.data));
+}
+
+std::vector<std::string> closing_lines(const Report& report) {
+  std::vector<std::string> lines;
+  if (!report.legend.empty()) lines.push_back(report.legend);
+  const auto measured =
+      std::ranges::find_if(report.results, [](const Result& result) { return result.energy.has_value(); });
+  if (measured != report.results.end()) lines.push_back(energy_sentence(*measured->energy));
+  lines.push_back(report.provenance.sentence());
+  return lines;
+}
+
 }  // namespace
 
 Provenance Provenance::of(const Flow& flow) {
-  return {flow.tools().library().name, flow.tools().yosys_version(), flow.tools().sta_version()};
+  return {flow.tools().library().name, flow.tools().yosys_version(), flow.tools().sta_version(),
+          flow.mapping()};
 }
 
 std::string Provenance::sentence() const {
-  return fmt::format("Library {}{}, in its own unit of area; {}; {}.", library,
+  return fmt::format("Library {}{}, in its own unit of area; {}; {}.{}", library,
                      library == generic_library ? " (mxhw's own generic cells, of no real process)" : "",
-                     yosys, opensta);
+                     yosys, opensta,
+                     mapping == Mapping::timing ? " Mapped for timing, with every buffer counted." : "");
 }
 
 bool Report::any_failed() const {
@@ -65,15 +91,15 @@ support::Table Report::table() const { return table_of(rows); }
 std::string Report::terminal() const {
   std::string text = table().terminal() + '\n';
   for (const std::string& note : notes) text += support::printable(note) + '\n';
-  if (!legend.empty()) text += legend + '\n';
-  return text + provenance.sentence() + '\n';
+  for (const std::string& line : closing_lines(*this)) text += line + '\n';
+  return text;
 }
 
 std::string Report::markdown() const {
   std::string text = table().markdown() + '\n';
   for (const std::string& note : notes) text += fmt::format("- {}\n", support::printable(note));
-  if (!legend.empty()) text += fmt::format("- {}\n", legend);
-  return text + fmt::format("- {}\n", provenance.sentence());
+  for (const std::string& line : closing_lines(*this)) text += fmt::format("- {}\n", line);
+  return text;
 }
 
 std::string Report::csv() const {
@@ -88,6 +114,8 @@ std::string Report::csv() const {
                                    {"Library", provenance.library},
                                    {"Yosys", provenance.yosys},
                                    {"OpenSTA", provenance.opensta}});
+    if (provenance.mapping != Mapping::area)
+      full[i].emplace_back("Mapping", std::string(mapping_name(provenance.mapping)));
   }
   return table_of(full).csv();
 }
@@ -98,6 +126,7 @@ void add_figures(Row& row, const Result& result) {
     return;
   }
   add_metrics(row, result, Metric::Group::cost);
+  add_metrics(row, result, Metric::Group::energy);
 }
 
 void add_metrics(Row& row, const Result& result, Metric::Group group) {
@@ -137,8 +166,13 @@ std::string describe(const Result& result, const Provenance& provenance) {
   if (!figures.path.from.empty()) {
     row.emplace_back("Longest path", fmt::format("{} to {}", figures.path.from, figures.path.to));
   }
-  if (!result.by_module) row.emplace_back("ABC's delay, ns", Cell::fixed(figures.abc_delay_ns, 2));
+  if (figures.abc_delay_ns) row.emplace_back("ABC's delay, ns", Cell::fixed(*figures.abc_delay_ns, 2));
+  if (result.netlist_vectors > 0)
+    row.emplace_back("Netlist",
+                     fmt::format("equals the model on {} beats", support::grouped(result.netlist_vectors)));
   add_metrics(row, result, Metric::Group::work);
+  add_metrics(row, result, Metric::Group::power);
+  if (result.energy) add_energy_details(row, *result.energy);
   add_extras(row, result);
   if (result.parts) {
     for (const auto& [name, area] : named_parts(*result.parts)) {
@@ -147,7 +181,8 @@ std::string describe(const Result& result, const Provenance& provenance) {
   }
   std::string text = fmt::format("{}{}\n", result.point.arguments(), result.by_module ? ", by module" : "");
   for (const auto& [heading, cell] : row) text += fmt::format("  {:<21}{}\n", heading, cell.shown);
-  return fmt::format("{}{}\n{}\n", text, work_sentence(result), provenance.sentence());
+  return fmt::format("{}{}{}\n{}\n", text, work_sentence(result),
+                     result.energy ? "\n" + energy_sentence(*result.energy) : "", provenance.sentence());
 }
 
 std::vector<std::pair<std::string, double>> named_parts(const Parts& parts) {

@@ -16,6 +16,7 @@ struct Provenance {
   std::string library;
   std::string yosys;
   std::string opensta;
+  Mapping mapping = Mapping::area;
 
   static Provenance of(const Flow& flow);
   std::string sentence() const;
@@ -42,7 +43,7 @@ struct Report {
   std::string json() const;
 };
 
-// The cells of a result's area, gate equivalents, flip-flops and delay; or of its failure.
+// The cells of a result's area, gate equivalents, flip-flops, delay and any energy; or of its failure.
 void add_figures(Row& row, const Result& result);
 
 // The cells of the metrics of one group that it has.

@@ -108,6 +108,7 @@ void tabulate_sweep(Report& report) {
     row.emplace_back("Pareto", on_front ? "yes" : "");
     row.emplace_back("Vectors", result.vectors);
     add_metrics(row, result, Metric::Group::work);
+    add_metrics(row, result, Metric::Group::power);
     add_metrics(row, result, Metric::Group::quality);
     add_extras(row, result);
     if (!result.noise.empty()) add_equals(row, result, report.results);

@@ -36,6 +36,8 @@ CHANGES = [
     "--reset sync-high",
     "--double-buffer",
     "--double-rate",
+    "--clock-gating",
+    "--zero-gating",
 ]
 
 

@@ -54,29 +54,38 @@ TEST_CASE("The longest path may start at an input or a register, and end at a re
 }
 
 TEST_CASE("The search for a clock finds the fewest stages") {
-  const auto path_at = [](int stages) { return LongestPath{0.5 + 24.0 / stages, "input a", "output y"}; };
+  const auto delay_at = [](int stages) { return 0.5 + 24.0 / stages; };
+  const auto path_at = [&](int stages) { return LongestPath{delay_at(stages), "input a", "output y"}; };
   for (int stages = 1; stages <= 40; ++stages) {
-    CHECK(fewest_stages(1000 / (path_at(stages).delay_ns + 0.001), path_at) == stages);
+    CHECK(fewest_stages(1000 / (delay_at(stages) + 0.001), path_at, delay_at) == stages);
   }
-  CHECK_THROWS_WITH(fewest_stages(5000, path_at), Contains("tried up to 64"));
+  CHECK_THROWS_WITH(fewest_stages(5000, path_at, delay_at), Contains("tried up to 64"));
 }
 
-TEST_CASE("The search looks past a near miss, where more stages are a little slower") {
+TEST_CASE("The search looks past a miss, where more stages are slower") {
   const auto search = [](const std::vector<double>& delays) {
-    return fewest_stages(100, [&](int stages) { return LongestPath{delays.at(stages - 1), "", ""}; });
+    return fewest_stages(
+        100,
+        [&](int stages) {
+          return LongestPath{delays.at(std::min<std::size_t>(stages, delays.size()) - 1), "", ""};
+        },
+        [](int stages) { return std::max(30.0 / stages, 5.0); });
   };
   CHECK(search({30, 16, 9.9, 10.2, 9, 9, 9, 9}) == 3);
   CHECK(search({30, 16, 12, 10.4, 10.1, 9.9, 10.1, 10.2}) == 6);
+  CHECK(search({30, 16, 14, 12.6, 12.9, 9.9, 13, 13.1}) == 6);
+  CHECK(search({30, 16, 14, 13, 12, 11, 11, 10.5, 10.6, 10.4, 9.9, 10.3}) == 11);
 }
 
 TEST_CASE("The search gives up early on a loop, and names it") {
   int trials = 0;
+  const auto delay_at = [](int stages) { return std::max(10.0, 20.0 / stages); };
   const auto path_at = [&](int stages) {
     ++trials;
-    return LongestPath{std::max(10.0, 20.0 / stages), "register sum[0]", "register sum[9]"};
+    return LongestPath{delay_at(stages), "register sum[0]", "register sum[9]"};
   };
   CHECK_THROWS_WITH(
-      fewest_stages(200, path_at),
+      fewest_stages(200, path_at, delay_at),
       Contains("from register sum[0] to register sum[9] takes 10.00 ns (100 MHz) at --stages 2"));
-  CHECK(trials == 3);
+  CHECK(trials == 2);
 }

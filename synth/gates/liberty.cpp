@@ -1,4 +1,4 @@
-#include "synth/flow/liberty.hpp"
+#include "synth/gates/liberty.hpp"
 
 #include <fmt/format.h>
 

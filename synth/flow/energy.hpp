@@ -1,0 +1,25 @@
+// What a design spends in a clock at work, from a simulation of its netlist.
+#pragma once
+
+#include "synth/flow/flow.hpp"
+#include "tb/activity.hpp"
+
+namespace mxhw::synth {
+
+// Means over the clocks simulated.
+struct Energy {
+  double pj = 0;            // dynamic, with glitches
+  double switching_pj = 0;  // the part that charges nets; the rest is inside the cells
+  double operations = 0;    // as Throughput counts them
+  double leakage_mw = 0;
+  double glitch_percent = 0;  // of the nets' changes
+  int clocks = 0;
+  std::string data = {};
+  std::optional<Parts> parts = {};
+};
+
+// `netlist` is the point's. The split into parts takes a second netlist, mapped module by module.
+Energy measure_energy(const Flow& flow, const Point& point, const gates::Netlist& netlist,
+                      const tb::Activity& activity, int run_length, bool splits);
+
+}  // namespace mxhw::synth

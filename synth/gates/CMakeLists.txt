@@ -1,0 +1,1 @@
+mxhw_component(mxhw_gates mxhw_spec)

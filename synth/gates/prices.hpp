@@ -1,0 +1,47 @@
+// What a little more delay, slew or load costs at each place in a netlist, in parts of its area times its
+// period. They are Lagrange multipliers: a path that stays late gets dearer from one round to the next.
+#pragma once
+
+#include "synth/gates/signals.hpp"
+
+namespace mxhw::synth::gates {
+
+// Of a net, or of what one pin takes from it.
+struct Demand {
+  ByEdge<float> of_delay{};
+  ByEdge<float> of_slew{};
+  float slack = 1e30F;
+
+  void operator+=(const Demand& other);
+};
+
+struct NetPrices {
+  Demand demand{};
+  ByEdge<float> of_load{};
+  float resistance = 0;  // its arrival's slope with its load
+};
+
+// What a gate's prices remember, for each input. It follows the gate through every change.
+struct PinMemory {
+  ByEdge<ByEdge<float>> lag{};  // behind the latest of the gate's arcs, by the edges in and out
+  ByEdge<float> end_lag{};      // behind the period, where a path ends here
+};
+
+struct Memory {
+  std::vector<std::vector<PinMemory>> gates;
+  std::vector<ByEdge<float>> output_bits;
+};
+
+struct Prices {
+  // `sharpness` is how many factors of e a price falls for a lag of the whole period.
+  Prices(const Netlist& netlist, const Signals& signals, const Cell& input_driver, float sharpness,
+         Memory& memory);
+
+  float period = 0;
+  double area = 0;
+  std::vector<NetPrices> nets;
+  std::vector<std::vector<Demand>> pins;                    // by gate and input
+  std::vector<std::vector<ByEdge<ByEdge<float>>>> of_arcs;  // the same, and by the edges in and out
+};
+
+}  // namespace mxhw::synth::gates
