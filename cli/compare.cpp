@@ -75,9 +75,15 @@ std::vector<synth::Point> read_points(const Arguments& arguments) {
   return points;
 }
 
+synth::Study study_of(const Arguments& arguments) {
+  synth::Study study = read_study(arguments);
+  if (arguments.has("mapping")) study.mapping = detail::configure({{"mapping", arguments.text("mapping")}}).mapping;
+  return study;
+}
+
 synth::Report scale_report(const Arguments& arguments) {
   const std::vector<synth::Point> points = read_points(arguments);
-  const synth::Study study = read_study(arguments);
+  const synth::Study study = study_of(arguments);
   const int jobs = read_jobs(arguments);
   const synth::Flow flow = read_flow(arguments);
   return synth::scale_table(synth::Provenance::of(flow), synth::evaluate_all(flow, points, study, jobs));
@@ -92,12 +98,12 @@ synth::Report fixed_report(const Arguments& arguments, const std::string& name) 
   if (!tables.contains(name)) {
     throw Error(fmt::format("--table takes scales, {}, not '{}'", fixed_tables, name));
   }
-  if (!arguments.config_text().empty() || arguments.has("UNIT") || arguments.has("list") ||
+  if (arguments.config_text().size() > (arguments.has("mapping") ? 1 : 0) || arguments.has("UNIT") || arguments.has("list") ||
       arguments.has("by-module")) {
     throw Error(
         fmt::format("--table {} has fixed designs and a fixed method: use mxhw sweep for others", name));
   }
-  return tables.at(name)(read_flow(arguments), read_study(arguments), read_jobs(arguments));
+  return tables.at(name)(read_flow(arguments), study_of(arguments), read_jobs(arguments));
 }
 
 int run(const Arguments& arguments) {
@@ -138,7 +144,7 @@ void declare(Command& command) {
       .is_configuration = true;
   command.config_options({"format-b", "scale-mantissa-b", "block-size", "scale-nan", "scale-rule", "rounding",
                           "overflow", "anchor", "in-type", "out-type", "max-blocks", "stages", "rows", "cols",
-                          "ports"});
+                          "ports", "clock-gating", "zero-gating", "mapping"});
 }
 
 const Registration registration(declare);

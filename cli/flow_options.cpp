@@ -50,14 +50,12 @@ tb::Activity read_activity(const Arguments& arguments) {
 void add_flow_options(Command& command) {
   command.option("liberty", "FILE", "The cell library, plain or gzipped, if not osu018 or the generic one");
   command.option("add-liberty", "FILE", "A further file of the same library; may be repeated");
-  command.option("mapping", "NAME", "Map for area, or for timing with every buffer counted", "area");
   command.option("time-limit", "SECONDS", "Stop any one run of Yosys or OpenSTA that takes longer", "3600");
 }
 
 synth::Flow read_flow(const Arguments& arguments) {
   const std::chrono::seconds time_limit(arguments.integer("time-limit", 1, 10'000'000));
-  return synth::Flow(read_liberty_files(arguments), time_limit,
-                     synth::parse_mapping(arguments.text("mapping")));
+  return synth::Flow(read_liberty_files(arguments), time_limit);
 }
 
 void add_study_options(Command& command) {

@@ -11,7 +11,7 @@
 
 namespace mxhw::cli {
 
-// --liberty, --add-liberty, --mapping and --time-limit.
+// --liberty, --add-liberty and --time-limit.
 void add_flow_options(Command& command);
 synth::Flow read_flow(const Arguments& arguments);
 

@@ -79,7 +79,7 @@ synth::Batch read_batch(const Arguments& arguments, const std::string& option) {
   const std::string reason = fmt::format("--{} takes the sweep from its folder", option);
   refuse(arguments,
          {"UNIT", "file", "liberty", "add-liberty", "time-limit", "noise", "fpga", "by-module", "emit",
-          "model", "text", "tokens", "context", "mapping", "energy"},
+          "model", "text", "tokens", "context", "energy"},
          reason);
   refuse(arguments, typed_axes(arguments), reason);
   return synth::Batch(arguments.text(option));

@@ -62,6 +62,7 @@ void draw_interface(Config& config, Random& random) {
   config.double_buffer = random.one_in(2);
   config.clock_gating = random.one_in(3);
   config.zero_gating = random.one_in(3);
+  config.mapping = random.pick({Mapping::area, Mapping::timing});
   if (random.one_in(2)) return;
   config.more_formats = draw_list(config.format, random);
   if (config.format_b) config.more_formats_b = draw_list(*config.format_b, random);

@@ -177,7 +177,8 @@ std::vector<Option> make_table() {
       feature(choice("clock-gating", &Config::clock_gating, {"false", "true"},
                      "Stop the clock and the data wherever a stage has no beat", units())),
       feature(choice("zero-gating", &Config::zero_gating, {"false", "true"},
-                     "Keep the sign of a zero product from toggling the adder tree", multiplying)),
+                     "Keep zero and small products from toggling the adder tree", multiplying)),
+      feature(choice("mapping", &Config::mapping, {"area", "timing"}, "What synthesis seeks, and so the adders and the cuts", units())),
   };
 }
 

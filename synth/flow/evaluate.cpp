@@ -42,7 +42,7 @@ Noise measure_noise(const Flow& flow, const gen::Design& design, Result trial, i
 void examine_netlist(Result& result, const Flow& flow, const Study& study) {
   const Point& point = result.point;
   std::optional<gates::Netlist> netlist;
-  if (study.keeps_netlist || study.activity || flow.mapping() == Mapping::timing) {
+  if (study.keeps_netlist || study.activity || point.config.mapping == Mapping::timing) {
     netlist = flow.gates(result.figures);
     result.netlist_vectors = std::stoull(support::remembered(
         "checked", {version(), flow.tools().library().hash, point.arguments(), result.figures.netlist}, [&] {
@@ -119,7 +119,7 @@ std::vector<Result> evaluate_all(const Flow& flow, const std::vector<Point>& poi
                                  int jobs) {
   std::vector<Request> requests;
   requests.reserve(points.size());
-  for (const Point& point : points) requests.push_back({point});
+  for (const Point& point : points) requests.emplace_back(Request{point}).point.config.mapping = study.mapping;
   return evaluate_all(flow, requests, study, jobs);
 }
 

@@ -35,6 +35,7 @@ struct Study {
   std::optional<tb::Activity> activity = {};  // to measure energy on
   bool splits_energy = false;
   bool keeps_netlist = false;
+  Mapping mapping = Mapping::area;  // of points that come as no Request
 };
 
 struct Spread {

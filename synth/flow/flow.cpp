@@ -76,12 +76,11 @@ Parts Parts::fitted(double total, double all_registers) const {
           all_registers};
 }
 
-Flow::Flow(const std::vector<std::filesystem::path>& liberty, std::chrono::seconds time_limit,
-           Mapping mapping)
-    : tools_(load_library(liberty), time_limit), mapping_(mapping), nand_area_(nand_area(tools_)) {}
+Flow::Flow(const std::vector<std::filesystem::path>& liberty, std::chrono::seconds time_limit)
+    : tools_(load_library(liberty), time_limit), nand_area_(nand_area(tools_)) {}
 
-Figures Flow::finish(Figures figures) const {
-  if (mapping_ == Mapping::timing) {
+Figures Flow::finish(Figures figures, Mapping mapping) const {
+  if (mapping == Mapping::timing) {
     const auto refined = [&] {
       const gates::Netlist netlist = gates::refine(gates(figures), cells());
       double flip_flop_area = 0;
@@ -103,26 +102,26 @@ Figures Flow::finish(Figures figures) const {
 
 Figures Flow::measure(const gen::Design& design, int order) const {
   require_flip_flop(tools_.library(), design.config);
-  const Mapped mapped = map_block(tools_, whole_design(design, mapping_), order);
+  const Mapped mapped = map_block(tools_, whole_design(design), order);
   return finish({.area = mapped.area,
                  .flip_flops = mapped.flip_flops,
                  .flip_flop_area = mapped.flip_flop_area,
                  .abc_delay_ns = mapped.abc_delay_ns,
                  .top = design.name,
-                 .netlist = mapped.buffered_netlist});
+                 .netlist = mapped.buffered_netlist}, design.config.mapping);
 }
 
 Figures Flow::measure_by_module(const Point& point) const {
   require_flip_flop(tools_.library(), point.config);
   const gen::Design design = under_common_name(point);
   Figures figures{.top = design.name, .netlist = control_buffer(tools_)};
-  for (const MappedBlock& block : map_by_module(tools_, design, Cut::below_top, mapping_)) {
+  for (const MappedBlock& block : map_by_module(tools_, design, Cut::below_top)) {
     figures.area += block.copies * block.mapped.area;
     figures.flip_flops += block.copies * block.mapped.flip_flops;
     figures.flip_flop_area += block.copies * block.mapped.flip_flop_area;
     figures.netlist += block.mapped.buffered_netlist;
   }
-  return finish(std::move(figures));
+  return finish(std::move(figures), design.config.mapping);
 }
 
 Parts Flow::parts(const Point& point, const Figures& whole) const {
@@ -148,7 +147,7 @@ gates::Netlist Flow::gates_by_part(const Point& point) const {
 }
 
 std::string Flow::netlist(const gen::Design& design) const {
-  return mapping_ == Mapping::timing ? measure(design).netlist
+  return design.config.mapping == Mapping::timing ? measure(design).netlist
                                      : map_block(tools_, whole_design(design)).netlist;
 }
 

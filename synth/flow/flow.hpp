@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "gen/generate.hpp"
-#include "synth/flow/mapping.hpp"
 #include "synth/flow/point.hpp"
 #include "synth/flow/timing.hpp"
 #include "synth/gates/netlist.hpp"
@@ -46,13 +45,12 @@ class Flow {
  public:
   // No files mean the default library. Throws Error for a missing tool or an unusable library.
   explicit Flow(const std::vector<std::filesystem::path>& liberty = {},
-                std::chrono::seconds time_limit = std::chrono::hours(1), Mapping mapping = Mapping::area);
+                std::chrono::seconds time_limit = std::chrono::hours(1));
 
   const Tools& tools() const { return tools_; }
   const gates::CellLibrary& cells() const { return tools_.cells(); }
-  Mapping mapping() const { return mapping_; }
 
-  // The flat design. An order other than 0 gives an equivalent reordering of the design.
+  // The flat design, in its own mapping. An order other than 0 gives an equivalent reordering of the design.
   Figures measure(const gen::Design& design, int order = 0) const;
 
   // Maps each module that the top instantiates once, and times them all together. Far quicker for a large
@@ -73,10 +71,9 @@ class Flow {
 
  private:
   // From the netlist's Verilog, and for the area mapping its areas.
-  Figures finish(Figures figures) const;
+  Figures finish(Figures figures, Mapping mapping) const;
 
   Tools tools_;
-  Mapping mapping_;
   double nand_area_;
 };
 

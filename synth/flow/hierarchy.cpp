@@ -24,14 +24,13 @@ Block block_of(const gen::Design& design, const gen::Netlist& netlist, bool is_f
 
 }  // namespace
 
-Block whole_design(const gen::Design& design, Mapping mapping) {
-  Block block{.top = design.name, .sources = {}, .mapping = mapping};
+Block whole_design(const gen::Design& design) {
+  Block block{.top = design.name, .sources = {}, .mapping = design.config.mapping};
   for (const gen::Source& source : design.sources) block.sources[source.name] = source.text;
   return block;
 }
 
-std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut,
-                                       Mapping mapping) {
+std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut) {
   std::map<std::string, int> copies = {{design.name, 1}};
   std::vector<MappedBlock> blocks;
   // Backwards, every module comes after all that instantiate it.
@@ -41,7 +40,7 @@ std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& de
     const bool is_flattened = cut == Cut::below_top && netlist->name != design.name;
     Block block = block_of(design, *netlist, is_flattened);
     block.is_submodule = is_flattened;
-    block.mapping = mapping;
+    block.mapping = cut == Cut::below_top ? design.config.mapping : Mapping::area;
     blocks.push_back({netlist->name, netlist->part, count, map_block(tools, block)});
     for (const auto& [type, instances] : blocks.back().mapped.instances) copies[type] += count * instances;
   }

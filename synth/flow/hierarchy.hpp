@@ -8,7 +8,7 @@
 
 namespace mxhw::synth {
 
-Block whole_design(const gen::Design& design, Mapping mapping = Mapping::area);
+Block whole_design(const gen::Design& design);
 
 struct MappedBlock {
   std::string name;
@@ -19,7 +19,7 @@ struct MappedBlock {
 
 enum class Cut {
   below_top,  // the top module, and each module that it instantiates, flattened
-  every_module,
+  every_module,  // always for area
 };
 
 // The top's block comes first.

@@ -81,15 +81,6 @@ Mapped inverter(const Tools& tools) {
 
 }  // namespace
 
-std::string_view mapping_name(Mapping mapping) { return mapping == Mapping::area ? "area" : "timing"; }
-
-Mapping parse_mapping(std::string_view name) {
-  for (const Mapping mapping : {Mapping::area, Mapping::timing}) {
-    if (mapping_name(mapping) == name) return mapping;
-  }
-  throw Error(fmt::format("--mapping takes area or timing, not '{}'", name));
-}
-
 std::string control_buffer(const Tools& tools) {
   return inverter(tools).buffered_netlist +
          "module control_buffer(a, y);\n  input a;\n  output y;\n  wire n;\n"

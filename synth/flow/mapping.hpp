@@ -2,20 +2,12 @@
 #pragma once
 
 #include <map>
+#include <mxhw/config.hpp>
 #include <string>
 
 #include "synth/flow/tools.hpp"
 
 namespace mxhw::synth {
-
-enum class Mapping {
-  area,    // the reference flow, whose area leaves out the buffers of the netlist that is timed
-  timing,  // for area times delay, both of one netlist
-};
-
-std::string_view mapping_name(Mapping mapping);
-// Throws Error for any other word.
-Mapping parse_mapping(std::string_view name);
 
 // The Verilog of modules, by their names.
 using Modules = std::map<std::string, std::string>;

@@ -21,7 +21,7 @@ using support::shell_quote;
 
 constexpr int plain_plan = 1;
 constexpr int plan_with_workload = 2;
-constexpr int plan_with_timing_or_energy = 3;
+constexpr int plan_with_energy = 3;
 constexpr std::size_t most_array_tasks = 1000;  // Slurm's default MaxArraySize is 1001
 
 constexpr const char* point_script = R"(#!/bin/sh
@@ -75,7 +75,7 @@ Json make_plan(const Flow& flow, const std::vector<Request>& requests, const Stu
                {"noise", study.reorderings},
                {"points", requests}};
   if (workload) plan.update({{"workload", *workload}, {"workload_hash", workload->hash()}});
-  if (study.activity || flow.mapping() != Mapping::area) plan["version"] = plan_with_timing_or_energy;
+  if (study.activity) plan["version"] = plan_with_energy;
   if (study.activity) plan["energy"] = activity_to_json(*study.activity);
   return plan;
 }
@@ -115,7 +115,7 @@ Batch::Batch(fs::path folder) : folder_(std::move(folder)) {
   plan_hash_ = fingerprint(text);
   try {
     const Json plan = Json::parse(text);
-    if (plan.at("version") > plan_with_timing_or_energy) throw Error("it is of a newer version");
+    if (plan.at("version") > plan_with_energy) throw Error("it is of a newer version");
     provenance_ = plan.at("tools");
     time_limit_ = std::chrono::seconds(plan.at("time_limit").get<int>());
     study_ = {plan.at("by_module"), plan.at("parts"), plan.at("fpga"), plan.at("noise")};
@@ -168,7 +168,7 @@ std::string Batch::run_point(std::size_t number, const Study::Simulate& simulate
   const Request& request = requests_.at(number - 1);
   fmt::print(stderr, "Point {}: {}\n", number, request.point.arguments());
   try {
-    const Flow flow({folder_ / "cells.lib"}, time_limit_, provenance_.mapping);
+    const Flow flow({folder_ / "cells.lib"}, time_limit_);
     if (const Provenance here = Provenance::of(flow); here != provenance_) {
       throw Error(fmt::format("this node's tools are not the plan's: {}; {}", here.yosys, here.opensta));
     }

@@ -52,7 +52,7 @@ Row peer_row(const PeerUnit& peer, Result& ours, bool same_library) {
 }  // namespace
 
 Report peer_table(const Flow& flow, const Study& study, int jobs) {
-  if (flow.mapping() != Mapping::area)
+  if (study.mapping != Mapping::area)
     throw Error("the peer's figures are of --mapping area, so --table peer takes no other");
   std::vector<Point> points;
   points.reserve(peer_units.size());

@@ -50,6 +50,7 @@ void add_figures(Json& json, const Result& result) {
   json["run_length"] = result.run_length;
   if (result.quality) json["arithmetic"] = arithmetic_of(result.point).value_or("");
   json["longest_path"] = {{"from", figures.path.from}, {"to", figures.path.to}};
+  json["mapping"] = get_option(result.point.config, "mapping");
   json["by_module"] = result.by_module;
   if (figures.abc_delay_ns) json["abc_delay_ns"] = *figures.abc_delay_ns;
   if (result.netlist_vectors > 0) json["netlist_vectors"] = result.netlist_vectors;
@@ -90,13 +91,11 @@ void read_figures(const Json& json, Result& result) {
 void to_json(Json& json, const Provenance& provenance) {
   json = {{"library", provenance.library},
           {"yosys", provenance.yosys},
-          {"opensta", provenance.opensta},
-          {"mapping", mapping_name(provenance.mapping)}};
+          {"opensta", provenance.opensta}};
 }
 
 void from_json(const Json& json, Provenance& provenance) {
-  provenance = {json.at("library"), json.at("yosys"), json.at("opensta"),
-                parse_mapping(json.value("mapping", "area"))};
+  provenance = {json.at("library"), json.at("yosys"), json.at("opensta")};
 }
 
 void to_json(Json& json, const Request& request) {

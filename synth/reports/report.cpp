@@ -64,6 +64,8 @@ std::vector<std::string> closing_lines(const Report& report) {
   const auto measured =
       std::ranges::find_if(report.results, [](const Result& result) { return result.energy.has_value(); });
   if (measured != report.results.end()) lines.push_back(energy_sentence(*measured->energy));
+  const auto is_timed = [](const Result& result) { return result.point.config.mapping == Mapping::timing; };
+  if (std::ranges::any_of(report.results, is_timed)) lines.emplace_back("With --mapping timing, the area includes every buffer.");
   lines.push_back(report.provenance.sentence());
   return lines;
 }
@@ -71,15 +73,13 @@ std::vector<std::string> closing_lines(const Report& report) {
 }  // namespace
 
 Provenance Provenance::of(const Flow& flow) {
-  return {flow.tools().library().name, flow.tools().yosys_version(), flow.tools().sta_version(),
-          flow.mapping()};
+  return {flow.tools().library().name, flow.tools().yosys_version(), flow.tools().sta_version()};
 }
 
 std::string Provenance::sentence() const {
-  return fmt::format("Library {}{}, in its own unit of area; {}; {}.{}", library,
+  return fmt::format("Library {}{}, in its own unit of area; {}; {}.", library,
                      library == generic_library ? " (mxhw's own generic cells, of no real process)" : "",
-                     yosys, opensta,
-                     mapping == Mapping::timing ? " Mapped for timing, with every buffer counted." : "");
+                     yosys, opensta);
 }
 
 bool Report::any_failed() const {
@@ -114,8 +114,6 @@ std::string Report::csv() const {
                                    {"Library", provenance.library},
                                    {"Yosys", provenance.yosys},
                                    {"OpenSTA", provenance.opensta}});
-    if (provenance.mapping != Mapping::area)
-      full[i].emplace_back("Mapping", std::string(mapping_name(provenance.mapping)));
   }
   return table_of(full).csv();
 }

@@ -16,7 +16,6 @@ struct Provenance {
   std::string library;
   std::string yosys;
   std::string opensta;
-  Mapping mapping = Mapping::area;
 
   static Provenance of(const Flow& flow);
   std::string sentence() const;

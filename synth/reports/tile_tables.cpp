@@ -80,8 +80,9 @@ Point with_setting(Point point, const Config& setting) {
   return point;
 }
 
-Point tuned(const Flow& flow, const Tile& tile, support::Progress& progress) {
+Point tuned(const Flow& flow, const Tile& tile, Mapping mapping, support::Progress& progress) {
   Point point = with_setting(tile.at(4, 4), parse_config(tile.start));
+  point.config.mapping = mapping;
   point.config = cheapest_setting(point.config, [&](const Config& config) {
     const Point trial{Unit::array, config};
     const Figures figures = flow.measure_by_module(trial);
@@ -102,7 +103,7 @@ Report tuned_tiles(const Flow& flow, const std::vector<Tile>& tiles, const Study
     support::Progress progress(
         "Tuning tiles", std::ranges::count_if(tiles, [](const Tile& tile) { return tile.start != nullptr; }));
     const auto tune = [&](std::size_t i, int /*worker*/) {
-      points[i] = tiles[i].start == nullptr ? tiles[i].at(4, 4) : tuned(flow, tiles[i], progress);
+      points[i] = tiles[i].start == nullptr ? tiles[i].at(4, 4) : tuned(flow, tiles[i], study.mapping, progress);
     };
     support::parallel_for(tiles.size(), tune, jobs);
   }

@@ -47,6 +47,7 @@ class Config:
     double_rate: bool = False
     clock_gating: bool = False
     zero_gating: bool = False
+    mapping: Literal["area", "timing"] = "area"
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():

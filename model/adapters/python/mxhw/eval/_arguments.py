@@ -23,6 +23,7 @@ _HARDWARE_OPTIONS = (
     "--double-rate",
     "--clock-gating",
     "--zero-gating",
+    "--mapping",
 )
 _PRODUCT_OPTIONS = ("--format-b", "--scale-bits-b", "--scale-mantissa-b", "--acc", "--max-blocks")
 
