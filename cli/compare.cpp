@@ -77,7 +77,8 @@ std::vector<synth::Point> read_points(const Arguments& arguments) {
 
 synth::Study study_of(const Arguments& arguments) {
   synth::Study study = read_study(arguments);
-  if (arguments.has("mapping")) study.mapping = detail::configure({{"mapping", arguments.text("mapping")}}).mapping;
+  if (arguments.has("mapping"))
+    study.mapping = detail::configure({{"mapping", arguments.text("mapping")}}).mapping;
   return study;
 }
 
@@ -98,8 +99,8 @@ synth::Report fixed_report(const Arguments& arguments, const std::string& name) 
   if (!tables.contains(name)) {
     throw Error(fmt::format("--table takes scales, {}, not '{}'", fixed_tables, name));
   }
-  if (arguments.config_text().size() > (arguments.has("mapping") ? 1 : 0) || arguments.has("UNIT") || arguments.has("list") ||
-      arguments.has("by-module")) {
+  if (arguments.config_text().size() > (arguments.has("mapping") ? 1 : 0) || arguments.has("UNIT") ||
+      arguments.has("list") || arguments.has("by-module")) {
     throw Error(
         fmt::format("--table {} has fixed designs and a fixed method: use mxhw sweep for others", name));
   }
@@ -144,7 +145,7 @@ void declare(Command& command) {
       .is_configuration = true;
   command.config_options({"format-b", "scale-mantissa-b", "block-size", "scale-nan", "scale-rule", "rounding",
                           "overflow", "anchor", "in-type", "out-type", "max-blocks", "stages", "rows", "cols",
-                          "ports", "clock-gating", "zero-gating", "mapping"});
+                          "ports", "clock-gating", "idle-gating", "zero-gating", "mapping"});
 }
 
 const Registration registration(declare);

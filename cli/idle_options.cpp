@@ -81,7 +81,8 @@ std::string_view unmet_need(std::string_view option, const Consumer& consumer, c
       option == "anchor" || option == "scale-adapter" || (option == "scale-nan" && !counts_nan);
   if (needs_base && !has_base) return "where scales have no base; --scale-bits below 8 gives them one";
   if (option == "max-blocks" && config.acc != Accumulator::exact) return "without --acc exact";
-  if ((option == "reset" || option == "handshake" || option == "clock-gating") && config.stages == 0)
+  if ((option == "reset" || option == "handshake" || option == "clock-gating" || option == "idle-gating") &&
+      config.stages == 0)
     return "with --stages 0, which has no clock";
   if (option == "double-buffer" && detail::result_beats(unit, config) == 1)
     return "where all results leave in one beat";

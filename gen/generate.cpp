@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <optional>
+
 #include "gen/names.hpp"
 #include "gen/netlist/tidy.hpp"
 #include "gen/pipeline/lower.hpp"
@@ -60,20 +62,33 @@ void add_origin(std::vector<std::string>& notes, Unit unit, const Config& config
       unit_name(unit), options, options.empty() ? "" : " ", name));
 }
 
-Circuit build_circuit(Unit unit, const Config& config, const std::string& name) {
+Circuit build_circuit(Unit unit, const Config& config, const std::string& name, const Target& target) {
   const Recipe recipe = recipe_for(unit);
   const detail::UnitInfo info = detail::unit_info(unit);
   Circuit circuit{name, ports(unit, config), config.stages};
   check_name(name, circuit.ports);
   if (info.has_state) circuit.loop_steps = detail::tile_config(unit, config).interleave;
-  circuit.target = target_for(circuit.stages, circuit.loop_steps);
+  circuit.target = target;
   circuit.reset = detail::reset_of(config);
   circuit.buffer = detail::buffer_of(unit, config);
   circuit.gates_clocks = config.clock_gating && config.stages > 0;
+  circuit.gates_inputs = config.idle_gating && config.stages > 0;
   Module top(circuit, std::string(info.purpose), recipe.part);
   recipe.build(top, config);
   circuit.add_fanout_delays();
   return circuit;
+}
+
+// For the smallest target whose period no other clearly beats.
+Circuit build_circuit(Unit unit, const Config& config, const std::string& name) {
+  constexpr double clearly = 0.97;
+  std::optional<Circuit> best;
+  for (const Target& target :
+       targets_for(config.mapping, config.stages, detail::tile_config(unit, config).interleave)) {
+    Circuit circuit = build_circuit(unit, config, name, target);
+    if (!best || shortest_period(circuit) < clearly * shortest_period(*best)) best = std::move(circuit);
+  }
+  return std::move(*best);
 }
 
 }  // namespace

@@ -61,6 +61,7 @@ void draw_interface(Config& config, Random& random) {
       {ResetStyle::async_low, ResetStyle::async_high, ResetStyle::sync_low, ResetStyle::sync_high});
   config.double_buffer = random.one_in(2);
   config.clock_gating = random.one_in(3);
+  config.idle_gating = random.one_in(3);
   config.zero_gating = random.one_in(3);
   config.mapping = random.pick({Mapping::area, Mapping::timing});
   if (random.one_in(2)) return;

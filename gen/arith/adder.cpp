@@ -44,14 +44,18 @@ Incremented increment_in_turn(Module& module, const Expr& high, const Expr& low,
 
 }  // namespace
 
-bool has_fast_adder(const Target& target, int width) { return target.prefers_speed() && width >= 24; }
+bool has_fast_adder(const Target& target, int width) {
+  return target.prefers_speed() && target.delays.carries_ripple && width >= 24;
+}
 
 Expr add(Module& module, const Expr& a, const Expr& b) {
   return has_fast_adder(module.target(), a.width()) ? select_sum(module, a, b) : wrapping_add(a, b);
 }
 
 Incremented increment(Module& module, const Expr& word, const Expr& by) {
-  const int low_bits = (word.width() + 1) / 2;
+  // Where the halves may ripple in turn, the later one should be the shorter.
+  const int low_bits =
+      module.target().adder == AdderStyle::quick ? (3 * word.width() + 4) / 5 : (word.width() + 1) / 2;
   const auto form = module.target().adder == AdderStyle::segmented ? increment_in_turn : increment_at_once;
   return form(module, word.from(low_bits), word.low(low_bits), by);
 }

@@ -64,8 +64,11 @@ Fp32Magnitude round_to_fp32(Module& module, const Expr& value, const Expr& stick
   const Expr field = module.wire("unrounded_field", exponent & significand.top(1));
 
   const auto [fraction, into_field] = increment(module, significand.low(fp32_mantissa_bits), step);
-  const Expr rounded =
-      concat({module.wire("rounded_field", wrapping_add(field.low(8), into_field)), fraction});
+  const Expr carried =
+      module.target().adder == AdderStyle::quick
+          ? mux(into_field, module.wire("raised_field", wrapping_add(field.low(8), 1)), field.low(8))
+          : wrapping_add(field.low(8), into_field);
+  const Expr rounded = concat({module.wire("rounded_field", carried), fraction});
   const Expr is_huge = module.wire("is_huge", any(field.from(8)) | all(field.low(8)));
   const Expr overflow = module.wire("overflow", is_huge | (all(field.slice(1, 7)) & into_field));
   if (underflow == Underflow::gradual) return {rounded, overflow, is_huge};

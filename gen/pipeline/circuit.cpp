@@ -49,7 +49,7 @@ void Circuit::add_fanout_delays() {
   for (Wire& wire : wires) {
     for (Read& read : wire.reads) {
       const auto first = loads[read.wire].begin() + read.lsb;
-      read.delay += target.delays.load(*std::max_element(first, first + read.width));
+      read.delay += target.delays.load(*std::max_element(first, first + read.width), read.loads);
       wire.arrival = std::max(wire.arrival, wires[read.wire].arrival + read.delay);
     }
   }
@@ -227,7 +227,7 @@ Expr Module::top_input(const std::string& name) const {
 
 Expr Module::top_data(const std::string& name) {
   const Expr port = top_input(name);
-  if (!gates_clocks()) return port;
+  if (!circuit_->gates_inputs) return port;
   const std::string own = "offered_" + name.substr(name.starts_with("in_") ? 3 : 0);
   auto found = std::ranges::find(circuit_->wires, own, &Wire::name);
   if (found == circuit_->wires.end()) {

@@ -75,6 +75,7 @@ struct Circuit {
   detail::ResetSpec reset{};
   detail::BufferSpec buffer{};
   bool gates_clocks = false;
+  bool gates_inputs = false;
   std::vector<ModuleInfo> modules{};
   std::vector<Wire> wires{};  // each after those it reads
   std::vector<int> outputs{};
@@ -132,9 +133,8 @@ class Module {
   Expr output(const std::string& name, const Expr& value);
 
   Expr top_input(const std::string& name) const;
-  // The same, but still while no beat is offered, if the unit gates its clocks.
+  // The same, but still while no beat is offered, if the unit gates its inputs.
   Expr top_data(const std::string& name);
-  bool gates_clocks() const { return circuit_->gates_clocks; }
   void top_output(const std::string& name, const Expr& value);
 
   // Counts beats on the input side. It resets to zero, and loads whenever the pipeline moves.

@@ -6,12 +6,16 @@
 namespace mxhw::gen {
 namespace {
 
+constexpr DelayModel for_timing{
+    .gate = 0.11, .xor_gate = 0.16, .mux_gate = 0.17, .buffer = 0.05, .carries_ripple = false};
+
 double levels(int inputs) { return std::log2(std::max(inputs, 1)); }
 
 }  // namespace
 
 // Mapped for area, an incrementer is as slow as an adder, and a long adder partly ripples.
 double DelayModel::adder(int width) const {
+  if (!carries_ripple) return 0.2 + 0.22 * levels(width);
   return xor_gate + 0.7 * std::max(levels(width) - 1.5, 0.0) + 0.29 * std::sqrt(std::max(width - 14, 0));
 }
 
@@ -30,7 +34,9 @@ double DelayModel::through(const Expr& operation, std::size_t operand) const {
       return mux_gate;
     case Op::add:
     case Op::subtract:
-      return adder(inputs);
+      return !carries_ripple && width_of(operation->operands[1].range()) == 1
+                 ? xor_gate + 0.1 * levels(inputs)
+                 : adder(inputs);
     case Op::less:
       return gate * (1 + 1.5 * levels(inputs));
     case Op::equal:
@@ -46,11 +52,16 @@ double DelayModel::through(const Expr& operation, std::size_t operand) const {
 }
 
 double DelayModel::fanout(int loads) const { return buffer * std::max(levels(loads) - 1.5, 0.0); }
-double DelayModel::load(int loads) const { return buffer * levels(loads); }
+// Mapped for timing, a reader with few loads of its own does not wait behind the others.
+double DelayModel::load(int all_loads, int own_loads) const {
+  return buffer * levels(carries_ripple ? all_loads : std::min(all_loads, 2 * own_loads));
+}
 
-Target target_for(int stages, int loop_steps) {
-  if (stages > 5 || loop_steps > 2) return {.adder = AdderStyle::segmented};
-  return {.adder = stages > 2 ? AdderStyle::carry_select : AdderStyle::compact};
+std::vector<Target> targets_for(Mapping mapping, int stages, int loop_steps) {
+  const DelayModel delays = mapping == Mapping::area ? DelayModel{} : for_timing;
+  if (stages <= 2 && loop_steps <= 2)
+    return {{delays, mapping == Mapping::area ? AdderStyle::compact : AdderStyle::quick}};
+  return {{delays, AdderStyle::quick}, {delays, AdderStyle::segmented}};
 }
 
 }  // namespace mxhw::gen

@@ -93,7 +93,7 @@ Expr add_terms(Module& parent, const Config& config, const std::vector<Term>& te
     for (int bit = 0; bit < term.word.width(); ++bit) {
       const Expr column =
           tree.column(fmt::format("{}_bit{}", term.name, bit), words, block_size(config.block_size), bit);
-      if (term.word.is_signed() && bit + 1 == term.word.width()) {
+      if (term.is_in_base_minus_two ? bit % 2 == 1 : term.word.is_signed() && bit + 1 == term.word.width()) {
         heap.subtract(column, term.column + bit);
       } else {
         heap.add(column, term.column + bit);
@@ -175,6 +175,7 @@ BlockSum sum_products(Module& parent, const Config& config, Bundle a, Bundle b, 
 Config second_blocks(const Config& config) {
   Config second = detail::chosen_formats(config, 0, 0);
   second.format_b = second.format = mxfp4;
+  second.zero_gating = false;  // its lanes must give one's complement
   return second;
 }
 

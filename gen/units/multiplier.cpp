@@ -8,6 +8,7 @@
 #include "gen/arith/booth.hpp"
 #include "gen/arith/shifter.hpp"
 #include "gen/units/element.hpp"
+#include "gen/units/sparse_lane.hpp"
 
 namespace mxhw::gen {
 namespace {
@@ -19,8 +20,9 @@ enum class LaneKind {
   integers,     // Booth rows, which go straight into the tree
   few_binades,  // a few gates on one-hot exponents are cheaper than an adder
   floats,
-  mixed,  // a list with an integer in it: one Booth multiplier serves the integers and the floats'
-          // significands
+  sparse,  // see sparse_lane.hpp
+  mixed,   // a list with an integer in it: one Booth multiplier serves the integers and the floats'
+           // significands
 };
 
 LaneKind lane_kind(const Config& config) {
@@ -28,6 +30,7 @@ LaneKind lane_kind(const Config& config) {
   std::ranges::copy(detail::operand_b(config).formats(), std::back_inserter(formats));
   const auto integers = std::ranges::count_if(formats, &Format::is_integer);
   if (formats.size() == 2 && integers == 2) return LaneKind::integers;
+  if (config.zero_gating && formats == std::vector{mxfp4, mxfp4}) return LaneKind::sparse;
   if (formats.size() > 2 && integers > 0) return LaneKind::mixed;
   return greatest_of(formats, greatest_exponent) <= 3 ? LaneKind::few_binades : LaneKind::floats;
 }
@@ -174,6 +177,7 @@ int product_bits(Config config) {
 Bundle decode_element(Module& module, const Config& config, Side side, const FormatChoice& choice,
                       const Expr& code) {
   const LaneKind kind = lane_kind(config);
+  if (kind == LaneKind::sparse) return decode_sparse(code);
   if (kind == LaneKind::integers) {
     if (side == Side::a)
       return {{"value", described(code, "the element, in two's complement")},
@@ -212,6 +216,7 @@ Bundle decode_element(Module& module, const Config& config, Side side, const For
 Product multiply_elements(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
   const LaneKind kind = lane_kind(config);
   if (kind == LaneKind::integers) return multiply_integers(lane, config, a, b);
+  if (kind == LaneKind::sparse) return multiply_sparse(lane, a, b);
   lane.explain(
       "An element is significand * 2^(binade - 1) times its format's smallest value. The product is exact, "
       "in units of the two smallest values, and in one's complement: the adder tree completes the negation.");

@@ -15,6 +15,7 @@ struct Term {
   int column = 0;
   // The sign of a one's complement product counts twice: as +1, and as minus the weight of this column.
   int negative_column = 0;
+  bool is_in_base_minus_two = false;  // its odd bits weigh negatively
 };
 
 struct Product {

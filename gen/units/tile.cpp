@@ -102,7 +102,7 @@ Sequence build_tile(Module& top, const Config& config) {
   Sequence sequence =
       sequence_runs(top, {groups, config.interleave, config.acc == Accumulator::exact ? config.max_blocks : 0,
                           detail::overlaps_drain(Unit::array, config), has_two_blocks,
-                          top.gates_clocks() && (groups > 1 || config.acc != Accumulator::fp32)});
+                          config.clock_gating && (groups > 1 || config.acc != Accumulator::fp32)});
 
   const Expr a_base = a.take_base();
   const Expr b_base = b.take_base();

@@ -175,10 +175,13 @@ std::vector<Option> make_table() {
       feature(choice("double-rate", &Config::double_rate, {"false", "true"},
                      "Take two MXFP4 blocks a beat on 8-bit ports, with --acc exact", accumulating)),
       feature(choice("clock-gating", &Config::clock_gating, {"false", "true"},
-                     "Stop the clock and the data wherever a stage has no beat", units())),
+                     "Stop the clock of each stage that has no beat", units())),
+      feature(choice("idle-gating", &Config::idle_gating, {"false", "true"},
+                     "Hold the inputs at zero while no beat is offered", units())),
       feature(choice("zero-gating", &Config::zero_gating, {"false", "true"},
                      "Keep zero and small products from toggling the adder tree", multiplying)),
-      feature(choice("mapping", &Config::mapping, {"area", "timing"}, "What synthesis seeks, and so the adders and the cuts", units())),
+      feature(choice("mapping", &Config::mapping, {"area", "timing"},
+                     "What synthesis seeks, and so the adders and the cuts", units())),
   };
 }
 

@@ -91,6 +91,7 @@ Energy measure_energy(const Flow& flow, const Point& point, const gates::Netlist
   Energy energy{
       .pj = (sum_of(totals.switching_pj) + sum_of(totals.internal_pj)) / outcome.clocks,
       .switching_pj = sum_of(totals.switching_pj) / outcome.clocks,
+      .inputs_pj = totals.inputs_pj / outcome.clocks,
       .operations = operations_in_a_beat(point) * static_cast<double>(outcome.beats) / outcome.clocks,
       .glitch_percent = 100 * static_cast<double>(totals.glitches) /
                         static_cast<double>(std::max<std::uint64_t>(totals.changes, 1)),

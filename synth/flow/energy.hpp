@@ -10,6 +10,7 @@ namespace mxhw::synth {
 struct Energy {
   double pj = 0;            // dynamic, with glitches
   double switching_pj = 0;  // the part that charges nets; the rest is inside the cells
+  double inputs_pj = 0;     // no part of `pj`: what whoever drives the inputs spends on their nets
   double operations = 0;    // as Throughput counts them
   double leakage_mw = 0;
   double glitch_percent = 0;  // of the nets' changes

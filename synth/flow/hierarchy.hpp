@@ -18,12 +18,11 @@ struct MappedBlock {
 };
 
 enum class Cut {
-  below_top,  // the top module, and each module that it instantiates, flattened
+  below_top,     // the top module, and each module that it instantiates, flattened
   every_module,  // always for area
 };
 
 // The top's block comes first.
-std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut,
-                                       Mapping mapping = Mapping::area);
+std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut);
 
 }  // namespace mxhw::synth

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <random>
 
 #include "synth/gates/prices.hpp"
@@ -12,21 +10,15 @@
 namespace mxhw::synth::gates {
 namespace {
 
-float knob(const char* name, float value) {
-  const char* text = std::getenv(name);
-  return text ? std::atof(text) : value;
-}
-
-const int rounds = knob("ROUNDS", 120);
+constexpr int rounds = 80;
 // Early rounds price many paths and change many gates; late ones few of each.
-const float first_sharpness = knob("S0", 30);
-const float last_sharpness = knob("S1", 150);
-const float first_activity = knob("A0", 0.6F);
-const float last_activity = knob("A1", 0.1F);
+constexpr float first_sharpness = 30;
+constexpr float last_sharpness = 150;
+constexpr float first_activity = 0.6F;
+constexpr float last_activity = 0.1F;
 // Prices hold only for small changes, so one change may take no more than this of a slack, or of the period.
-const float slack_share = knob("SS", 0.5F);
-const float period_share = knob("PS", 0.01F);
-const bool clones = knob("CLONES", 1) > 0;
+constexpr float slack_share = 0.5F;
+constexpr float period_share = 0.01F;
 
 using Variants = std::map<const Cell*, std::vector<Variant>>;
 
@@ -52,7 +44,6 @@ class Round {
         is_taken_(signals_.nets.size()) {}
 
   double cost() const { return prices_.area * prices_.period; }
-  double period() const { return prices_.period; }
 
   void improve(float activity, std::mt19937& random) {
     for (int net = Netlist::constants; net < std::ssize(signals_.nets); ++net) {
@@ -215,7 +206,7 @@ class Round {
     std::vector<Gate> helpers;
     helpers.reserve(buffers_.size() + 1);
     for (const Cell* buffer : buffers_) helpers.push_back({buffer, {net, 0}});
-    if (clones && signal.driver.gate >= 0) {
+    if (signal.driver.gate >= 0) {
       const Gate& driver = netlist_.gates[signal.driver.gate];
       if (!driver.cell->storage && driver.cell->pin_count() == driver.cell->inputs + 1 &&
           is_as_priced(driver))
@@ -350,13 +341,9 @@ class Round {
         const ByEdge<float> relief = load_change(from, group, -1);
         *price += price_of_load(from, relief);
         // The sink no longer shares the relief, unless it stays below that net.
-        for (const int edge : {0, 1}) {
-          if (from != source)
-            *price -= group.demand.of_delay[edge] * prices_.nets[from].resistance * relief[edge];
-          if (to == source) *price -= 0;
-        }
-        if (signals_.nets[from].fanout() == 1) continue;
-        if (*price >= least) continue;
+        for (int edge = 0; edge < 2 && from != source; ++edge)
+          *price -= group.demand.of_delay[edge] * prices_.nets[from].resistance * relief[edge];
+        if (*price >= least || signals_.nets[from].fanout() == 1) continue;
         least = *price;
         route = {from, to};
         best = sink;
@@ -402,15 +389,12 @@ Netlist refine(Netlist netlist, const CellLibrary& library) {
     Round round(netlist, library, variants, buffers, std::lerp(first_sharpness, last_sharpness, progress),
                 memory);
     if (round.cost() <= 0) break;
-    if (std::getenv("TRACE") && number % 10 == 0)
-      std::fprintf(stderr, "%d: %.0f %.3f %.0f\n", number, netlist.area(), round.period(), round.cost());
     if (number == 0 || round.cost() < least) {
       least = round.cost();
       best = netlist;
     }
     round.improve(std::lerp(first_activity, last_activity, progress), random);
   }
-  if (std::getenv("TRACE")) std::fprintf(stderr, "best %.0f\n", least);
   return best;
 }
 

@@ -77,6 +77,8 @@ void Simulator::change(const Event& event) {
   if (signal.driver.gate >= 0) {
     const unsigned levels = pin_levels_[signal.driver.gate] ^= 1U << signal.driver.pin;
     if (is_counting_) count(event, levels);
+  } else if (!signal.is_clock) {
+    totals_.inputs_pj += half_volts_squared_ * signal.load[levels_[event.net]];
   }
   for (const Terminal& sink : signal.sinks) react(sink);
 }

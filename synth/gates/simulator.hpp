@@ -22,6 +22,7 @@ class Simulator {
   struct Totals {
     std::vector<double> switching_pj;  // for each gate: C V^2 / 2 of the net that it drives, at each change
     std::vector<double> internal_pj;   // the same: from the library's tables
+    double inputs_pj = 0;              // C V^2 / 2 of the nets that come from outside, but for the clock
     std::uint64_t changes = 0;         // of gates' outputs, other than clocks
     std::uint64_t glitches = 0;        // those that were undone before the netlist settled
   };

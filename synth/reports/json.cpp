@@ -11,8 +11,8 @@ namespace mxhw::synth {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parts, multipliers, tree, scale_path, accumulator, conversion, control,
                                    registers)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Energy, pj, switching_pj, operations, leakage_mw, glitch_percent, clocks,
-                                   data)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Energy, pj, switching_pj, inputs_pj, operations, leakage_mw,
+                                   glitch_percent, clocks, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpgaCounts, family, luts, flip_flops, dsps)
 
 namespace {
@@ -89,9 +89,7 @@ void read_figures(const Json& json, Result& result) {
 }  // namespace
 
 void to_json(Json& json, const Provenance& provenance) {
-  json = {{"library", provenance.library},
-          {"yosys", provenance.yosys},
-          {"opensta", provenance.opensta}};
+  json = {{"library", provenance.library}, {"yosys", provenance.yosys}, {"opensta", provenance.opensta}};
 }
 
 void from_json(const Json& json, Provenance& provenance) {

@@ -49,6 +49,8 @@ void add_energy_details(Row& row, const Energy& energy) {
   for (const auto& [name, pj] : named_parts(energy.parts.value_or(Parts{}))) {
     if (pj > 0) row.emplace_back(fmt::format("pJ in {}", name), metric("energy_pj").cell(pj));
   }
+  row.emplace_back("pJ to drive inputs",
+                   fmt::format("{}, not counted above", metric("energy_pj").cell(energy.inputs_pj).shown));
 }
 
 std::string energy_sentence(const Energy& energy) {
@@ -65,7 +67,8 @@ std::vector<std::string> closing_lines(const Report& report) {
       std::ranges::find_if(report.results, [](const Result& result) { return result.energy.has_value(); });
   if (measured != report.results.end()) lines.push_back(energy_sentence(*measured->energy));
   const auto is_timed = [](const Result& result) { return result.point.config.mapping == Mapping::timing; };
-  if (std::ranges::any_of(report.results, is_timed)) lines.emplace_back("With --mapping timing, the area includes every buffer.");
+  if (std::ranges::any_of(report.results, is_timed))
+    lines.emplace_back("With --mapping timing, the area includes every buffer.");
   lines.push_back(report.provenance.sentence());
   return lines;
 }

@@ -37,6 +37,7 @@ CHANGES = [
     "--double-buffer",
     "--double-rate",
     "--clock-gating",
+    "--idle-gating",
     "--zero-gating",
 ]
 

@@ -46,6 +46,7 @@ class Config:
     double_buffer: bool = False
     double_rate: bool = False
     clock_gating: bool = False
+    idle_gating: bool = False
     zero_gating: bool = False
     mapping: Literal["area", "timing"] = "area"
 

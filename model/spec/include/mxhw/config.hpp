@@ -32,7 +32,8 @@ enum class HandshakeStyle {
 /// The port is `rst_n` where it is active low, and otherwise `rst`.
 enum class ResetStyle { async_low, async_high, sync_low, sync_high };
 
-/// What synthesis will seek. It decides the adders' forms and where the registers fall, and no result or port.
+/// What synthesis will seek. It decides the adders' forms and where the registers fall, and no result or
+/// port.
 enum class Mapping { area, timing };
 
 /// The formats that follow the first, in a unit that chooses at run time: `{&mxfp6_e2m3, &mxfp8_e4m3}`.
@@ -86,6 +87,7 @@ struct Config {
   bool double_buffer = false;
   bool double_rate = false;
   bool clock_gating = false;
+  bool idle_gating = false;
   bool zero_gating = false;
   Mapping mapping = Mapping::area;
 

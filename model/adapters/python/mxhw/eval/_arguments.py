@@ -22,6 +22,7 @@ _HARDWARE_OPTIONS = (
     "--double-buffer",
     "--double-rate",
     "--clock-gating",
+    "--idle-gating",
     "--zero-gating",
     "--mapping",
 )
