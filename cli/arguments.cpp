@@ -49,6 +49,12 @@ double Arguments::positive(const std::string& name) const {
   throw Error(fmt::format("--{} must be a positive number, not '{}'", name, text(name)));
 }
 
+void Arguments::refuse(const std::string& mode, const std::vector<std::string>& options) const {
+  for (const std::string& option : options) {
+    if (has(option)) throw Error(fmt::format("--{} cannot be used {}", option, mode));
+  }
+}
+
 std::vector<std::pair<std::string, std::string>> Arguments::config_text() const {
   std::vector<std::pair<std::string, std::string>> typed;
   for (const detail::OptionInfo& info : detail::options()) {

@@ -30,6 +30,9 @@ class Arguments {
   std::int64_t integer(const std::string& name, std::int64_t least, std::int64_t greatest) const;
   double positive(const std::string& name) const;
 
+  // Throws Error if one of these options was typed: "--trace cannot be used " and then `mode`.
+  void refuse(const std::string& mode, const std::vector<std::string>& options) const;
+
   Unit unit() const { return parse_unit(text("UNIT")); }
 
   // `start` with the typed configuration options applied, validated.
@@ -56,7 +59,8 @@ struct Parameter {
   bool is_required = false;
   bool is_configuration = false;
   bool is_output = false;
-  std::string companion;  // an option without which this one does nothing, and so gets a warning
+  bool is_of_engine = false;  // with a unit it does nothing, and so gets a warning
+  std::string companion;      // an option without which this one does nothing, and so gets a warning
 
   // Marks a path that the command writes, as -o always is. Any other FILE, PATH or IN counts as read, and no
   // output may replace it.

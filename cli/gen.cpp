@@ -4,7 +4,7 @@
 #include <mxhw/error.hpp>
 
 #include "cli/clock.hpp"
-#include "cli/command.hpp"
+#include "cli/engine_options.hpp"
 #include "export/package.hpp"
 
 namespace mxhw::cli::gen_command {
@@ -12,7 +12,7 @@ namespace {
 
 std::string design_name(const Arguments& arguments) {
   if (arguments.has("name")) return arguments.text("name");
-  std::string name = fmt::format("mx_{}", unit_name(arguments.unit()));
+  std::string name = fmt::format("mx_{}", is_engine(arguments) ? "engine" : unit_name(arguments.unit()));
   std::ranges::replace(name, '-', '_');
   return name;
 }
@@ -21,8 +21,13 @@ int run(const Arguments& arguments) {
   const std::filesystem::path folder = arguments.text("output");
   if (folder.empty()) throw Error("--output must name a folder");
   const std::string name = design_name(arguments);
+  if (is_engine(arguments))
+    arguments.refuse("with engine, whose SystemC model is mxhw::systemc::MatmulTarget", {"systemc"});
+  const std::optional<EngineConfig> engine =
+      is_engine(arguments) ? std::optional(read_engine(arguments)) : std::nullopt;
   const Clocked point = clocked(arguments);
-  const gen::Design design = gen::generate(arguments.unit(), point.config, name);
+  const gen::Design design =
+      engine ? gen::generate(*engine, name) : gen::generate(arguments.unit(), point.config, name);
   const package::Extras extras{
       .for_chip = arguments.has("package"), .systemc = arguments.has("systemc"), .clock = point.clock};
   const package::Files files = package::make_files(design, extras);
@@ -31,8 +36,8 @@ int run(const Arguments& arguments) {
   if (arguments.has("json")) {
     fmt::print("{}", files.at(package::manifest_name(name)));
   } else {
-    fmt::print("Wrote {} files to {}: top module {}, latency {}\n", files.size(), folder.string(), name,
-               design.config.stages);
+    fmt::print("Wrote {} files to {}: top module {}{}\n", files.size(), folder.string(), name,
+               engine ? "" : fmt::format(", latency {}", design.config.stages));
   }
   return exit_done;
 }
@@ -45,10 +50,12 @@ void declare(Command& command) {
   command.unit();
   command.option("name", "NAME", "The top module, and the prefix of the others; mx_UNIT if not given");
   command.option("output", "DIR", "The folder to write").required();
-  command.flag("package",
-               "Add an SDC file, a FuseSoC core, an AXI4-Stream wrapper, a bench and a data sheet");
+  command.flag(
+      "package",
+      "Add an SDC file, a FuseSoC core, an AXI4-Stream wrapper or a driver, a bench and a data sheet");
   command.flag("systemc", "Add a SystemC model with the same ports");
   command.flag("json", "Print the manifest");
+  add_engine_options(command);
   add_clock_options(command);
   command.config_options();
 }

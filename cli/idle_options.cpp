@@ -7,6 +7,7 @@
 #include <mxhw/error.hpp>
 #include <optional>
 
+#include "cli/engine_options.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
 #include "model/spec/unit_info.hpp"
@@ -62,6 +63,7 @@ std::vector<Consumer> consumers_of(const Command& command, const Arguments& argu
     return consumers;
   }
   const Config config = arguments.config();
+  if (is_engine(arguments)) return {{Unit::array, config}, {Unit::quant, config.operand_b(), true}};
   validate(arguments.unit(), config);
   consumers.push_back({arguments.unit(), config});
   if (arguments.has("from-quant")) consumers.push_back({Unit::quant, config.operand_b()});
@@ -126,6 +128,8 @@ std::vector<std::string> idle_options(const Command& command, const Arguments& a
       add(option.name, why_idle(option, consumers));
   }
   for (const Parameter& parameter : command.parameters) {
+    if (parameter.is_of_engine && arguments.has(parameter.name) && !is_engine(arguments))
+      add(parameter.name, "on a unit; it is for engine");
     if (parameter.companion.empty() || !arguments.has(parameter.name)) continue;
     if (!arguments.has(parameter.companion)) add(parameter.name, "without --" + parameter.companion);
   }

@@ -10,4 +10,7 @@ namespace mxhw::cli {
 void declare_selection_options(Command& command);
 io::SelectionOptions selection_options(const Arguments& arguments);
 
+// The one tensor of --activations. A file of several layers' is narrowed down as the weights are.
+io::BlockedTensor read_activations(const Arguments& arguments);
+
 }  // namespace mxhw::cli

@@ -4,7 +4,9 @@
 #include <limits>
 
 #include "cli/clock.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/selection_options.hpp"
+#include "cli/sim_engine.hpp"
 #include "model/spec/operand.hpp"
 #include "support/parallel.hpp"
 #include "tb/report.hpp"
@@ -13,13 +15,6 @@ namespace mxhw::cli::sim_command {
 namespace {
 
 constexpr std::int64_t no_limit = std::numeric_limits<std::int64_t>::max();
-
-void refuse_beside(const Arguments& arguments, const std::string& mode,
-                   const std::vector<std::string>& options) {
-  for (const std::string& option : options) {
-    if (arguments.has(option)) throw Error(fmt::format("--{} cannot be used {}", option, mode));
-  }
-}
 
 int jobs(const Arguments& arguments) {
   return arguments.has("jobs") ? static_cast<int>(arguments.integer("jobs", 1, 1024)) : support::core_count();
@@ -50,25 +45,12 @@ int report(const Arguments& arguments, const std::vector<tb::Verdict>& verdicts,
 int run_suite(const Arguments& arguments, const tb::SimOptions& options) {
   std::vector<std::string> refused{"trace", "verilog", "name", "from-quant", "weights", "clock-mhz"};
   for (const auto& typed : arguments.config_text()) refused.push_back(typed.first);
-  refuse_beside(arguments, "with 'all', which has its own configurations", refused);
+  arguments.refuse("with 'all', which has its own configurations", refused);
   return report(arguments, tb::run_cases(tb::standard_suite(), options, jobs(arguments)), options);
 }
 
-// A file of several layers' activations is narrowed down as the weights are.
-io::BlockedTensor read_activations(const Arguments& arguments) {
-  const io::Input input = io::open_input(arguments.text("activations"));
-  io::SelectionOptions options =
-      input.tensors.size() > 1 ? selection_options(arguments) : io::SelectionOptions{};
-  if (options.include.empty()) options.include = {"*"};
-  options.axis = -1;
-  const std::vector<io::BlockedTensor> taken = io::select_tensors(input, options).taken;
-  if (taken.size() == 1) return taken.front();
-  throw Error(fmt::format("--activations {} has {} tensors; choose one with --include",
-                          arguments.text("activations"), taken.size()));
-}
-
 int run_weights(const Arguments& arguments, const tb::Case& tested, const tb::SimOptions& options) {
-  refuse_beside(arguments, "with --weights", {"trace", "verilog", "from-quant", "vectors"});
+  arguments.refuse("with --weights", {"trace", "verilog", "from-quant", "vectors"});
   std::string words = tested.words();
   for (const std::string option : {"weights", "activations", "include", "exclude", "axis", "scale-rule",
                                    "rounding", "overflow", "anchor"}) {
@@ -90,22 +72,22 @@ int run_weights(const Arguments& arguments, const tb::Case& tested, const tb::Si
 int run(const Arguments& arguments) {
   const tb::SimOptions options = read_options(arguments);
   if (!arguments.has("weights"))
-    refuse_beside(arguments, "without --weights", {"activations", "include", "exclude", "axis"});
-  if (!arguments.has("activations")) refuse_beside(arguments, "without --activations", {"results"});
-  if (!arguments.has("verilog")) refuse_beside(arguments, "without --verilog", {"any-latency"});
+    arguments.refuse("without --weights", {"activations", "include", "exclude", "axis"});
+  if (!arguments.has("activations")) arguments.refuse("without --activations", {"results"});
+  if (!arguments.has("verilog")) arguments.refuse("without --verilog", {"any-latency"});
+  if (is_engine(arguments)) return simulate_engine(arguments, options);
   if (arguments.text("UNIT") == "all") return run_suite(arguments, options);
 
   const bool has_verilog = arguments.has("verilog");
   if (has_verilog && !arguments.has("name")) throw Error("--verilog needs --name, the top module");
   const tb::Case tested{arguments.unit(), clocked_config(arguments), arguments.has("from-quant"),
                         has_verilog ? arguments.text("name") : ""};
-  if (tested.config.stages == 0)
-    refuse_beside(arguments, "with --stages 0, which has no clock", {"any-latency"});
+  if (tested.config.stages == 0) arguments.refuse("with --stages 0, which has no clock", {"any-latency"});
   if (arguments.has("weights") || tested.is_from_quant) detail::validate_one_pair(tested.config);
   if (arguments.has("weights")) return run_weights(arguments, tested, options);
   if (tested.is_from_quant) {
     if (tested.unit != Unit::mac) throw Error("--from-quant is for mac");
-    refuse_beside(arguments, "with --from-quant", {"trace", "verilog"});
+    arguments.refuse("with --from-quant", {"trace", "verilog"});
   }
   return report(arguments, {tb::run_case(tested, options)}, options);
 }
@@ -118,6 +100,7 @@ void declare(Command& command) {
       "mxhw sim dequant --scale-bits 4 --weights model.safetensors\n"
       "mxhw sim array --format nvfp4 --weights w.npy --activations x.npy --results y.npy\n"
       "mxhw sim dot --verilog my_dot --name my_dot --trace dot.vcd\n"
+      "mxhw sim engine --rows 4 --cols 4 --scale-bits 4 --job 256x64x768\n"
       "mxhw sim all";
   command.run = run;
   command.unit().help += "; or all, for the standard suite";
@@ -137,6 +120,8 @@ void declare(Command& command) {
   command.option("results", "FILE", "Write those products, as the RTL gave them, to a .npy file").writes();
   declare_selection_options(command);
   command.option("jobs", "N", "Simulations at once; by default, one a core");
+  add_engine_options(command);
+  add_job_options(command);
   add_clock_options(command);
   command.json();
   command.config_options();

@@ -3,20 +3,44 @@
 #include <mxhw/error.hpp>
 
 #include "cli/clock.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/flow_options.hpp"
 #include "support/output_file.hpp"
+#include "synth/reports/engine.hpp"
 #include "synth/reports/json.hpp"
+#include "synth/reports/zigzag.hpp"
 
 namespace mxhw::cli::synth_command {
 namespace {
 
-int run(const Arguments& arguments) {
-  const synth::Request request{{arguments.unit(), arguments.config()}, read_clock_mhz(arguments)};
-  validate(request.point.unit, request.point.config);
+synth::Study read_own_study(const Arguments& arguments) {
   synth::Study study = read_study(arguments);
   study.parts = arguments.has("parts");
   study.splits_energy = true;
   study.keeps_netlist = arguments.has("netlist");
+  return study;
+}
+
+int run_engine(const Arguments& arguments) {
+  arguments.refuse("with engine: give it to `mxhw synth array --double-buffer`", {"netlist", "zigzag"});
+  const EngineConfig config = read_engine(arguments);
+  const synth::Study study = read_own_study(arguments);
+  const synth::Flow flow = read_flow(arguments);
+  const synth::EngineFigures figures = synth::measure_engine(flow, config, study);
+  const auto provenance = synth::Provenance::of(flow);
+  fmt::print("{}", arguments.has("json") ? synth::json_text(config, figures, provenance)
+                                         : synth::describe(config, figures, provenance));
+  return exit_done;
+}
+
+int run(const Arguments& arguments) {
+  if (is_engine(arguments)) return run_engine(arguments);
+  const synth::Request request{{arguments.unit(), arguments.config()}, read_clock_mhz(arguments)};
+  validate(request.point.unit, request.point.config);
+  const synth::Study study = read_own_study(arguments);
+  if (arguments.has("zigzag") &&
+      !(request.point.accumulates() && study.activity && !study.activity->is_idle()))
+    throw Error("--zigzag describes a mac or an array at work: add --energy gaussian, or a checkpoint");
   std::optional<support::OutputFile> netlist;
   if (study.keeps_netlist) netlist.emplace(arguments.text("netlist"));
   const synth::Flow flow = read_flow(arguments);
@@ -28,6 +52,9 @@ int run(const Arguments& arguments) {
     netlist->commit();
   }
   const auto provenance = synth::Provenance::of(flow);
+  if (arguments.has("zigzag"))
+    support::write_files(arguments.text("zigzag"), synth::zigzag_files(result, provenance),
+                         synth::is_our_zigzag_file);
   fmt::print("{}", arguments.has("json") ? synth::json_text(result, provenance)
                                          : synth::describe(result, provenance));
   return exit_done;
@@ -42,10 +69,12 @@ void declare(Command& command) {
       "mxhw synth mac --stages 4 --mapping timing --energy gaussian --netlist mac.v";
   command.run = run;
   command.unit();
+  add_engine_options(command);
   add_clock_options(command);
   add_study_options(command);
   command.flag("parts", "Also say where the area goes");
   command.option("netlist", "FILE", "Also write the netlist that was timed, as structural Verilog").writes();
+  command.option("zigzag", "DIR", "Also write its area and energy as an accelerator for ZigZag").writes();
   command.json();
   command.config_options();
 }

@@ -200,7 +200,7 @@ int widest(const std::vector<Port>& beat) { return std::ranges::max(beat, {}, &P
 
 std::string signals(const gen::Design& design) {
   std::vector<CommentedLine> lines;
-  for (const Port& port : ports(design.unit, design.config)) {
+  for (const Port& port : design.ports()) {
     lines.push_back({fmt::format("{} {}{};", port.is_input ? "reg " : "wire", range(port.width), port.name),
                      port.description});
   }

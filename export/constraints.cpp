@@ -56,7 +56,7 @@ std::string time_unit(const std::optional<Clock>& clock) {
 std::string constraints(const gen::Design& design, const std::optional<Clock>& clock) {
   const Clock used = clock.value_or(placeholder);
   std::string inputs;
-  for (const Port& port : ports(design.unit, design.config)) {
+  for (const Port& port : design.ports()) {
     if (!port.is_input || port.name == "clk") continue;
     inputs += fmt::format("{}{}{}", inputs.empty() ? "" : " ", port.name, port.width > 1 ? "[*]" : "");
   }

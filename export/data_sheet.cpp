@@ -66,7 +66,7 @@ std::string layout(const Port& port) {
 std::string port_rows(const gen::Design& design) {
   const std::map<std::string, std::string> signals = axis_signals(design);
   std::string rows;
-  for (const Port& port : ports(design.unit, design.config)) {
+  for (const Port& port : design.ports()) {
     rows += fmt::format("| `{}` | {} | {} | {} | `{}` | {} |\n", port.name, port.is_input ? "in" : "out",
                         port.width, layout(port), signals.at(port.name), port.description);
   }

@@ -15,10 +15,9 @@ filesets:
   rtl:
     file_type: verilogSource-2005
     files:
-@sources@      - @name@_axis.v
-  bench:
+@sources@  bench:
     files:
-      - tb/@name@_tb.v: {file_type: verilogSource-2005}
+@memory@      - tb/@name@_tb.v: {file_type: verilogSource-2005}
       - tb/@name@_inputs.hex: {file_type: user, copyto: tb/@name@_inputs.hex}
       - tb/@name@_outputs.hex: {file_type: user, copyto: tb/@name@_outputs.hex}
 
@@ -27,9 +26,9 @@ targets:
     filesets: [rtl]
     toplevel: "@name@"
   lint:
-    description: Lint the unit, inside its AXI4-Stream wrapper, with Verilator
+    description: Lint the unit, inside any AXI4-Stream wrapper, with Verilator
     filesets: [rtl]
-    toplevel: @name@_axis
+    toplevel: "@outermost@"
     default_tool: verilator
     tools:
       verilator: {mode: lint-only, verilator_options: [-Wall]}
@@ -48,7 +47,16 @@ targets:
 std::string fusesoc_core(const gen::Design& design) {
   std::string sources;
   for (const std::string& file : verilog_files(design)) sources += "      - " + file + "\n";
-  return fill(core, design, {{"version", version()}, {"summary", summary(design)}, {"sources", sources}});
+  const std::string outermost = design.name + (design.engine ? "" : "_axis");
+  if (!design.engine) sources += "      - " + outermost + ".v\n";
+  return fill(
+      core, design,
+      {{"version", version()},
+       {"summary", design.engine ? "A matrix engine." : summary(design)},
+       {"sources", sources},
+       {"outermost", outermost},
+       {"memory",
+        design.engine ? "      - tb/" + design.name + "_memory.v: {file_type: verilogSource-2005}\n" : ""}});
 }
 
 }  // namespace mxhw::package

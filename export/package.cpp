@@ -5,7 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "export/engine/files.hpp"
 #include "export/parts.hpp"
+#include "model/spec/engine.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 #include "support/cache.hpp"
@@ -20,7 +22,7 @@ using Json = nlohmann::ordered_json;
 
 Json port_list(const gen::Design& design) {
   Json list = Json::array();
-  for (const Port& port : ports(design.unit, design.config)) {
+  for (const Port& port : design.ports()) {
     list.push_back({{"name", port.name},
                     {"direction", port.is_input ? "input" : "output"},
                     {"width", port.width},
@@ -48,7 +50,7 @@ std::string_view kind_name(detail::ScaleKind kind) {
 // What each scale port carries, so that a driver need not work it out from the options.
 Json scale_ports(const gen::Design& design) {
   Json scales = Json::object();
-  for (const Port& port : ports(design.unit, design.config)) {
+  for (const Port& port : design.ports()) {
     if (!port.name.ends_with("_scale")) continue;
     const bool is_b = port.name.starts_with("b_");
     const detail::OperandSpec operand =
@@ -71,6 +73,20 @@ Json axis_layout(const gen::Design& design, Side side) {
   return {{"width", axis_width(fields)}, {"offsets", offsets}};
 }
 
+// An engine has registers in the place of a latency and scale ports.
+void describe_engine(Json& json, const EngineConfig& config) {
+  json["unit"] = "engine";
+  json.erase("latency");
+  json.erase("scales");
+  for (const char* key : {"scale_rule", "rounding", "overflow"})
+    json["configuration"][key] = support::config_to_json(Unit::quant, config.tile)[key];
+  json.update({{"bus_bits", config.bus_bits},
+               {"buffer_bytes", config.buffer_bytes},
+               {"memory_bits", detail::engine_buffers(config).bits}});
+  for (const detail::RegisterInfo& one : detail::engine_registers(config.tile))
+    json["registers"][std::string(one.name)] = one.offset;
+}
+
 std::string manifest(const gen::Design& design, const Extras& extras, const Files& files) {
   Json json{{"generator", "mxhw"},
             {"version", version()},
@@ -82,6 +98,7 @@ std::string manifest(const gen::Design& design, const Extras& extras, const File
             {"ports", port_list(design)},
             {"scales", scale_ports(design)},
             {"sources", verilog_files(design)}};
+  if (design.engine) describe_engine(json, *design.engine);
   if (has_port(design, "in_last")) {
     json["drain"] = detail::result_beats(design.unit, design.config);
     for (const Rate& rate : rates(design))
@@ -93,7 +110,7 @@ std::string manifest(const gen::Design& design, const Extras& extras, const File
                         {"delay_ns", clock->delay_ns},
                         {"clock_mhz", clock->mhz}};
   }
-  if (extras.for_chip) {
+  if (extras.for_chip && !design.engine) {
     json["axis"] = {{"s_axis_tdata", axis_layout(design, Side::input)},
                     {"m_axis_tdata", axis_layout(design, Side::output)}};
   }
@@ -145,6 +162,11 @@ Files make_files(const gen::Design& design, const Extras& extras) {
   if (extras.for_chip) {
     files[name + ".sdc"] = constraints(design, extras.clock);
     files[name + ".core"] = fusesoc_core(design);
+  }
+  if (design.engine) {
+    files[name + ".h"] = engine_header(design, *design.engine);
+    if (extras.for_chip) files.merge(engine_package(design, *design.engine));
+  } else if (extras.for_chip) {
     files[name + "_axis.v"] = axis_wrapper(design);
     files[name + ".md"] = data_sheet(design, extras.clock);
     files.merge(bench(design));

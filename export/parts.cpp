@@ -4,12 +4,13 @@
 
 #include <algorithm>
 
+#include "model/spec/engine.hpp"
 #include "model/spec/options.hpp"
 
 namespace mxhw::package {
 
 std::vector<Port> data_ports(const gen::Design& design, Side side) {
-  std::vector<Port> chosen = ports(design.unit, design.config);
+  std::vector<Port> chosen = design.ports();
   std::erase_if(chosen,
                 [&](const Port& port) { return port.is_control || port.is_input != (side == Side::input); });
   return chosen;
@@ -39,8 +40,7 @@ std::vector<Rate> rates(const gen::Design& design) {
 bool is_clocked(const gen::Design& design) { return design.config.stages > 0; }
 
 bool has_port(const gen::Design& design, const std::string& name) {
-  return std::ranges::any_of(ports(design.unit, design.config),
-                             [&](const Port& port) { return port.name == name; });
+  return std::ranges::any_of(design.ports(), [&](const Port& port) { return port.name == name; });
 }
 
 std::vector<std::string> verilog_files(const gen::Design& design) {
@@ -51,9 +51,10 @@ std::vector<std::string> verilog_files(const gen::Design& design) {
 }
 
 std::string command_line(const gen::Design& design) {
-  const std::string options = detail::option_string(design.unit, design.config);
-  return fmt::format("mxhw gen {}{}{} --name {}", unit_name(design.unit), options.empty() ? "" : " ", options,
-                     design.name);
+  const std::string options = design.engine ? detail::engine_options(*design.engine)
+                                            : detail::option_string(design.unit, design.config);
+  return fmt::format("mxhw gen {}{}{} --name {}", design.engine ? "engine" : unit_name(design.unit),
+                     options.empty() ? "" : " ", options, design.name);
 }
 
 std::string range(int width) { return width == 1 ? "" : fmt::format("[{}:0] ", width - 1); }
@@ -69,7 +70,7 @@ std::string aligned(const std::vector<CommentedLine>& lines) {
 
 std::string instance(const gen::Design& design, const std::map<std::string, std::string>& signals) {
   std::string connections;
-  for (const Port& port : ports(design.unit, design.config)) {
+  for (const Port& port : design.ports()) {
     connections += fmt::format("{}    .{}({})", connections.empty() ? "" : ",\n", port.name,
                                signals.contains(port.name) ? signals.at(port.name) : port.name);
   }

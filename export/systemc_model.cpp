@@ -28,7 +28,7 @@ class @name@_model : public mxhw::systemc::PinModel {
 std::string systemc_model(const gen::Design& design) {
   std::string members;
   std::string names;
-  for (const Port& port : ports(design.unit, design.config)) {
+  for (const Port& port : design.ports()) {
     members += fmt::format("  sc_core::sc_{0}<mxhw::systemc::Pin<{1}>> {2}{{\"{2}\"}};\n",
                            port.is_input ? "in" : "out", port.width, port.name);
     names += (names.empty() ? "" : ", ") + port.name;

@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <optional>
-
-#include "gen/names.hpp"
-#include "gen/netlist/tidy.hpp"
-#include "gen/pipeline/lower.hpp"
+#include "gen/build.hpp"
+#include "gen/pipeline/schedule.hpp"
 #include "gen/units/units.hpp"
 #include "gen/verilog/print.hpp"
+#include "model/spec/engine.hpp"
 #include "model/spec/options.hpp"
 #include "model/spec/unit_info.hpp"
 
@@ -62,54 +60,33 @@ void add_origin(std::vector<std::string>& notes, Unit unit, const Config& config
       unit_name(unit), options, options.empty() ? "" : " ", name));
 }
 
-Circuit build_circuit(Unit unit, const Config& config, const std::string& name, const Target& target) {
+Blueprint blueprint_for(Unit unit, const Config& config, const std::string& name) {
   const Recipe recipe = recipe_for(unit);
   const detail::UnitInfo info = detail::unit_info(unit);
-  Circuit circuit{name, ports(unit, config), config.stages};
-  check_name(name, circuit.ports);
-  if (info.has_state) circuit.loop_steps = detail::tile_config(unit, config).interleave;
-  circuit.target = target;
-  circuit.reset = detail::reset_of(config);
-  circuit.buffer = detail::buffer_of(unit, config);
-  circuit.gates_clocks = config.clock_gating && config.stages > 0;
-  circuit.gates_inputs = config.idle_gating && config.stages > 0;
-  Module top(circuit, std::string(info.purpose), recipe.part);
-  recipe.build(top, config);
-  circuit.add_fanout_delays();
-  return circuit;
-}
-
-// For the smallest target whose period no other clearly beats.
-Circuit build_circuit(Unit unit, const Config& config, const std::string& name) {
-  constexpr double clearly = 0.97;
-  std::optional<Circuit> best;
-  for (const Target& target :
-       targets_for(config.mapping, config.stages, detail::tile_config(unit, config).interleave)) {
-    Circuit circuit = build_circuit(unit, config, name, target);
-    if (!best || shortest_period(circuit) < clearly * shortest_period(*best)) best = std::move(circuit);
-  }
-  return std::move(*best);
+  return {name,
+          std::string(info.purpose),
+          ports(unit, config),
+          recipe.part,
+          recipe.build,
+          info.has_state ? detail::tile_config(unit, config).interleave : 0,
+          detail::buffer_of(unit, config)};
 }
 
 }  // namespace
 
 double estimated_period(Unit unit, const Config& config) {
-  const Circuit circuit = build_circuit(unit, config, "unit");
+  const Circuit circuit = build_circuit(blueprint_for(unit, config, "unit"), config);
   return shortest_period(circuit) + circuit.target.delays.flip_flop;
 }
 
 Hierarchy build_netlists(Unit unit, const Config& config, const std::string& name) {
-  const Circuit circuit = build_circuit(unit, config, name);
-  Hierarchy modules = lower(circuit, schedule(circuit));
-  tidy(modules);
-  check_name(name, modules.back());
-  share_equal_modules(modules);
-  for (Netlist& netlist : modules) {
-    if (netlist.name != name)
-      netlist.notes.push_back(fmt::format("Made by mxhw as part of {0}; see {0}.v.", name));
-  }
+  Hierarchy modules = build_pipeline(blueprint_for(unit, config, name), config);
   add_origin(modules.back().notes, unit, config, name);
   return modules;
+}
+
+std::vector<Port> Design::ports() const {
+  return engine ? detail::engine_ports(*engine) : mxhw::ports(unit, config);
 }
 
 std::vector<Source> print_sources(const Hierarchy& modules) {

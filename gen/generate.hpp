@@ -1,7 +1,9 @@
 // The generator's entry point.
 #pragma once
 
+#include <mxhw/engine_config.hpp>
 #include <mxhw/unit.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,13 +20,17 @@ struct Source {
 struct Design {
   Unit unit = Unit::dot;
   Config config;
-  std::string name;             // of the top module, and the prefix of the others
-  std::vector<Source> sources;  // each after those it instantiates, so the top is last
-  Hierarchy netlists{};         // what the sources were printed from, in their order
+  std::string name;                      // of the top module, and the prefix of the others
+  std::vector<Source> sources;           // each after those it instantiates, so the top is last
+  Hierarchy netlists{};                  // what the sources were printed from, in their order
+  std::optional<EngineConfig> engine{};  // if it is one; `unit` and `config` are then its tile's
+
+  std::vector<Port> ports() const;
 };
 
 // Throws Error for an impossible configuration, or a name that is no plain identifier or is a keyword.
 Design generate(Unit unit, const Config& config, const std::string& name);
+Design generate(const EngineConfig& config, const std::string& name);
 
 // The clock period that the generator expects, in no real unit: only ratios between depths mean anything.
 double estimated_period(Unit unit, const Config& config);

@@ -22,18 +22,18 @@ struct Operands {
   Matrix a, b;
 };
 
-struct Layer {
+struct Source {
   io::BlockedTensor weights;
   std::optional<io::BlockedTensor> activations;
 };
 
 // Activations go with the weight of their name, or with every weight that they fit if they are one tensor.
-std::vector<Layer> read_layers(const Activity& activity) {
+std::vector<Source> read_layers(const Activity& activity) {
   std::vector<io::BlockedTensor> recorded;
   if (!activity.activations.empty())
     recorded = io::select_tensors(io::open_input(activity.activations), {{"*"}, {}, -1}).taken;
   const io::Selection weights = io::select_tensors(io::open_input(activity.data), activity.selection);
-  std::vector<Layer> layers;
+  std::vector<Source> layers;
   for (const io::BlockedTensor& tensor : weights.taken) {
     const auto own = std::ranges::find_if(recorded, [&](const io::BlockedTensor& input) {
       const std::string layer = tensor.name.substr(0, tensor.name.rfind(".weight"));
@@ -71,7 +71,7 @@ class Composer {
         pair_(detail::chosen_formats(tile_, 0, 0)),
         layout_(unit, tile_),
         activity_(activity),
-        layers_(activity.is_checkpoint() ? read_layers(activity) : std::vector<Layer>()) {}
+        layers_(activity.is_checkpoint() ? read_layers(activity) : std::vector<Source>()) {}
 
   Work compose(int run_length) {
     std::size_t blocks = std::min(blocks_per_row(pair_, run_length), longest_run);
@@ -94,7 +94,7 @@ class Composer {
       return {{std::vector<float>(a.rows * a.cols), a}, {std::vector<float>(b.rows * b.cols), b}};
     if (layers_.empty()) return {gaussian_matrix(a, random_.next()), gaussian_matrix(b, random_.next())};
     // The layers come in repeating groups, of which an even stride might see only one kind.
-    const Layer& layer =
+    const Source& layer =
         layers_[layers_.size() <= least_layers ? run % layers_.size() : random_.below(layers_.size())];
     a.cols = b.cols = std::min<std::size_t>(a.cols, layer.weights.row_length());
     return {sample_rows(layer.weights, a, random_), layer.activations
@@ -112,8 +112,8 @@ class Composer {
     const bool is_product = detail::unit_info(unit_).kind == detail::UnitKind::product;
     const Feed a = feed(pair_, operands.a, is_product ? "a" : "in");
     const Feed b = feed(pair_.operand_b(), operands.b, "b");
-    const bool has_two_blocks = layout_.field("a_second_scale").exists() && pair_.format == mxfp4 &&
-                                pair_.operand_b().format == mxfp4;
+    const bool has_two_blocks =
+        layout_.field("a_second_scale").exists() && detail::carries_two_blocks(tile_, 0, 0);
     const std::size_t blocks = blocks_per_row(pair_, operands.a.shape.cols);
     const std::size_t step = has_two_blocks ? 2 : 1;
     for (std::size_t block = 0; block < blocks; block += step) {
@@ -165,7 +165,7 @@ class Composer {
   Config pair_;
   Layout layout_;
   const Activity& activity_;
-  std::vector<Layer> layers_;
+  std::vector<Source> layers_;
   Random random_{1};
 };
 

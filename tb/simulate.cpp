@@ -22,18 +22,26 @@ void copy_into(const std::filesystem::path& source, support::OutputFile& target)
 
 }  // namespace
 
-Result simulate(const gen::Design& design, const SimOptions& options) {
+void with_device(const gen::Design& design, const SimOptions& options, bool is_long,
+                 const std::function<void(Device&)>& use) {
   std::optional<support::OutputFile> trace;
   if (!options.trace.empty()) trace.emplace(options.trace);
 
   BuildOptions build = options.build;
-  build.is_optimised = is_worth_optimising(options.vectors);
+  build.is_optimised = is_long;
   build.has_trace = trace.has_value();
   VerilatedDevice device(design, build, options.seed);
-  Result result = Bench(device, design.unit, design.config, options.seed, Pace::stress, options.timing)
-                      .run(standard_stimulus(design.unit, design.config, options.seed, options.vectors));
+  use(device);
   device.close();
   if (trace) copy_into(device.trace_file(), *trace);
+}
+
+Result simulate(const gen::Design& design, const SimOptions& options) {
+  Result result;
+  with_device(design, options, is_worth_optimising(options.vectors), [&](Device& device) {
+    result = Bench(device, design.unit, design.config, options.seed, Pace::stress, options.timing)
+                 .run(standard_stimulus(design.unit, design.config, options.seed, options.vectors));
+  });
   return result;
 }
 

@@ -17,6 +17,10 @@ struct SimOptions {
   Timing timing = Timing::specified;
 };
 
+// Builds the design, hands it over, and then writes any trace.
+void with_device(const gen::Design& design, const SimOptions& options, bool is_long,
+                 const std::function<void(Device&)>& use);
+
 // Safe from several threads. Throws Error if a tool is missing or the Verilog does not build.
 Result simulate(const gen::Design& design, const SimOptions& options = {});
 

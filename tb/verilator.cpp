@@ -159,7 +159,7 @@ void note_included_files(const fs::path& folder) {
 class Build {
  public:
   Build(const gen::Design& design, const BuildOptions& options)
-      : design_(design), options_(options), layout_(design.unit, design.config) {}
+      : design_(design), options_(options), layout_(design.ports(), detail::reset_of(design.config)) {}
 
   std::string key() const {
     const std::string recipe =

@@ -1,6 +1,7 @@
 #include "gen/netlist/library.hpp"
 
 #include <algorithm>
+#include <regex>
 
 namespace mxhw::gen {
 namespace {
@@ -36,9 +37,23 @@ std::string use_library_module(Hierarchy& modules, const std::string& top, const
   replace_all(text, reset_event(stored), reset_event(reset));
   replace_all(text, reset_condition(stored), reset_condition(reset));
   replace_all(text, stored.description(), reset.description());
-  replace_all(text, stored.port() + ",", (reset.port() + ",  ").substr(0, stored.port().size() + 1));
-  replace_all(text, "mx_" + name, own_name);
-  modules.insert(modules.begin(), {.name = own_name, .description = "", .hand_written = text});
+  replace_all(text, " " + stored.port() + ",",
+              " " + (reset.port() + ",  ").substr(0, stored.port().size() + 1));
+  replace_all(text, stored.port(), reset.port());
+  // It may instantiate others of the library, and name more in its comments.
+  static const std::regex mention(R"(mx_(\w+)( #)?)");
+  std::string renamed;
+  std::size_t done = 0;
+  for (std::sregex_iterator match(text.begin(), text.end(), mention), end; match != end; ++match) {
+    const std::string other = match->str(1);
+    if ((*match)[2].matched && other != name) use_library_module(modules, top, other, reset);
+    renamed += text.substr(done, match->position() - done) + top;
+    done = match->position() + 2;
+  }
+  // After the library's other modules, which include those that it uses, and before the generated ones.
+  const auto place =
+      std::ranges::find_if(modules, [](const Netlist& module) { return module.hand_written.empty(); });
+  modules.insert(place, {.name = own_name, .description = "", .hand_written = renamed + text.substr(done)});
   return own_name;
 }
 

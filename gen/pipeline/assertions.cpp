@@ -57,11 +57,10 @@ class Checks {
     return {{net("clk"), net(top_.reset.port()), enable, {}}, {net("clk"), {}, enable, {}}};
   }
 
-  // A synchronous reset clears what is remembered only on the edge, when the other side may already have let
-  // go.
+  // A reset may clear what is remembered only on the clock's edge, when the other side has already let go.
   void forbid(const Expr& is_broken, const std::string& message) {
     const Expr reset = net(top_.reset.port());
-    const Expr is_running = top_.reset.is_asynchronous ? Expr(1) : top_.reset.is_active_low ? reset : ~reset;
+    const Expr is_running = top_.reset.is_active_low ? reset : ~reset;
     assertions_.rules.push_back({is_running & is_broken, message});
   }
 

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "gen/arith/rounder.hpp"
+#include "gen/arith/float.hpp"
 #include "gen/units/status.hpp"
 #include "model/spec/operand.hpp"
 
@@ -19,11 +19,6 @@ struct Addend {
   Expr has_two_blocks = 0;
   Expr second_sum{};
   Expr second_scale{};
-};
-
-struct Result {
-  Expr sign;
-  Fp32Magnitude magnitude;
 };
 
 class AccumulatorDesign {

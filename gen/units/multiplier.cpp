@@ -120,7 +120,7 @@ struct Signed {
   Expr sign;
 };
 
-Signed multiply_floats(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
+Signed multiply_magnitudes(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
   const int width = product_bits(config);
   const Expr sign = lane.wire("sign", (a.at("sign") ^ b.at("sign")) & sign_counts(config, a, b));
   const Expr magnitude = multiply(lane, "unshifted", a.at("significand"), b.at("significand"));
@@ -220,7 +220,8 @@ Product multiply_elements(Module& lane, const Config& config, const Bundle& a, c
   lane.explain(
       "An element is significand * 2^(binade - 1) times its format's smallest value. The product is exact, "
       "in units of the two smallest values, and in one's complement: the adder tree completes the negation.");
-  const auto [word, sign] = (kind == LaneKind::mixed ? multiply_mixed : multiply_floats)(lane, config, a, b);
+  const auto [word, sign] =
+      (kind == LaneKind::mixed ? multiply_mixed : multiply_magnitudes)(lane, config, a, b);
   const Expr is_infinite = lane.wire("is_infinite", a.at("infinite") | b.at("infinite"));
   return {{{"product", described(word, "the product's magnitude, inverted if negative")},
            {"negative", described(sign, "the product's sign"), 0, word.width()}},

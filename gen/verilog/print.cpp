@@ -255,9 +255,14 @@ class ModulePrinter {
     std::vector<std::string> parameters;
     for (const auto& [parameter, value] : instance.parameters)
       parameters.push_back(fmt::format(".{}({})", parameter, value));
-    const std::string head = fmt::format(
+    std::string head = fmt::format(
         "{} {}u_{} (", instance.module,
         parameters.empty() ? "" : fmt::format("#({}) ", fmt::join(parameters, ", ")), instance.name);
+    if (parameters.size() > 3) {
+      body_ +=
+          code_line(1, instance.module + " #(") + fmt::format("    {}\n", fmt::join(parameters, ",\n    "));
+      head = fmt::format(") u_{} (", instance.name);
+    }
     if (fits_a_line(instance)) {
       body_ += code_line(1, fmt::format("{}{});", head, fmt::join(connections, ", ")));
       return;

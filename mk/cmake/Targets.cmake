@@ -24,6 +24,20 @@ function(mxhw_sources_in target)
   target_sources(${target} PRIVATE ${sources})
 endfunction()
 
+# The program carries these files, so that it works wherever it is copied. Including `output` gives a list of
+# {name without its last ending, text}.
+function(mxhw_embed target output pattern)
+  file(GLOB files CONFIGURE_DEPENDS ${pattern})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(file ${files})
+    cmake_path(GET file STEM LAST_ONLY name)
+    file(READ ${file} text)
+    string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${output} CONTENT "@entries@" @ONLY)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
 # A shared library that shows its C functions and nothing else, so that it cannot clash with its host.
 function(mxhw_export_c_only target)
   set(exports ${PROJECT_SOURCE_DIR}/mk/cmake/exports.map)

@@ -45,8 +45,8 @@ void Field::set_items(Word* pins, int first_item, int count, const std::uint8_t*
   for (int i = 0; i < count; ++i) set(pins, items[i], first_item + i);
 }
 
-Layout::Layout(Unit unit, const Config& config)
-    : ports(mxhw::ports(unit, config)), fields(ports.size()), reset_kind(reset_of(config)) {
+Layout::Layout(std::vector<Port> all_ports, ResetSpec kind_of_reset)
+    : ports(std::move(all_ports)), fields(ports.size()), reset_kind(kind_of_reset) {
   const auto place = [this](bool is_control) {
     for (std::size_t i = 0; i < ports.size(); ++i) {
       const Port& port = ports[i];

@@ -50,7 +50,8 @@ struct Field {
 
 // Every port starts on a word. The data ports come first, so a beat is the start of its array.
 struct Layout {
-  Layout(Unit unit, const Config& config);
+  Layout(Unit unit, const Config& config) : Layout(mxhw::ports(unit, config), reset_of(config)) {}
+  Layout(std::vector<Port> all_ports, ResetSpec kind_of_reset);
 
   Field field(std::string_view name) const;
   bool has_format_ports() const { return a_format.exists() || b_format.exists(); }

@@ -102,13 +102,18 @@ Figures Flow::finish(Figures figures, Mapping mapping) const {
 
 Figures Flow::measure(const gen::Design& design, int order) const {
   require_flip_flop(tools_.library(), design.config);
-  const Mapped mapped = map_block(tools_, whole_design(design), order);
+  return measure(whole_design(design), order);
+}
+
+Figures Flow::measure(const Block& block, int order) const {
+  const Mapped mapped = map_block(tools_, block, order);
   return finish({.area = mapped.area,
                  .flip_flops = mapped.flip_flops,
                  .flip_flop_area = mapped.flip_flop_area,
                  .abc_delay_ns = mapped.abc_delay_ns,
-                 .top = design.name,
-                 .netlist = mapped.buffered_netlist}, design.config.mapping);
+                 .top = block.top,
+                 .netlist = mapped.buffered_netlist},
+                block.mapping);
 }
 
 Figures Flow::measure_by_module(const Point& point) const {
@@ -148,7 +153,7 @@ gates::Netlist Flow::gates_by_part(const Point& point) const {
 
 std::string Flow::netlist(const gen::Design& design) const {
   return design.config.mapping == Mapping::timing ? measure(design).netlist
-                                     : map_block(tools_, whole_design(design)).netlist;
+                                                  : map_block(tools_, whole_design(design)).netlist;
 }
 
 std::string Flow::cell_models() const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gen/generate.hpp"
+#include "synth/flow/mapping.hpp"
 #include "synth/flow/point.hpp"
 #include "synth/flow/timing.hpp"
 #include "synth/gates/netlist.hpp"
@@ -52,6 +53,7 @@ class Flow {
 
   // The flat design, in its own mapping. An order other than 0 gives an equivalent reordering of the design.
   Figures measure(const gen::Design& design, int order = 0) const;
+  Figures measure(const Block& block, int order = 0) const;
 
   // Maps each module that the top instantiates once, and times them all together. Far quicker for a large
   // array.

@@ -18,7 +18,7 @@ namespace {
 // saved mapping back to Yosys, which gives the reference flow's netlist at a fraction of the cost of mapping
 // again.
 constexpr const char* mapping_script = R"({cells}{black_boxes}read_verilog *.v
-synth -flatten -noabc -top {top}
+{preparation}synth -flatten -noabc -top {top}
 dfflibmap -liberty {library}
 select -set flip_flops t:* t:$* %d{not_boxes}
 design -save unmapped
@@ -114,8 +114,8 @@ Mapped map_block(const Tools& tools, const Block& block, int order) {
   job.script =
       fmt::format(mapping_script, fmt::arg("top", block.top), fmt::arg("library", library_file),
                   fmt::arg("black_boxes", block.black_boxes.empty() ? "" : "read_verilog -lib *.box\n"),
-                  fmt::arg("not_boxes", not_boxes), fmt::arg("cells", cells),
-                  fmt::arg("map", is_timed ? for_timing : for_area),
+                  fmt::arg("not_boxes", not_boxes), fmt::arg("preparation", block.preparation),
+                  fmt::arg("cells", cells), fmt::arg("map", is_timed ? for_timing : for_area),
                   fmt::arg("replace_stand_in", stand_in.empty() ? "" : "techmap -map stand_in\n"),
                   fmt::arg("buffer_controls", block.is_submodule && !is_timed ? buffer_controls : ""),
                   fmt::arg("drive_inputs", drives_inputs ? "read_constr,driver;" : ""),

@@ -19,6 +19,7 @@ struct Block {
   Modules black_boxes = {};   // modules that it instantiates but does not include
   bool is_submodule = false;  // in the netlist to time, its inputs are buffered
   Mapping mapping = Mapping::area;
+  std::string preparation = {};  // Yosys commands, before synthesis
 };
 
 struct Mapped {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/spec/operand.hpp"
 #include "model/spec/timing.hpp"
 #include "model/spec/unit_info.hpp"
 
@@ -36,8 +37,7 @@ int payload_bits(const Point& point, bool inputs) {
 
 int operations_in_a_beat(const Point& point) {
   const Config tile = detail::tile_config(point.unit, point.config);
-  const bool has_two_blocks =
-      point.accumulates() && tile.double_rate && tile.format == mxfp4 && tile.operand_b().format == mxfp4;
+  const bool has_two_blocks = point.accumulates() && detail::carries_two_blocks(tile, 0, 0);
   return operations_on_a_block(point.unit, tile) * (has_two_blocks ? 2 : 1);
 }
 

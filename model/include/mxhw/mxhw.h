@@ -211,6 +211,27 @@ mxhw_status mxhw_unit_tick(mxhw_unit* unit, mxhw_error* error);
 mxhw_status mxhw_unit_save(const mxhw_unit* unit, void* bytes, size_t* size, mxhw_error* error);
 mxhw_status mxhw_unit_restore(mxhw_unit* unit, const void* bytes, size_t size, mxhw_error* error);
 
+/* The matrix engine at its registers, as mxhw::EngineModel. A job runs within the write that starts it. */
+
+typedef struct mxhw_engine mxhw_engine;
+
+/* Each function returns 0 for an error response. */
+typedef struct mxhw_memory {
+  int (*read)(void* context, uint64_t address, uint8_t* bytes, size_t size);
+  int (*write)(void* context, uint64_t address, const uint8_t* bytes, size_t size);
+  void* context;
+} mxhw_memory;
+
+mxhw_status mxhw_engine_create(const mxhw_config* tile, int bus_bits, int buffer_bytes,
+                               const mxhw_memory* memory, mxhw_engine** engine, mxhw_error* error);
+void mxhw_engine_destroy(mxhw_engine* engine);
+
+/* Half of a register. They give MXHW_INVALID_ARGUMENT where the hardware answers SLVERR. */
+mxhw_status mxhw_engine_read(const mxhw_engine* engine, uint32_t offset, uint32_t* value, mxhw_error* error);
+mxhw_status mxhw_engine_write(mxhw_engine* engine, uint32_t offset, uint32_t value, mxhw_error* error);
+/* The level of irq; 0 for a null engine. */
+int mxhw_engine_interrupt(const mxhw_engine* engine);
+
 #ifdef __cplusplus
 }
 #endif

@@ -13,6 +13,7 @@ from ._blocks import (
 )
 from ._config import Config, Format
 from ._cycle import CycleModel, Port, from_port, to_port
+from ._engine import EngineModel
 from ._library import Error, NonFiniteBlockError
 from ._library import version as _version
 from ._tensors import Span, Tensor, decode, decode_bf16, encode, matmul, scan
@@ -23,6 +24,7 @@ __all__ = [
     "Block",
     "Config",
     "CycleModel",
+    "EngineModel",
     "Error",
     "Flags",
     "Format",

@@ -66,6 +66,13 @@ class PortDescription(ctypes.Structure):
     _fields_ = (("name", c_char_p), ("width", c_int), ("is_input", c_int))
 
 
+Transfer = ctypes.CFUNCTYPE(c_int, c_void_p, c_uint64, c_void_p, c_size_t)
+
+
+class Memory(ctypes.Structure):
+    _fields_ = (("read", Transfer), ("write", Transfer), ("context", c_void_p))
+
+
 def _array(dtype: Any) -> Any:
     return np.ctypeslib.ndpointer(dtype, flags="C_CONTIGUOUS")
 
@@ -105,6 +112,9 @@ _CALLS: dict[str, tuple[Any, ...]] = {
     "unit_tick": (_HANDLE,),
     "unit_save": (_HANDLE, c_void_p, POINTER(c_size_t)),
     "unit_restore": (_HANDLE, c_char_p, c_size_t),
+    "engine_create": (_HANDLE, c_int, c_int, POINTER(Memory), _NEW_HANDLE),
+    "engine_read": (_HANDLE, c_uint32, POINTER(c_uint32)),
+    "engine_write": (_HANDLE, c_uint32, c_uint32),
 }
 
 # The result's type, then the arguments'.
@@ -112,8 +122,9 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "version": (c_char_p,),
     "element_bits": (c_int, _HANDLE),
     "block_bytes": (c_size_t, _HANDLE),
+    "engine_interrupt": (c_int, _HANDLE),
     "unit_port_count": (c_size_t, _HANDLE),
-    **{f"{kind}_destroy": (None, _HANDLE) for kind in ("config", "mac", "unit")},
+    **{f"{kind}_destroy": (None, _HANDLE) for kind in ("config", "mac", "unit", "engine")},
     **{name: (c_int, *arguments, POINTER(ErrorMessage)) for name, arguments in _CALLS.items()},
 }
 

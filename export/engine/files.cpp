@@ -1,0 +1,168 @@
+#include "export/engine/files.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "export/numerics.hpp"
+#include "export/parts.hpp"
+#include "model/spec/engine.hpp"
+#include "model/spec/operand.hpp"
+#include "tb/engine/setup.hpp"
+
+namespace mxhw::package {
+namespace {
+
+using Values = std::map<std::string, std::string>;
+
+std::string upper_case(std::string text) {
+  for (char& letter : text) letter = static_cast<char>(std::toupper(letter));
+  return text;
+}
+
+std::string from_template(const std::string& file, const gen::Design& design, Values values = {}) {
+  static const Values templates{
+#include "engine_templates.inc"
+  };
+  values["NAME"] = upper_case(design.name);
+  return fill(templates.at(file), design, std::move(values));
+}
+
+std::string memory_model(const gen::Design& design, const EngineConfig& config) {
+  std::vector<CommentedLine> lines{{"input  wire clk,", "clock"},
+                                   {"input  wire is_in_reset,", "synchronous"}};
+  for (const Port& port : design.ports()) {
+    if (!port.name.starts_with("m_axi_")) continue;
+    const char* kind = !port.is_input                 ? "input  wire"
+                       : port.name.ends_with("ready") ? "output wire"
+                                                      : "output reg ";
+    lines.push_back({fmt::format("{} {}{},", kind, range(port.width), port.name), port.description});
+  }
+  lines.back().code.pop_back();
+  return from_template(
+      "memory.v", design,
+      {{"memory_ports", aligned(lines)}, {"bus_bytes", std::to_string(config.bus_bits / 8)}});
+}
+
+// A job that is a little more than one tile and one block in every way.
+Files bench_files(const gen::Design& design, const EngineConfig& config) {
+  const auto rows = static_cast<std::size_t>(
+      std::max(config.tile.block_size, config.tile.rows * config.tile.interleave) + 1);
+  const auto tokens = static_cast<std::size_t>(config.tile.cols + 1);
+  const auto depth = static_cast<std::size_t>(config.tile.block_size + 1);
+  tb::Random random(1);
+  const tb::Layer layer{tb::gaussian_matrix({rows, depth}, 1), tb::gaussian_matrix({tokens, depth}, 2),
+                        tb::gaussian_matrix({rows, 1}, 3).values, engine_mode::mx | engine_mode::relu};
+  const tb::Setup setup = tb::lay_out(config, layer, random, false);
+  const tb::Outcome outcome = tb::expected_outcome(config, setup);
+
+  std::string writes;
+  const auto add_write = [&](std::uint32_t offset, std::uint64_t value) {
+    const auto all = detail::engine_registers(config.tile);
+    writes += fmt::format("    write(8'h{:02X}, 32'h{:08X});  // {}\n", offset, value,
+                          std::ranges::find(all, offset, &detail::RegisterInfo::offset)->name);
+  };
+  for (const auto& [offset, value] : setup.registers) add_write(offset, value);
+  add_write(engine_register::interrupt_enable, 1);
+  add_write(engine_register::start, 1);
+
+  const detail::ResetSpec reset = detail::reset_of(config.tile);
+  std::string signals =
+      fmt::format("  wire {} = {}is_in_reset;\n", reset.port(), reset.is_active_low ? "~" : "");
+  std::vector<std::string> connections{"    .clk(clk)", "    .is_in_reset(is_in_reset)"};
+  for (const Port& port : design.ports()) {
+    if (port.is_control) continue;
+    signals += fmt::format("  {} {}{};\n", port.is_input && port.name.starts_with("s_") ? "reg" : "wire",
+                           range(port.width), port.name);
+    if (port.name.starts_with("m_axi_")) connections.push_back(fmt::format("    .{0}({0})", port.name));
+  }
+  const std::string prefix = "tb/" + design.name;
+  const std::string origin = fill("// @origin@\n", design, {});
+  return {
+      {prefix + "_memory.v", memory_model(design, config)},
+      {prefix + "_inputs.hex", fmt::format("{}{:02x}\n", origin, fmt::join(setup.memory, "\n"))},
+      {prefix + "_outputs.hex", fmt::format("{}{:02x}\n01\n", origin, fmt::join(outcome.memory, "\n"))},
+      {prefix + "_tb.v", from_template("bench.v", design,
+                                       {{"bytes", std::to_string(setup.memory.size())},
+                                        {"deadline", std::to_string(10 * outcome.cycles() + 1000)},
+                                        {"signals", signals},
+                                        {"instance", instance(design)},
+                                        {"memory_connections", fmt::to_string(fmt::join(connections, ",\n"))},
+                                        {"writes", writes},
+                                        {"shape", fmt::format("{}x{}x{}", rows, tokens, depth)}})}};
+}
+
+std::string engine_sheet(const gen::Design& design, const EngineConfig& config) {
+  std::string registers;
+  for (const detail::RegisterInfo& one : detail::engine_registers(config.tile))
+    registers += fmt::format("| 0x{:02X} | `{}` | {} | {} |\n", one.offset, one.name,
+                             one.is_writable ? "read, write" : "read", one.meaning);
+  std::string ports;
+  for (const Port& port : design.ports())
+    ports += fmt::format("| `{}` | {} | {} | {} |\n", port.name, port.is_input ? "in" : "out", port.width,
+                         port.description);
+  const detail::EngineBuffers buffers = detail::engine_buffers(config);
+  const detail::ResetSpec reset = detail::reset_of(config.tile);
+  return from_template("data_sheet.md", design,
+                       {{"tile", summary(design)},
+                        {"bus_bits", std::to_string(config.bus_bits)},
+                        {"memory_bits", std::to_string(buffers.bits)},
+                        {"slots", std::to_string(buffers.slots)},
+                        {"reset", reset.port()},
+                        {"reset_kind", reset.description()},
+                        {"registers", registers},
+                        {"numerics", describe_numerics(design)},
+                        {"ports", ports}});
+}
+
+}  // namespace
+
+std::string engine_header(const gen::Design& design, const EngineConfig& config) {
+  const std::string prefix = upper_case(design.name);
+  std::string text = fill("/* The registers and the configuration of @name@.\n * @origin@ */\n", design, {}) +
+                     fmt::format("#ifndef {0}_H\n#define {0}_H\n", prefix);
+  const auto define = [&](const std::string& name, const auto& value, std::string_view meaning = "") {
+    text += fmt::format("#define {}_{} {}{}\n", prefix, upper_case(name), value,
+                        meaning.empty() ? "" : fmt::format(" /* {} */", meaning));
+  };
+  text += "\n/* Byte offsets. Each register has 64 bits, in two little-endian halves. */\n";
+  for (const detail::RegisterInfo& one : detail::engine_registers(config.tile))
+    define(std::string(one.name), fmt::format("0x{:02X}u", one.offset),
+           fmt::format("{}{}", one.is_writable ? "" : "read only: ", one.meaning));
+  text += "\n";
+  for (const auto& [name, value] :
+       std::vector<std::pair<std::string, std::uint32_t>>{{"mode_fp32", engine_mode::fp32},
+                                                          {"mode_bf16", engine_mode::bf16},
+                                                          {"mode_mx", engine_mode::mx},
+                                                          {"mode_relu", engine_mode::relu},
+                                                          {"mode_bias", engine_mode::bias},
+                                                          {"status_idle", engine_status::idle},
+                                                          {"status_busy", engine_status::busy},
+                                                          {"status_done", engine_status::done},
+                                                          {"status_bad_job", engine_status::bad_job},
+                                                          {"status_bus_error", engine_status::bus_error}})
+    define(name, fmt::format("{}u", value));
+  text += "\n";
+  define("tile_options", fmt::format("\"{}\"", detail::engine_tile_options(config)), "for the model");
+  define("bus_bits", config.bus_bits);
+  define("buffer_bytes", config.buffer_bytes);
+  define("block_size", config.tile.block_size);
+  for (const auto& [side, operand] : {std::pair{"a_", config.tile}, {"b_", config.tile.operand_b()}}) {
+    const detail::OperandSpec stored = detail::operand_a(detail::stored_operand(operand));
+    define(std::string(side) + "scale_bits", stored.scale.bits(), "in memory");
+    define(std::string(side) + "is_nvfp4", stored.format.has_e4m3_scale ? 1 : 0);
+    for (int index = 0; index < stored.format_count(); ++index)
+      define(fmt::format("{}format_{}", side, stored.format_at(index).name), index,
+             fmt::format("elements of {} bits", stored.format_at(index).bits));
+  }
+  return text + "\n#endif\n";
+}
+
+Files engine_package(const gen::Design& design, const EngineConfig& config) {
+  Files files = bench_files(design, config);
+  files[design.name + "_driver.h"] = from_template("driver.h", design);
+  files[design.name + "_driver.c"] = from_template("driver.c", design);
+  files[design.name + ".md"] = engine_sheet(design, config);
+  return files;
+}
+
+}  // namespace mxhw::package

@@ -1,0 +1,53 @@
+#include "synth/flow/engine.hpp"
+
+#include <fmt/format.h>
+
+#include <mxhw/error.hpp>
+#include <sstream>
+
+#include "gen/verilog/print.hpp"
+#include "synth/flow/hierarchy.hpp"
+
+namespace mxhw::synth {
+namespace {
+
+// Before `synth` would turn the memories into flip-flops, they and the tile are cut out.
+constexpr const char* cutting_out = R"(hierarchy -top {top}
+proc
+flatten
+tee -q -o memories stat {top}
+opt
+memory -nomap
+expose -evert t:$mem_v2 t:{top}_tile
+)";
+
+}  // namespace
+
+EngineFigures measure_engine(const Flow& flow, const EngineConfig& config, const Study& study) {
+  const gen::Design design = gen::generate(config, "mx");
+  EngineFigures figures{evaluate(flow, {{Unit::array, design.config}}, study), {}};
+  if (figures.tile.failed()) throw Error(figures.tile.error);
+
+  Block block = whole_design(design);
+  const std::string tile = design.name + "_tile";
+  std::erase_if(block.sources, [&](const auto& source) { return source.first.starts_with(tile); });
+  block.black_boxes[tile] = gen::print_verilog(*std::ranges::find(design.netlists, tile, &gen::Netlist::name),
+                                               tile, gen::Detail::ports);
+  block.preparation = fmt::format(cutting_out, fmt::arg("top", design.name));
+  figures.rest = flow.measure(block);
+
+  Job count{fmt::format("read_verilog -lib *.box\nread_verilog *.v\n{}", block.preparation),
+            {{"tile.box", block.black_boxes[tile]}},
+            {"memories"}};
+  for (const auto& [name, text] : block.sources) count.inputs[name + ".v"] = text;
+  std::istringstream(flow.tools().yosys(
+      count,
+      [](const Files& outputs) {
+        return fmt::format("{:.0f} {:.0f}", number_after(outputs, "memories", "Number of memories:"),
+                           number_after(outputs, "memories", "Number of memory bits:"));
+      })) >>
+      figures.memories >> figures.memory_bits;
+  return figures;
+}
+
+}  // namespace mxhw::synth

@@ -1,0 +1,176 @@
+#include "tb/engine/host.hpp"
+
+#include <fmt/format.h>
+
+#include "model/spec/engine.hpp"
+
+namespace mxhw::tb {
+namespace {
+
+namespace at = engine_register;
+
+constexpr int longest_access = 200;  // clocks
+
+void compare(const Config& tile, const Outcome& hardware, const Outcome& model) {
+  const bool is_done = model.registers.at(at::status) == engine_status::done;
+  for (const detail::RegisterInfo& one : detail::engine_registers(tile)) {
+    // How far a job came before an error is open, and so are its stalls.
+    const bool is_open =
+        one.offset == at::stalled_cycles || (!is_done && !one.is_writable && one.offset != at::status);
+    const std::uint64_t actual = hardware.registers.at(one.offset);
+    if (is_open || actual == model.registers.at(one.offset)) continue;
+    throw Mismatch(fmt::format("the register {} is {}, and the model's {}", one.name, actual,
+                               model.registers.at(one.offset)));
+  }
+  const auto [actual, expected] = std::ranges::mismatch(hardware.memory, model.memory);
+  if (model.registers.at(at::status) == engine_status::bus_error || actual == hardware.memory.end()) return;
+  throw Mismatch(
+      fmt::format("the byte at {:#x} is {:#04x}, and the model's {:#04x}; the output starts at {:#x}",
+                  actual - hardware.memory.begin(), *actual, *expected, model.registers.at(at::output)));
+}
+
+}  // namespace
+
+EngineHost::EngineHost(Device& device, const EngineConfig& config, bool stalls, std::uint64_t seed)
+    : device_(device),
+      config_(config),
+      layout_(detail::engine_ports(config), detail::reset_of(config.tile)),
+      stalls_(stalls),
+      random_(seed),
+      inputs_(layout_.input_words),
+      outputs_(layout_.output_words),
+      aw_(layout_, "s_axil_aw"),
+      w_(layout_, "s_axil_w"),
+      b_(layout_, "s_axil_b"),
+      ar_(layout_, "s_axil_ar"),
+      r_(layout_, "s_axil_r"),
+      irq_(layout_.field("irq")) {
+  reset();
+}
+
+void EngineHost::tick() {
+  if (memory_) memory_->drive(inputs_.data());
+  device_.settle(inputs_.data(), outputs_.data());
+  if (memory_) memory_->sample(inputs_.data(), outputs_.data());
+  device_.raise_clock();
+  ++clocks_;
+}
+
+void EngineHost::reset() {
+  memory_.reset();
+  std::ranges::fill(inputs_, 0);
+  layout_.drive_reset(inputs_.data(), true);
+  tick();
+  tick();
+  for (const Port& port : layout_.ports) {
+    const bool must_be_low = !port.is_input && (port.name.ends_with("valid") || port.name == "irq");
+    if (must_be_low && layout_.field(port.name).get(outputs_.data()) != 0)
+      throw Mismatch(port.name + " is high in reset");
+  }
+  layout_.drive_reset(inputs_.data(), false);
+  memory_.emplace(layout_, job_, stalls_, random_.next());
+}
+
+Words EngineHost::exchange(std::vector<const Channel*> requests, Channel& response) {
+  for (int clock = 0; clock < longest_access; ++clock) {
+    for (const Channel* request : requests) {
+      if (!dawdles()) request->valid.set(inputs_.data(), 1);
+    }
+    response.ready.set(inputs_.data(), dawdles() ? 0 : 1);
+    tick();
+    if (!requests.empty() && response.valid.get(outputs_.data()) != 0)
+      throw Mismatch("a register answered before it was asked");
+    if (response.is_taken(inputs_.data(), outputs_.data())) return outputs_;
+    std::erase_if(requests, [&](const Channel* request) {
+      const bool is_taken =
+          request->valid.get(inputs_.data()) != 0 && request->ready.get(outputs_.data()) != 0;
+      if (is_taken) request->valid.set(inputs_.data(), 0);
+      return is_taken;
+    });
+  }
+  throw Mismatch("a register does not answer");
+}
+
+std::optional<std::uint32_t> EngineHost::read(std::uint32_t offset) {
+  ar_.signal("addr").set(inputs_.data(), offset);
+  const Words answer = exchange({&ar_}, r_);
+  if (r_.signal("resp").get(answer.data()) != 0) return std::nullopt;
+  return r_.signal("data").get(answer.data());
+}
+
+bool EngineHost::write(std::uint32_t offset, std::uint32_t value) {
+  constexpr std::uint32_t all_bytes = 0xF;
+  // Some writes come in two parts, with noise in the other bytes.
+  const std::uint32_t first =
+      stalls_ && offset < at::start && offset % 8 == 0 ? random_.below(all_bytes) + 1 : all_bytes;
+  bool is_taken = true;
+  for (const std::uint32_t strobes : {first, all_bytes - first}) {
+    if (strobes == 0) continue;
+    aw_.signal("addr").set(inputs_.data(), offset);
+    w_.signal("strb").set(inputs_.data(), strobes);
+    for (int byte = 0; byte < 4; ++byte)
+      w_.signal("data").set_bits(inputs_.data(), 8 * byte, 8,
+                                 (strobes >> byte & 1) != 0 ? value >> 8 * byte : random_.next());
+    is_taken = b_.signal("resp").get(exchange({&aw_, &w_}, b_).data()) == 0;
+  }
+  return is_taken;
+}
+
+void EngineHost::start(const Setup& job) {
+  job_ = job;
+  for (const detail::RegisterInfo& one : detail::engine_registers(config_.tile)) {
+    if (!one.is_writable || one.offset == at::start) continue;
+    const bool is_one = one.offset == at::interrupt || one.offset == at::interrupt_enable;
+    const std::uint64_t value = is_one                               ? 1
+                                : job.registers.contains(one.offset) ? job.registers.at(one.offset)
+                                                                     : 0;
+    if (!write(one.offset, static_cast<std::uint32_t>(value)) ||
+        !write(one.offset + 4, static_cast<std::uint32_t>(value >> 32)))
+      throw Mismatch(fmt::format("the register {} refused a write", one.name));
+  }
+  if (irq_.get(outputs_.data()) != 0) throw Mismatch("irq is high after `interrupt` was cleared");
+  write(at::start, 1);
+}
+
+Outcome EngineHost::run(const Setup& job) {
+  const Outcome model = expected_outcome(config_, job);
+  start(job);
+  // A setting must not change under a job.
+  if (stalls_ && model.cycles() > 2 * longest_access && write(at::depth, 1))
+    throw Mismatch("a setting was taken in mid-job");
+  const std::uint64_t deadline = clocks_ + 100 * (model.cycles() + job.memory.size()) + 10'000;
+  for (tick(); irq_.get(outputs_.data()) == 0; tick()) {
+    if (clocks_ > deadline) throw Mismatch("the job does not end");
+  }
+  if (!memory_->is_quiet()) throw Mismatch("the job ended before memory had answered");
+  Outcome hardware;
+  for (const detail::RegisterInfo& one : detail::engine_registers(config_.tile))
+    hardware.registers[one.offset] =
+        read(one.offset).value_or(0) | std::uint64_t{read(one.offset + 4).value_or(0)} << 32;
+  hardware.memory = job_.memory;
+  compare(config_.tile, hardware, model);
+  return hardware;
+}
+
+void EngineHost::interrupt_with_reset(const Setup& job, int clocks) {
+  start(job);
+  for (int clock = 0; clock < clocks; ++clock) tick();
+  reset();
+  check_register_map();
+}
+
+void EngineHost::check_register_map() {
+  Setup nothing;
+  EngineModel model(config_, nothing);
+  for (const bool writes : {false, true}) {
+    for (std::uint32_t offset = 0; offset < 256; offset += 4) {
+      const auto value = static_cast<std::uint32_t>(random_.next());
+      const bool agrees =
+          !writes || offset == at::start || write(offset, value) == model.write(offset, value);
+      if (!agrees || read(offset) != model.read(offset))
+        throw Mismatch(fmt::format("the register at {:#x} is not as the model's", offset));
+    }
+  }
+}
+
+}  // namespace mxhw::tb

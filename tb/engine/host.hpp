@@ -1,0 +1,49 @@
+// Drives an engine as a processor would, and checks each job against the model.
+#pragma once
+
+#include <mxhw/engine_config.hpp>
+
+#include "tb/device.hpp"
+#include "tb/engine/axi_memory.hpp"
+
+namespace mxhw::tb {
+
+// Every call throws Mismatch for a broken rule, a hang, or anything that differs from the model.
+class EngineHost {
+ public:
+  EngineHost(Device& device, const EngineConfig& config, bool stalls, std::uint64_t seed);
+
+  // Returns the hardware's outcome.
+  Outcome run(const Setup& job);
+  // Starts the job, and resets the engine and the memory some clocks later.
+  void interrupt_with_reset(const Setup& job, int clocks);
+  // Tries every offset, as the model answers it.
+  void check_register_map();
+
+  std::uint64_t clocks() const { return clocks_; }
+
+ private:
+  void tick();
+  void reset();
+  void start(const Setup& job);
+  // Of half a register. Empty, or false, for an error response.
+  std::optional<std::uint32_t> read(std::uint32_t offset);
+  bool write(std::uint32_t offset, std::uint32_t value);
+  // Clocks until each request has been taken, and then the response. Returns the outputs of that clock.
+  Words exchange(std::vector<const Channel*> requests, Channel& response);
+  bool dawdles() { return stalls_ && random_.one_in(3); }
+
+  Device& device_;
+  EngineConfig config_;
+  Layout layout_;
+  bool stalls_;
+  Random random_;
+  Words inputs_, outputs_;
+  Channel aw_, w_, b_, ar_, r_;
+  Field irq_;
+  Setup job_;
+  std::optional<AxiMemory> memory_;
+  std::uint64_t clocks_ = 0;
+};
+
+}  // namespace mxhw::tb
