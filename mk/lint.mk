@@ -19,12 +19,13 @@ lint-tidy: need-build need-test need-integration need-lint
 	run-clang-tidy -p $(LINT_BUILD) -j $(JOBS) $(TIDY_FLAGS) -config="$$(cat .clang-tidy)"
 
 # The programs that are built outside the main project. One includes a generated unit.
-lint-examples: need-build need-run need-integration need-lint build
+lint-examples: need-build need-run need-integration need-lint build network
 	$(MXHW) gen mac --scale-bits 4 --acc exact --name mac4 --systemc -o $(LINT_BUILD)/mac4
 	verilator --sc --top-module mac4 --Mdir $(LINT_BUILD)/mac4/systemc $(LINT_BUILD)/mac4/*.v
 	clang-tidy $(TIDY_FLAGS) examples/c/*.c -- -Imodel/include
+	clang-tidy $(TIDY_FLAGS) examples/engine/*.c $(SYSTEM)/engine/engine_driver.c -- -ffreestanding $(SYSTEM_INCLUDES)
 	ls examples/*/*.cpp tests/model/portability/*.cpp | xargs -P $(JOBS) -I FILE clang-tidy $(TIDY_FLAGS) FILE -- -std=c++20 \
-		-I. -Imodel/include -Imodel/spec/include -Imodel/adapters/systemc/include -isystem $(LINT_BUILD)/mac4/systemc \
+		-I. $(SYSTEM_INCLUDES) -isystem "$(SPIKE)/include" -isystem $(LINT_BUILD)/mac4/systemc \
 		-isystem "$$(verilator --getenv VERILATOR_ROOT)/include"
 
 VERILATOR_LINT = verilator --lint-only -Wall

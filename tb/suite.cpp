@@ -114,6 +114,10 @@ std::vector<Case> standard_suite() {
            "async-high --stages 3",
            "array --block-size 2 --rows 4 --cols 4 --scale-bits 2 --acc exact --max-blocks 32 --stages 4 "
            "--handshake registered --double-buffer --reset sync-high",
+           "mac --block-size 7 --scale-bits 4 --acc exact --stages 4 --mapping timing --clock-gating "
+           "--idle-gating --zero-gating",
+           "array --block-size 2 --format mxint8 --interleave 2 --double-buffer --stages 3 --clock-gating "
+           "--zero-gating --reset sync-low",
        }) {
     cases.push_back(parse_case(words));
   }

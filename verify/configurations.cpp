@@ -74,6 +74,8 @@ void draw_interface(Config& config, Random& random) {
                        has_room(detail::operand_b(config));
 }
 
+}  // namespace
+
 Config random_config(Unit unit, Random& random) {
   const bool has_state = detail::unit_info(unit).has_state;
   Config config;
@@ -99,6 +101,8 @@ Config random_config(Unit unit, Random& random) {
   if (random.percent(40)) draw_interface(config, random);
   return config;
 }
+
+namespace {
 
 // Roughly the bits of logic, and so the time to build it.
 int size(Unit unit, const Config& config) {

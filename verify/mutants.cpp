@@ -43,6 +43,7 @@ std::vector<Case> mutated_designs(bool is_quick) {
                                 "mac --format nvfp4",
                                 "mac --format nvfp4 --acc exact",
                                 "array --format nvfp4 --acc exact",
+                                "dot --stages 0 --zero-gating",
                             });
   return parse_cases(lines);
 }

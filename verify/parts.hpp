@@ -6,6 +6,7 @@
 
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
+#include "tb/random.hpp"
 #include "tb/suite.hpp"
 
 namespace mxhw::tb {
@@ -28,6 +29,10 @@ bool verify_coverage(const Plan& plan);
 bool verify_netlists(const Plan& plan);
 bool verify_random_configurations(const Plan& plan);
 bool verify_presets(const Plan& plan);
+bool verify_engines(const Plan& plan);
+
+// Any that is valid, of any size.
+Config random_config(Unit unit, Random& random);
 
 std::vector<Case> parse_cases(const std::vector<std::string>& lines);
 // For a quick run, two small ones.
@@ -37,8 +42,8 @@ std::vector<Case> preset_cases(const Plan& plan);
 gen::Design named_design(const Case& tested);
 
 // work(case) for each, side by side, with progress.
-template <typename Work>
-auto for_each_case(const Plan& plan, const std::string& label, const std::vector<Case>& cases,
+template <typename Each, typename Work>
+auto for_each_case(const Plan& plan, const std::string& label, const std::vector<Each>& cases,
                    const Work& work) {
   std::vector<decltype(work(cases.front()))> outcomes(cases.size());
   support::Progress progress(label, cases.size());

@@ -20,7 +20,7 @@ def packed(tensor: mxhw.Tensor) -> str:
     """The initialiser of its elements, its scales and its base."""
     fields = tensor.scales.ravel()
     scales = fields[::2] | fields[1::2] << 4
-    arrays = ("{" + ", ".join(map(str, part.ravel().tolist())) + "}" for part in (tensor.elements, scales))
+    arrays = ("{" + ", ".join(map(str, part.ravel().tolist())) + "}" for part in (tensor.packed, scales))
     return "{" + ", ".join([*arrays, str(tensor.base)]) + "}"
 
 
@@ -31,9 +31,9 @@ def main() -> None:
         mxhw.encode(CONFIG, random.standard_normal(shape, np.float32)) for shape in shapes
     )
     first_bias, second_bias = (random.standard_normal((rows, 1), np.float32) for rows in (HIDDEN, OUTPUTS))
-    first_sums = mxhw.matmul(CONFIG, first, tokens)
+    first_sums, _ = mxhw.matmul(CONFIG, first, tokens)
     hidden = mxhw.encode(CONFIG, np.maximum(first_sums + first_bias, 0).T)
-    second_sums = mxhw.matmul(CONFIG, second, hidden)
+    second_sums, _ = mxhw.matmul(CONFIG, second, hidden)
     definitions = {
         "TOKENS": TOKENS,
         "INPUTS": INPUTS,

@@ -19,7 +19,8 @@ module soc;
   initial begin
     $readmemh("firmware.hex", u_memory.bytes);
     #100 rst_n = 1'b1;
-    #100_000_000 $fatal(1, "the program does not end");
+    repeat (5_000_000) @(posedge clk);
+    $fatal(1, "the program does not end");
   end
 
   // ---- The processor ----

@@ -11,9 +11,13 @@ using Count = std::uint64_t;
 // In clocks, from the RTL's registers.
 constexpr Count fetch_latency = 6;     // from a free slot to the first word, on an idle bus
 constexpr Count quickest_range = 3;    // two may be on their way at once
-constexpr Count start_and_end = 8;     // of the job, beside its units' latencies
+constexpr Count start_and_end = 4;     // of the job, beside its units' latencies
 constexpr Count around_a_block = 2;    // of MX output, beside the quantiser's latency and its bytes
 constexpr Count rewriting_a_byte = 7;  // of narrow scales
+
+// Each word of scales waits behind the bursts of elements that were asked for before it.
+constexpr Count words_on_their_way = 44;
+constexpr Count scale_words_at_once = 4;
 
 Count words_under(Count first_bit, Count bits, Count bus_bits) {
   return (first_bit + bits - 1) / bus_bits - first_bit / bus_bits + 1;
@@ -31,6 +35,7 @@ class Fetcher {
 
   // Claims room for the next chunk, if there is any.
   void plan() {
+    scale_clocks_ -= scale_clocks_ > 0 ? 1 : 0;
     if (clocks_left_ > 0) {
       wait_ -= wait_ > 0 ? 1 : 0;
       return;
@@ -41,7 +46,9 @@ class Fetcher {
     wait_ = fetch_latency;
   }
 
-  bool wants_bus() const { return clocks_left_ > 0 && wait_ == 0; }
+  bool wants_bus() const {
+    return clocks_left_ > 0 && wait_ == 0 && (clocks_left_ > 1 || scale_clocks_ <= 1);
+  }
 
   // A chunk's slots fill as its last row comes.
   void use_bus() {
@@ -72,11 +79,14 @@ class Fetcher {
     for (Count range = 0; range < ranges; ++range) {
       const Count block = first + range * row_blocks;
       const Count count = blocks * rows / ranges;
-      const Count range_words =
-          words_under(8 * tensor_.elements + block * block_bits, count * block_bits, bus_bits_) +
+      const Count of_elements =
+          words_under(8 * tensor_.elements + block * block_bits, count * block_bits, bus_bits_);
+      const Count of_scales =
           words_under(8 * tensor_.scales + block * scale_bits, count * scale_bits, bus_bits_);
-      words += range_words;
-      clocks_left_ += std::max({range_words, slots * rows / ranges, quickest_range});
+      words += of_elements + of_scales;
+      clocks_left_ += std::max({of_elements + of_scales, slots * rows / ranges, quickest_range});
+      if (of_elements > words_on_their_way)
+        scale_clocks_ += of_scales * words_on_their_way / scale_words_at_once;
     }
     row_clocks_ = std::max<Count>(clocks_left_ / rows, 1);
     unfilled_ = chunk_slots_ = slots;
@@ -94,6 +104,7 @@ class Fetcher {
   Count beats_done_ = 0;
   Count claimed_ = 0, used_ = 0;  // slots since the start
   Count chunk_slots_ = 0, unfilled_ = 0, row_clocks_ = 1, clocks_left_ = 0;
+  Count scale_clocks_ = 0;  // until its scales can all have come
   Count wait_ = fetch_latency;
 };
 
@@ -111,12 +122,12 @@ class Drain {
   bool step() {
     storing_ -= storing_ > 0 ? 1 : 0;
     if (runs_waiting_ == 0) return true;
-    const bool is_last_of_band = job_.stores(engine_mode::mx) && runs_.ends_band() &&
-                                 sent_ + 1 == (runs_.rows() - 1) * runs_.panel_cols + runs_.cols();
+    const bool is_last_of_band = job_.stores(engine_mode::mx) && runs_.ends_band() && sent_ + 1 == real_end();
     if (is_last_of_band && storing_ > 0) return false;
     if (is_last_of_band) store_band();
     const bool moves = ++sent_ % job_.pair.ports == 0;
-    if (sent_ < runs_.panel_rows * runs_.panel_cols) return moves;
+    // The job does not wait for its last run's padding.
+    if (sent_ < (runs_.is_last() ? real_end() : runs_.panel_rows * runs_.panel_cols)) return moves;
     if (job_.has(engine_mode::bias)) {
       const Count bias_words =
           words_under(8 * bias_address_ + 32 * runs_.first_row(), 32 * runs_.rows(), bus_bits_);
@@ -134,6 +145,8 @@ class Drain {
   Count bytes_written = 0;
 
  private:
+  Count real_end() const { return (runs_.rows() - 1) * runs_.panel_cols + runs_.cols(); }
+
   void store_band() {
     const Config& format = job_.out.config;
     const Count row_blocks = blocks_per_row(format, job_.out.shape.cols);

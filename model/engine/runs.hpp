@@ -22,6 +22,8 @@ class Runs {
   std::uint64_t cols() const { return std::min(panel_cols, tokens_ - token_); }
   bool ends_band() const { return first_row() + rows() == std::min(band_ + band_rows_, all_rows_); }
 
+  bool is_last() const { return ends_band() && is_last_band() && token_ + panel_cols >= tokens_; }
+
   // Whether this is the first run, or the last, to use the panel that an operand's buffer holds.
   bool fetches(bool is_b) const;
   bool releases(bool is_b) const;

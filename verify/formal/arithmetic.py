@@ -28,8 +28,8 @@ def prepare_round_trip(bits: int, has_nan: bool, options: str, workshop: Worksho
     return {"BITS": bits, "HAS_NAN": int(has_nan)}
 
 
-def dot(a: str, b: str, size: int) -> str:
-    return f"dot --format {a} --format-b {b} --block-size {size} --stages 0"
+def dot(a: str, b: str, size: int, options: str = "") -> str:
+    return f"dot --format {a} --format-b {b} --block-size {size} --stages 0{options}"
 
 
 def format_macros(a: str, b: str, size: int) -> dict[str, int | str]:
@@ -41,8 +41,8 @@ def format_macros(a: str, b: str, size: int) -> dict[str, int | str]:
     return macros | {"VALUE_BITS": value_bits}
 
 
-def prepare_products(a: str, b: str, size: int, workshop: Workshop) -> Macros:
-    widths = {port.name: port.width for port in workshop.generate(dot(a, b, size))}
+def prepare_products(a: str, b: str, size: int, workshop: Workshop, options: str = "") -> Macros:
+    widths = {port.name: port.width for port in workshop.generate(dot(a, b, size, options))}
     return format_macros(a, b, size) | {"SUM_BITS": widths["out_sum"]}
 
 
@@ -108,6 +108,11 @@ def proofs() -> Iterator[Proof]:
     for a, b in product(FORMATS, repeat=2):
         is_quick = (a, b) == ("mxfp4", "mxfp8_e5m2")
         yield Proof("lane", dot(a, b, 4), partial(prepare_products, a, b, 4), Method.BDD, is_quick=is_quick)
+
+    gated = " --zero-gating"
+    for statement, name in (("dot", "mxfp4"), ("lane", "mxfp8_e5m2"), ("lane", "mxint8")):
+        prepare = partial(prepare_products, name, name, 4, options=gated)
+        yield Proof(statement, dot(name, name, 4, gated), prepare, Method.BDD)
 
     whole = ("mxfp4", "mxfp4", 4)
     yield Proof("dot", dot(*whole), partial(prepare_products, *whole), Method.BDD, is_quick=True)

@@ -1,0 +1,169 @@
+"""The matrix engine, as a user generates, simulates, prices and packages it."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+SMALL = [
+    "engine",
+    "--block-size",
+    4,
+    "--scale-bits",
+    4,
+    "--acc",
+    "exact",
+    "--bus-bits",
+    32,
+    "--buffer-bytes",
+    300,
+]
+# A block fills a word of the bus, and 32 scales another, as in the usual engine.
+USUAL = ["engine", "--scale-bits", 4, "--acc", "exact", "--buffer-bytes", 16384]
+ODD = "engine --format nvfp4 --block-size 2 --rows 1 --cols 3 --stages 2 --reset sync-high --bus-bits 256"
+LISTED = "engine --format mxfp4+mxfp6_e2m3+mxint8 --block-size 4 --acc exact --scale-bits 5 --double-rate --ports 2"
+
+
+def shell(folder, command):
+    result = subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout + result.stderr
+
+
+def test_random_jobs_equal_the_model(mxhw):
+    counts = mxhw.json("sim", *SMALL)
+    assert min(counts[key] for key in ("jobs_done", "bad_jobs", "bus_errors", "resets")) >= 4
+
+
+def test_a_layer_of_the_users(mxhw, tmp_path):
+    # Every block holds a 4, so all these values are exact in MXFP4.
+    weights = np.array([[4, 1, -2, 0.5, -4, 3], [-4, 0, 1, 1.5, 4, 4], [4, 4, 4, 4, 4, 4]], np.float32)
+    tokens = np.array([[4, -1, 2, 3, 4, 1], [-4, 2, 2, 0, 1, -4]], np.float32)
+    bias = np.array([0.25, 7, -60], np.float32)
+    for name, values in {"w": weights, "x": tokens, "b": bias}.items():
+        np.save(tmp_path / name, values)
+    job = mxhw.json(
+        "sim", *SMALL, "--weights=w.npy", "--activations=x.npy", "--bias=b.npy", "--relu", "--results=y.npy"
+    )
+    assert np.array_equal(np.load(tmp_path / "y.npy"), np.maximum(weights @ tokens.T + bias[:, None], 0))
+    assert (job["compute_cycles"], job["bytes_written"]) == (2 * 2, 3 * 2 * 4)
+
+
+@pytest.mark.integration
+def test_the_model_estimates_the_cycles(mxhw):
+    for job in (
+        "64x16x768",
+        "128x1x768",
+        "4x4x20000",
+        "8x32x3072",
+        "40x40x32",
+        "32x16x768 --store mx --bias gaussian",
+    ):
+        result = mxhw.json("sim", *USUAL, "--job", *job.split())
+        assert result["model_cycles"] == pytest.approx(result["cycles"], rel=0.05), job
+
+
+@pytest.mark.integration
+def test_the_tile_is_kept_busy_and_narrow_scales_save_traffic(mxhw):
+    tile = ["engine", "--rows", 4, "--cols", 4, "--job", "256x64x768"]
+    narrow, wide = (mxhw.json("sim", *tile, "--scale-bits", bits) for bits in (4, 8))
+    assert 64 * 16 * 24 / narrow["cycles"] >= 0.9
+    assert (narrow["bytes_read"], wide["bytes_read"]) == (320 * 24 * 16.5, 320 * 24 * 17)
+
+
+@pytest.mark.parametrize(
+    "design", [SMALL, *(pytest.param(d.split(), marks=pytest.mark.integration) for d in (ODD, LISTED))]
+)
+def test_it_lints_and_its_driver_needs_no_library(mxhw, tmp_path, design):
+    manifest = mxhw.json("gen", *design, "--name", "unit", "--package", "-o", ".")
+    assert shell(tmp_path, "verilator --lint-only -Wall -f unit.f") == ""
+    shell(
+        tmp_path,
+        "cc -std=c99 -Wall -Wextra -Wpedantic -Werror -ffreestanding -fno-stack-protector -c unit_driver.c",
+    )
+    assert shell(tmp_path, "nm --undefined-only unit_driver.o") == ""
+    defined = re.findall(r"#define UNIT_(\w+) 0x(\w\w)u", (tmp_path / "unit.h").read_text())
+    assert {name.lower(): int(offset, 16) for name, offset in defined} == manifest["registers"]
+    assert [manifest["registers"][name] for name in ("depth", "start", "bytes_written")] == [0x40, 0x50, 0x70]
+    assert mxhw.json(*manifest["command"].split()[1:], "--package", "-o", ".") == manifest
+
+
+@pytest.mark.integration
+@pytest.mark.parametrize("design", [SMALL, ODD.split()])
+def test_the_packages_bench_passes_and_can_fail(mxhw, tmp_path, design):
+    mxhw("gen", *design, "--name", "unit", "--package", "-o", ".")
+    assert "PASS" in shell(tmp_path, "fusesoc --cores-root . run --target sim unit")
+    shell(tmp_path, "fusesoc --cores-root . run --target lint unit")
+    shell(tmp_path, "sed -i '$!s/^00$/80/' tb/unit_outputs.hex")
+    assert "FAIL" in shell(tmp_path, "iverilog -g2005 -o bench -f unit.f tb/*.v && ! vvp bench")
+
+
+@pytest.mark.integration
+def test_on_cocotbext_axi(mxhw, tmp_path, monkeypatch):
+    from cocotb_tools.check_results import get_results
+    from cocotb_tools.runner import get_runner
+
+    monkeypatch.syspath_prepend(mxhw.path.parent / "python")
+    sources = [tmp_path / name for name in mxhw.json("gen", *SMALL, "--name", "unit", "-o", ".")["sources"]]
+    runner = get_runner("icarus")
+    runner.build(sources=sources, hdl_toplevel="unit", build_dir=tmp_path, timescale=("1ns", "1ps"))
+    assert get_results(runner.test("engine_bench", "unit", test_dir=tmp_path)) == (1, 0)
+
+
+@pytest.mark.integration
+def test_synthesis_reports_the_memories_apart(mxhw):
+    figures = mxhw.json("synth", *SMALL)
+    # Each of 2 rows and 2 columns has a memory of elements and one of scales; 4 more gather MX output.
+    assert figures["memories"] == 2 * (2 + 2) + 4
+    assert figures["memory_bits"] == 4 * 4 * 32 + (8 * 300 - 512) // 80 * 80
+    assert figures["area"] == pytest.approx(figures["tile"]["area"] + figures["rest"]["area"])
+    assert 0 < figures["tile_percent"] < 100
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("gen engine --bus-bits 48 -o out", "32, 64, 128, 256 or 512"),
+        ("gen engine --buffer-bytes 100 -o out", "--buffer-bytes must be 648 to"),
+        ("gen engine --block-size 3 -o out", "whole bytes"),
+        ("gen engine --stages 0 -o out", "--stages 1 or more"),
+        ("gen engine --name irq -o out", "one of the unit's signals"),
+        ("gen engine --systemc -o out", "MatmulTarget"),
+        ("sim engine --job 4x4", "such as 256x64x768"),
+        ("sim engine --job 4x0x4", "1 to 2^24"),
+        ("sim engine --job 4x4x4 --store fp16", "fp32, bf16 or mx"),
+        ("sim engine --relu", "without --job"),
+    ],
+)
+def test_bad_usage(mxhw, command, cause):
+    assert cause in mxhw.error(*command.split())
+
+
+def test_its_options_have_no_effect_on_a_unit(mxhw):
+    assert "--bus-bits has no effect" in mxhw("gen", "mac", "--bus-bits", 64, "-o", "out").stderr
+
+
+def test_the_python_model(mxhw):
+    program = """
+import numpy as np, mxhw
+memory = bytearray(64)
+memory[:4] = bytes([0x72, 128, 0x1A, 127])  # (1, 6) * 2 and (-1, 0.5)
+memory[4:8] = np.float32(0.5).tobytes()
+engine = mxhw.EngineModel(mxhw.Config(block_size=2), memory)
+job = {0x00: 0, 0x08: 1, 0x18: 1, 0x20: 2, 0x28: 3, 0x38: 1, 0x40: 2, 0x48: 8, 0x88: 8, 0x90: 4, 0xB8: 1, 0x50: 1}
+for offset, value in job.items():
+    engine.write(offset, value)
+print(np.frombuffer(memory, np.float32)[2], engine.read(0xA8), engine.interrupt)
+engine.write(0x48, 64)
+engine.write(0x50, 1)
+print(engine.read(0xA8))
+"""
+    environment = os.environ | {"PYTHONPATH": str(Path(mxhw.path).parent / "python")}
+    printed = subprocess.run(
+        [sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True
+    )
+    assert printed.stdout.split() == ["4.5", "2", "True", "4"]

@@ -1,0 +1,115 @@
+"""Mapping for timing, the netlist that a user takes away, energy and gating."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+GENERIC = Path(__file__).resolve().parents[2] / "synth/flow/generic.lib"
+MAC = ["mac", "--block-size", 4, "--scale-bits", 2, "--acc", "exact", "--max-blocks", 16, "--stages", 2]
+ON_GENERIC = [*MAC, "--liberty", GENERIC]
+
+
+@pytest.mark.parametrize("method", [[], ["--by-module"]])
+def test_the_area_and_the_delay_are_those_of_the_netlist(mxhw, tmp_path, method):
+    timed = mxhw.json("synth", *ON_GENERIC, *method, "--mapping", "timing", "--netlist", "net.v")
+    assert timed["netlist_vectors"] >= 1000
+    assert timed["delay_ns"] < mxhw.json("synth", *ON_GENERIC, *method)["delay_ns"]
+
+    def run(*command):
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+
+    statistics = run("yosys", "-p", f"read_verilog net.v; stat -liberty {GENERIC}")
+    assert float(re.search(r"Chip area.*: ([\d.]+)", statistics)[1]) == timed["area"]
+    (tmp_path / "script").write_text(
+        f"read_liberty {GENERIC}; read_verilog net.v; link_design {timed['name']}\n"
+        "create_clock -name clk -period 100 clk; set_input_delay 0 -clock clk [all_inputs]\n"
+        "set_output_delay 0 -clock clk [all_outputs]; report_checks -digits 4\n"
+    )
+    slacks = re.findall(r"([\d.]+) +slack", run("sta", "-no_init", "-exit", "script"))
+    assert 100 - min(map(float, slacks)) == pytest.approx(timed["delay_ns"], abs=0.002)
+    ports = mxhw.json("gen", *MAC, "-o", "unit")["ports"]
+    declared = re.findall(r"(?:in|out)put (?:\[\d+:0\] )?(\w+);", (tmp_path / "net.v").read_text())
+    assert sorted(declared) == sorted(port["name"] for port in ports)
+
+
+def test_energy_follows_the_data(mxhw):
+    busy, zeros, idle = (
+        mxhw.json("synth", *ON_GENERIC, "--energy", data) for data in ("gaussian", "zeros", "idle")
+    )
+    assert zeros["energy_pj"] < 0.05 * busy["energy_pj"] < idle["energy_pj"] < busy["energy_pj"]
+    assert busy["energy_per_product_pj"] == pytest.approx(busy["energy_pj"] / 4)
+    assert busy["gops_per_watt"] == pytest.approx(2000 / busy["energy_per_product_pj"])  # nothing leaks here
+    assert sum(busy["energy_parts_pj"].values()) == pytest.approx(busy["energy_pj"])
+    assert all(
+        busy["energy_parts_pj"][part] > 0 for part in ("multipliers", "tree", "accumulator", "registers")
+    )
+    assert busy["energy"]["glitch_percent"] > 10
+    assert idle["energy_per_product_pj"] is None
+
+
+@pytest.mark.integration
+@pytest.mark.parametrize("library", [[], ["--liberty", GENERIC]])  # osu018 has a latch, and no clock gate
+def test_gating_quietens_an_idle_unit(mxhw, library):
+    gated = [*MAC, *library, "--clock-gating", "--idle-gating", "--zero-gating", "--mapping", "timing"]
+    busy, idle = (mxhw.json("synth", *gated, "--energy", data) for data in ("gaussian", "idle"))
+    assert idle["energy_pj"] < 0.1 * busy["energy_pj"]
+    assert busy["flip_flops"] < 100
+
+
+@pytest.mark.integration
+def test_energy_of_a_checkpoint_and_its_activations(mxhw, tmp_path):
+    random = np.random.default_rng(1)
+    np.save(tmp_path / "w.npy", random.standard_normal((8, 64), np.float32))
+    np.save(tmp_path / "zeros.npy", np.zeros((3, 64), np.float32))
+    np.save(tmp_path / "short.npy", np.ones((3, 60), np.float32))
+
+    def tree(*options):
+        return mxhw.json("synth", *ON_GENERIC, "--energy", "w.npy", *options)["energy_parts_pj"]["tree"]
+
+    assert tree("--activations", "zeros.npy") > 0.3 * tree() > 0  # the weights' signs toggle it
+    assert tree("--activations", "zeros.npy", "--zero-gating") < 0.05 * tree()
+    assert "row length" in mxhw.error("synth", *MAC, "--energy", "w.npy", "--activations", "short.npy")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--energy gausian", "takes gaussian, idle, zeros or a checkpoint"),
+        ("--energy zeros --activations x.npy", "needs --energy with their checkpoint"),
+        ("--mapping fast", "takes area or timing"),
+        ("--zigzag out", "add --energy"),
+        ("--netlist no/such/folder.v", "no/such"),
+    ],
+)
+def test_bad_options(mxhw, options, cause):
+    assert cause in mxhw.error("synth", *MAC, *options.split())
+
+
+@pytest.mark.integration
+def test_energy_is_a_column_and_an_axis(mxhw, tmp_path):
+    options = ["--block-size", 2, "--mapping", "area,timing", "--energy", "gaussian", "--liberty", GENERIC]
+    assert "pJ/product" in mxhw("sweep", "dot", *options, "-o", "page").stdout
+    assert "pJ a product" in (tmp_path / "page/energy.svg").read_text()
+    mxhw("sweep", "dot", *options, "--emit", "jobs")
+    for point in (1, 2):
+        mxhw("sweep", "--run", "jobs", "--point", point)
+    direct, collected = (
+        json.loads((tmp_path / "page/sweep.json").read_text()),
+        mxhw.json("sweep", "--collect", "jobs"),
+    )
+    assert [point["mapping"] for point in collected["points"]] == ["area", "timing"]
+    assert [point["energy_pj"] for point in collected["points"]] == [
+        point["energy_pj"] for point in direct["points"]
+    ]
+    assert "pJ/clock" in mxhw("compare", "scale-pack", "--mapping", "timing", "--energy", "gaussian").stdout
+
+
+@pytest.mark.integration
+def test_a_clock_that_some_depth_meets_is_not_impossible(mxhw):
+    unit = ["dot", "--block-size", 2, "--liberty", GENERIC]
+    delays = [mxhw.json("synth", *unit, "--stages", stages)["delay_ns"] for stages in range(1, 9)]
+    assert mxhw.json("synth", *unit, "--clock-mhz", 999 / min(delays))["delay_ns"] <= min(delays) / 0.999
