@@ -23,7 +23,7 @@ tiles: need-build need-run build ## Compare the three tiles in area, and in area
 	@$(COMPARE) --table area-time
 
 scale-tiles: need-build need-run build ## Compare tiles with each kind of scale, NVFP4's among them (slow)
-	@$(COMPARE) --table scale-tiles
+	@$(COMPARE) --table scale-tiles --mapping timing --energy gaussian
 
 STUDY_FLAGS ?=
 STUDY_TEXT = $(if $(value TEXT),"$$TEXT",$(BUILD)/manual.txt)
@@ -34,7 +34,7 @@ $(BUILD)/manual.txt: README.md $(wildcard docs/*.md)
 
 study: need-run eval-setup $(if $(value TEXT),,$(BUILD)/manual.txt) ## Plot quality against cost: MODEL=, TEXT=, LIBERTY=
 	@$(if $(value TEXT),:,echo "No TEXT=FILE, so the text is mxhw's manual. docs/sweeps.md says where to fetch WikiText-2." >&2)
-	@$(MXHW) sweep array --file synth/study.txt --by-module --model "$${MODEL:-openai-community/gpt2}" \
+	@$(MXHW) sweep array --file synth/study.txt --by-module --energy gaussian --model "$${MODEL:-openai-community/gpt2}" \
 		--text $(STUDY_TEXT) --tokens 16384 -j $(JOBS) -o $(BUILD)/study $(LIBRARY) $(STUDY_FLAGS)
 
 presets: need-build need-run need-python build ## Regenerate rtl/, its index and the area ceilings

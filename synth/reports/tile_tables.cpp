@@ -80,9 +80,27 @@ Point with_setting(Point point, const Config& setting) {
   return point;
 }
 
-Point tuned(const Flow& flow, const Tile& tile, Mapping mapping, support::Progress& progress) {
+// A step of the search would take minutes with timing-driven mapping. These won in sweeps of 2 by 2 tiles.
+const char* timed_setting(Accumulator acc) {
+  switch (acc) {
+    case Accumulator::fp32:
+      return "--stages 8 --interleave 8 --ports 8";
+    case Accumulator::truncate:
+      return "--stages 6 --interleave 3 --ports 4";
+    case Accumulator::exact:
+      break;
+  }
+  return "--stages 8 --ports 2";
+}
+
+Point timed(const Tile& tile) {
+  Point point = tile.at(4, 4);
+  point.config.clock_gating = true;
+  return with_setting(point, parse_config(timed_setting(point.config.acc)));
+}
+
+Point tuned(const Flow& flow, const Tile& tile, support::Progress& progress) {
   Point point = with_setting(tile.at(4, 4), parse_config(tile.start));
-  point.config.mapping = mapping;
   point.config = cheapest_setting(point.config, [&](const Config& config) {
     const Point trial{Unit::array, config};
     const Figures figures = flow.measure_by_module(trial);
@@ -97,21 +115,36 @@ Point tuned(const Flow& flow, const Tile& tile, Mapping mapping, support::Progre
 }
 
 // A tile with no start of its own takes the setting of the first with its accumulator.
-Report tuned_tiles(const Flow& flow, const std::vector<Tile>& tiles, const Study& study, int jobs) {
+std::vector<Point> best_settings(const Flow& flow, const std::vector<Tile>& tiles, Mapping mapping,
+                                 int jobs) {
   std::vector<Point> points(tiles.size());
-  {
-    support::Progress progress(
-        "Tuning tiles", std::ranges::count_if(tiles, [](const Tile& tile) { return tile.start != nullptr; }));
-    const auto tune = [&](std::size_t i, int /*worker*/) {
-      points[i] = tiles[i].start == nullptr ? tiles[i].at(4, 4) : tuned(flow, tiles[i], study.mapping, progress);
-    };
-    support::parallel_for(tiles.size(), tune, jobs);
+  if (mapping == Mapping::timing) {
+    std::ranges::transform(tiles, points.begin(), timed);
+    return points;
   }
+  support::Progress progress(
+      "Tuning tiles", std::ranges::count_if(tiles, [](const Tile& tile) { return tile.start != nullptr; }));
+  const auto tune = [&](std::size_t i, int /*worker*/) {
+    points[i] = tiles[i].start == nullptr ? tiles[i].at(4, 4) : tuned(flow, tiles[i], progress);
+  };
+  support::parallel_for(tiles.size(), tune, jobs);
   for (std::size_t i = 0; i < tiles.size(); ++i) {
     const auto is_kin = [&](const Point& other) { return other.config.acc == points[i].config.acc; };
     if (tiles[i].start == nullptr)
       points[i] = with_setting(points[i], std::ranges::find_if(points, is_kin)->config);
   }
+  return points;
+}
+
+std::string settings_sentence(Mapping mapping, std::string_view searched) {
+  return mapping == Mapping::timing
+             ? "All have gated clocks, and the settings that suit their accumulator best."
+             : fmt::format("{} at their best settings; the others take those of their accumulator.",
+                           searched);
+}
+
+Report tuned_tiles(const Flow& flow, const std::vector<Tile>& tiles, const Study& study, int jobs) {
+  const std::vector<Point> points = best_settings(flow, tiles, study.mapping, jobs);
   Report report{Provenance::of(flow), evaluate_all(flow, points, by_module(study), jobs)};
   for (std::size_t i = 0; i < tiles.size(); ++i) {
     Result& result = report.results[i];
@@ -238,17 +271,17 @@ Report area_time_table(const Flow& flow, const Study& study, int jobs) {
   }
   report.notes.push_back(fmt::format(
       "4 by 4, by module, K = 32, --max-blocks 256, MXFP4 unless named. Clocks are those of one "
-      "run of {} blocks, its latency and drain included. The first three are at their best settings; "
-      "the others take those of their accumulator.",
-      usual_run_length / Config{}.block_size));
+      "run of {} blocks, its latency and drain included. {}",
+      usual_run_length / Config{}.block_size, settings_sentence(study.mapping, "The first three are")));
   return report;
 }
 
 Report scale_tile_table(const Flow& flow, const Study& study, int jobs) {
-  enum : std::size_t { mx_fp32, mx_exact, mx_exact_16 = 5, nv_exact, mx_fp32_16, nv_fp32 };
+  enum : std::size_t { mx_fp32, mx_exact = 2, mx_exact_16 = 6, nv_exact, mx_fp32_16, nv_fp32 };
   Report report = tuned_tiles(
       flow,
       {{"MXFP4, E8M0, FP32 sum", fp32.options, fp32.start},
+       {"MXFP4, E8M0, truncating sum", truncating.options, truncating.start},
        {"MXFP4, 4-bit scales", exact.options, exact.start},
        {"E4M2", "--acc exact --scale-bits 6 --scale-mantissa 2", "--stages 16"},
        {"E4M4", "--acc exact --scale-mantissa 4", "--stages 16"},
@@ -270,11 +303,9 @@ Report scale_tile_table(const Flow& flow, const Study& study, int jobs) {
       saving_over_nvfp4("With FP32 sums and blocks of 16", results[mx_fp32_16], results[nv_fp32]),
       saving_over_nvfp4("With FP32 sums and blocks of 32 against 16", results[mx_fp32], results[nv_fp32]),
       fmt::format("4 by 4, by module, --max-blocks 256; E2M1 elements, K = 32 and exact sums unless named. "
-                  "Clocks are those of "
-                  "one run of {} products a cell, its latency and drain included. The last two take the "
-                  "settings of the first; "
-                  "the others are at their best.",
-                  support::grouped(usual_run_length))};
+                  "Clocks are those of one run of {} products a cell, its latency and drain included. {}",
+                  support::grouped(usual_run_length),
+                  settings_sentence(study.mapping, "All but the last two are"))};
   return report;
 }
 

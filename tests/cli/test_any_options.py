@@ -14,7 +14,7 @@ CAPS = {"block-size": 9, "rows": 3, "cols": 3, "ports": 4, "interleave": 3}
 def read_help(mxhw):
     """The units, and the values to try for each configuration option. A switch has None."""
     text = mxhw("gen", "--help").stdout
-    units = re.findall(r"[\w-]+", re.search(r"One of (.*?)\n\n", text, re.DOTALL)[1])
+    units = re.findall(r"[\w-]+", re.search(r"One of (.*?);", text, re.DOTALL)[1])
     section = re.search(r"Configuration:\n(.*?)\n\n", text, re.DOTALL | re.IGNORECASE)[1]
     options = {}
     for entry in re.split(r"^ +--", section, flags=re.MULTILINE)[1:]:

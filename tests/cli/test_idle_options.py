@@ -75,7 +75,9 @@ def test_an_option_is_warned_of_just_when_the_logic_stays_the_same(mxhw, tmp_pat
 
 def test_the_changes_cover_every_configuration_option(mxhw):
     listing = mxhw("gen", "--help").stdout.split("Configuration:")[1]
-    assert set(re.findall(r"^ +(--[a-z-]+)", listing, re.MULTILINE)) == {one.split()[0] for one in CHANGES}
+    # The mapping chooses the synthesis flow too, so it has an effect even where the logic stays the same.
+    covered = {one.split()[0] for one in CHANGES} | {"--mapping"}
+    assert set(re.findall(r"^ +(--[a-z-]+)", listing, re.MULTILINE)) == covered
 
 
 @pytest.mark.parametrize(

@@ -87,6 +87,8 @@ NAMED_OUTPUTS = [
     ("sim scale-unpack --scale-bits 2 --name u --verilog u/u.v --trace", "u/u.v"),
     ("sim scale-unpack --clock-mhz 10 --liberty cells.lib --trace", "cells.lib"),
     ("sim scale-unpack --clock-mhz 10 --liberty cells.lib --add-liberty more.lib --trace", "more.lib"),
+    ("synth scale-unpack --liberty cells.lib --netlist", "cells.lib"),
+    ("synth mac --energy w.npy --netlist", "w.npy"),
     ("sim mac --weights single --activations w.npy --results", "w.npy"),
     ("sim mac --weights sharded --activations w.npy --results", "sharded/a.safetensors"),
 ]

@@ -127,7 +127,8 @@ TEST_CASE("OpenSTA finds the same power where every net changes once a clock") {
   // A pulse is two clocks of 1 ns, and a femtojoule a nanosecond is a microwatt.
   const Femtojoules spent = one_pulse(netlist);
   CHECK(switching_watts * 1e6 == Approx(spent.switching / 2).epsilon(0.01));
-  CHECK(internal_watts * 1e6 == Approx(spent.internal / 2).epsilon(0.01));
+  // OpenSTA 2.0.17 charges each change both the rising and the falling table, which is a whole pulse.
+  CHECK(internal_watts * 1e6 == Approx(spent.internal).epsilon(0.01));
 }
 
 TEST_CASE("Refining keeps the function and lowers area times delay, and the check of a netlist can fail") {
