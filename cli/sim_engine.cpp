@@ -100,7 +100,7 @@ tb::Layer read_layer(const Arguments& arguments, tb::Random& random) {
   return layer;
 }
 
-void report_job(Json& json, std::string& text, const tb::Outcome& outcome, std::uint64_t estimate) {
+void report_job(Json& json, std::string& text, const tb::JobOutcome& outcome, std::uint64_t estimate) {
   const auto& value = outcome.registers;
   const double busy =
       100.0 * static_cast<double>(value.at(at::compute_cycles)) / static_cast<double>(outcome.cycles());
@@ -175,7 +175,7 @@ int simulate_engine(const Arguments& arguments, const tb::SimOptions& options) {
         const tb::JobCounts counts = tb::run_random_jobs(host, config, options.seed, count);
         return report_jobs(json, text, counts, host.clocks());
       }
-      const tb::Outcome outcome = host.run(setup);
+      const tb::JobOutcome outcome = host.run(setup);
       report_job(json, text, outcome, estimate);
       if (!results) return;
       results->write(io::npy_header({layer->weights.shape.rows, layer->activations.shape.rows}));

@@ -44,7 +44,7 @@ std::string time_unit(const std::optional<Clock>& clock) {
     return "# If your cell library has another time unit, change this and the times below.\nset_units -time "
            "ns";
   const std::string picoseconds = fmt::format("{:g}", clock->time_unit_ns * 1000);
-  const std::string note =
+  std::string note =
       fmt::format("# Times are in the unit of the cell library that chose the stages: {} ps.", picoseconds);
   if (picoseconds == "1000") return note + "\nset_units -time ns";
   if (picoseconds == "1") return note + "\nset_units -time ps";

@@ -35,8 +35,8 @@ def through_rtl(command: list[str], name: str, layer: Any, tokens: Array) -> Arr
         )
         output: Array = np.load(Path(folder) / "results.npy").T
     print(
-        f"{name}, {output.shape[1]}x{len(tokens)}x{tokens.shape[1]}: the RTL equals the model, in {job['cycles']:,} cycles, "
-        f"{job['busy_percent']:.1f}% busy, reading {job['bytes_read']:,} bytes"
+        f"{name}, {output.shape[1]}x{len(tokens)}x{tokens.shape[1]}: the RTL equals the model, "
+        f"in {job['cycles']:,} cycles, {job['busy_percent']:.1f}% busy, reading {job['bytes_read']:,} bytes"
     )
     return output
 
@@ -55,9 +55,8 @@ def main() -> None:
 
     hidden = mlp.act(torch.from_numpy(through_rtl(command, "c_fc", mlp.c_fc, tokens))).numpy()
     output = through_rtl(command, "c_proj", mlp.c_proj, hidden)
-    print(
-        f"Against FP32, the MLP's output has an SQNR of {20 * np.log10(np.linalg.norm(reference) / np.linalg.norm(output - reference)):.1f} dB"
-    )
+    sqnr = 20 * np.log10(np.linalg.norm(reference) / np.linalg.norm(output - reference))
+    print(f"Against FP32, the MLP's output has an SQNR of {sqnr:.1f} dB")
 
 
 if __name__ == "__main__":

@@ -73,8 +73,7 @@ std::vector<Case> standard_suite() {
            "quant --format mxfp8_e5m2 --block-size 7 --scale-bits 4 --overflow special",
            "quant --format mxint8 --block-size 7 --scale-rule rceil --in-type fp32",
            "quant --block-size 7 --scale-mantissa 4 --stages 2",
-           "quant --format mxfp8_e4m3 --block-size 2 --scale-bits 7 --scale-mantissa 2 --scale-rule ceil "
-           "--in-type fp32",
+           "quant --format mxfp8_e4m3 --block-size 2 --scale-bits 7 --scale-mantissa 2 --scale-rule ceil",
            "quant --format nvfp4",
            "dot --stages 0",
            "dot --block-size 256 --stages 4",

@@ -47,13 +47,13 @@ std::string memory_model(const gen::Design& design, const EngineConfig& config) 
 Files bench_files(const gen::Design& design, const EngineConfig& config) {
   const auto rows = static_cast<std::size_t>(
       std::max(config.tile.block_size, config.tile.rows * config.tile.interleave) + 1);
-  const auto tokens = static_cast<std::size_t>(config.tile.cols + 1);
-  const auto depth = static_cast<std::size_t>(config.tile.block_size + 1);
+  const auto tokens = static_cast<std::size_t>(config.tile.cols) + 1;
+  const auto depth = static_cast<std::size_t>(config.tile.block_size) + 1;
   tb::Random random(1);
   const tb::Layer layer{tb::gaussian_matrix({rows, depth}, 1), tb::gaussian_matrix({tokens, depth}, 2),
                         tb::gaussian_matrix({rows, 1}, 3).values, engine_mode::mx | engine_mode::relu};
   const tb::Setup setup = tb::lay_out(config, layer, random, false);
-  const tb::Outcome outcome = tb::expected_outcome(config, setup);
+  const tb::JobOutcome outcome = tb::expected_outcome(config, setup);
 
   std::string writes;
   const auto add_write = [&](std::uint32_t offset, std::uint64_t value) {

@@ -36,7 +36,7 @@ Expr offset(const Expr& x, std::int64_t amount, std::shared_ptr<const Label> lab
   if (is_sum && x->operands[1]->op == Op::constant) {
     const Expr& earlier = x->operands[1];
     const std::int64_t total = amount + (x->op == Op::add ? earlier.range().lo : -earlier.range().lo);
-    return offset(x->operands[0], total, label ? std::move(label) : earlier->label);
+    return offset(x->operands[0], total, label ? label : earlier->label);
   }
   return lossless(amount < 0 ? Op::subtract : Op::add, x, labelled(std::abs(amount), std::move(label)),
                   {x.range().lo + amount, x.range().hi + amount});

@@ -226,7 +226,7 @@ Expr Module::top_input(const std::string& name) const {
 }
 
 Expr Module::top_data(const std::string& name) {
-  const Expr port = top_input(name);
+  Expr port = top_input(name);
   if (!circuit_->gates_inputs) return port;
   const std::string own = "offered_" + name.substr(name.starts_with("in_") ? 3 : 0);
   auto found = std::ranges::find(circuit_->wires, own, &Wire::name);

@@ -46,6 +46,7 @@ Bundle select_from_copies(Module& top, const Bundle& cells, const Sequence& sequ
   const Expr run = module.input("run", sequence.run);
   const Expr is_occupied = module.input("filled", sequence.is_occupied);
   std::vector<Expr> turns;
+  turns.reserve(static_cast<std::size_t>(shows.width()) * groups);
   for (int beat = 0; beat < shows.width() * groups; ++beat) {
     turns.push_back(module.wire(fmt::format("turn{}", beat),
                                 equal(run, beat / groups) & equal(group, beat % groups) & is_occupied));
@@ -60,6 +61,7 @@ Bundle select_from_copies(Module& top, const Bundle& cells, const Sequence& sequ
     }
     const Expr all = concat(top_down);
     std::vector<Expr> masked;
+    masked.reserve(turns.size());
     for (const Expr& turn : turns)
       masked.push_back(all.slice(static_cast<int>(masked.size()) * width, width) & turn);
     words = described(or_tree(masked), meaning_of(words));

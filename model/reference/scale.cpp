@@ -8,7 +8,6 @@ namespace mxhw {
 using namespace detail::reference;
 using detail::OperandSpec;
 using detail::scale_of;
-using detail::ScaleKind;
 using detail::ScaleSpec;
 
 namespace {
@@ -155,12 +154,12 @@ BlockInfo block_info(const Config& config, std::uint32_t amax_bits) {
 ScaleResult choose_field(const Config& config, const BlockInfo& block, int base, const Number& global_scale) {
   const ScaleSpec scale = scale_of(config);
   switch (scale.kind) {
-    case ScaleKind::e8m0:
+    case detail::ScaleKind::e8m0:
       return {block.code, block.is_finite() ? std::uint8_t{0} : flag_nan};
-    case ScaleKind::narrow:
-    case ScaleKind::mantissa:
+    case detail::ScaleKind::narrow:
+    case detail::ScaleKind::mantissa:
       return field_over_base(scale, block, base);
-    case ScaleKind::e4m3:
+    case detail::ScaleKind::e4m3:
       break;
   }
   return e4m3_field(scale, block, global_scale);
@@ -170,15 +169,15 @@ Number field_value(const ScaleSpec& scale, std::uint8_t field, int base) {
   field &= scale.nan_field();
   if (is_nan_field(scale, field)) return not_a_number;
   switch (scale.kind) {
-    case ScaleKind::e8m0:
+    case detail::ScaleKind::e8m0:
       return {Kind::finite, false, 1, field - e8m0_bias};
-    case ScaleKind::narrow:
-    case ScaleKind::mantissa: {
+    case detail::ScaleKind::narrow:
+    case detail::ScaleKind::mantissa: {
       const unsigned one = 1U << scale.mantissa_bits;
       const int code = static_cast<std::uint8_t>(base) + (field >> scale.mantissa_bits);
       return {Kind::finite, false, one + field % one, code - e8m0_bias - scale.mantissa_bits};
     }
-    case ScaleKind::e4m3:
+    case detail::ScaleKind::e4m3:
       break;
   }
   return unpack(mxfp8_e4m3, field);

@@ -6,6 +6,7 @@ namespace mxhw::detail {
 
 std::vector<Format> OperandSpec::formats() const {
   std::vector<Format> all;
+  all.reserve(format_count());
   for (int index = 0; index < format_count(); ++index) all.push_back(format_at(index));
   return all;
 }

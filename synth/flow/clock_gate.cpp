@@ -9,14 +9,13 @@
 namespace mxhw::synth {
 namespace {
 
-using gates::Cell;
 using Joints = std::vector<std::string>;
 
 std::string joint(const std::string& pin, std::string_view net) {
   return fmt::format(".\\{} ({})", pin, net);
 }
 
-Joints as_integrated_gate(const Cell& cell) {
+Joints as_integrated_gate(const gates::Cell& cell) {
   Joints joints;
   for (const gates::Pin& pin : cell.pins) {
     if (!cell.clock_gate) break;
@@ -31,7 +30,7 @@ Joints as_integrated_gate(const Cell& cell) {
 }
 
 // Open while the clock is low, with any clear or preset held off.
-Joints as_latch(const Cell& cell) {
+Joints as_latch(const gates::Cell& cell) {
   if (!cell.is_usable || !cell.storage || !cell.storage->is_latch) return {};
   const gates::Storage& latch = *cell.storage;
   Joints joints;
@@ -59,7 +58,7 @@ Joints as_latch(const Cell& cell) {
 ClockGate clock_gate_of(const gates::CellLibrary& library, const std::string& module,
                         const std::string& source) {
   for (const auto connect : {as_integrated_gate, as_latch}) {
-    const Cell* smallest = nullptr;
+    const gates::Cell* smallest = nullptr;
     for (const auto& [name, cell] : library.cells) {
       if (!connect(cell).empty() && (smallest == nullptr || cell.area < smallest->area)) smallest = &cell;
     }

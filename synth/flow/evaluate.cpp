@@ -119,7 +119,8 @@ std::vector<Result> evaluate_all(const Flow& flow, const std::vector<Point>& poi
                                  int jobs) {
   std::vector<Request> requests;
   requests.reserve(points.size());
-  for (const Point& point : points) requests.emplace_back(Request{point}).point.config.mapping = study.mapping;
+  for (const Point& point : points)
+    requests.emplace_back(Request{point}).point.config.mapping = study.mapping;
   return evaluate_all(flow, requests, study, jobs);
 }
 

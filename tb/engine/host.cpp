@@ -11,7 +11,7 @@ namespace at = engine_register;
 
 constexpr int longest_access = 200;  // clocks
 
-void compare(const Config& tile, const Outcome& hardware, const Outcome& model) {
+void compare(const Config& tile, const JobOutcome& hardware, const JobOutcome& model) {
   const bool is_done = model.registers.at(at::status) == engine_status::done;
   for (const detail::RegisterInfo& one : detail::engine_registers(tile)) {
     // How far a job came before an error is open, and so are its stalls.
@@ -132,8 +132,8 @@ void EngineHost::start(const Setup& job) {
   write(at::start, 1);
 }
 
-Outcome EngineHost::run(const Setup& job) {
-  const Outcome model = expected_outcome(config_, job);
+JobOutcome EngineHost::run(const Setup& job) {
+  const JobOutcome model = expected_outcome(config_, job);
   start(job);
   // A setting must not change under a job.
   if (stalls_ && model.cycles() > 2 * longest_access && write(at::depth, 1))
@@ -143,7 +143,7 @@ Outcome EngineHost::run(const Setup& job) {
     if (clocks_ > deadline) throw Mismatch("the job does not end");
   }
   if (!memory_->is_quiet()) throw Mismatch("the job ended before memory had answered");
-  Outcome hardware;
+  JobOutcome hardware;
   for (const detail::RegisterInfo& one : detail::engine_registers(config_.tile))
     hardware.registers[one.offset] =
         read(one.offset).value_or(0) | std::uint64_t{read(one.offset + 4).value_or(0)} << 32;

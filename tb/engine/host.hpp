@@ -14,7 +14,7 @@ class EngineHost {
   EngineHost(Device& device, const EngineConfig& config, bool stalls, std::uint64_t seed);
 
   // Returns the hardware's outcome.
-  Outcome run(const Setup& job);
+  JobOutcome run(const Setup& job);
   // Starts the job, and resets the engine and the memory some clocks later.
   void interrupt_with_reset(const Setup& job, int clocks);
   // Tries every offset, as the model answers it.

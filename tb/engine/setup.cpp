@@ -112,7 +112,7 @@ Setup lay_out(const EngineConfig& config, const Layer& layer, Random& random, bo
   return setup;
 }
 
-Outcome expected_outcome(const EngineConfig& config, Setup setup) {
+JobOutcome expected_outcome(const EngineConfig& config, Setup setup) {
   EngineModel model(config, setup);
   for (const auto& [offset, value] : setup.registers) {
     model.write(offset, static_cast<std::uint32_t>(value));
@@ -120,7 +120,7 @@ Outcome expected_outcome(const EngineConfig& config, Setup setup) {
   }
   model.write(at::interrupt_enable, 1);
   model.write(at::start, 1);
-  Outcome outcome{std::move(setup.memory), {}};
+  JobOutcome outcome{std::move(setup.memory), {}};
   for (const detail::RegisterInfo& one : detail::engine_registers(config.tile))
     outcome.registers[one.offset] =
         model.read(one.offset).value_or(0) | std::uint64_t{model.read(one.offset + 4).value_or(0)} << 32;

@@ -48,7 +48,7 @@ struct Layer {
 Setup lay_out(const EngineConfig& config, const Layer& layer, Random& random, bool scatters);
 
 // What the model makes of it: the memory afterwards, and each register's value.
-struct Outcome {
+struct JobOutcome {
   std::vector<std::uint8_t> memory;
   std::map<std::uint32_t, std::uint64_t> registers;
 
@@ -56,6 +56,6 @@ struct Outcome {
     return registers.at(engine_register::compute_cycles) + registers.at(engine_register::stalled_cycles);
   }
 };
-Outcome expected_outcome(const EngineConfig& config, Setup setup);
+JobOutcome expected_outcome(const EngineConfig& config, Setup setup);
 
 }  // namespace mxhw::tb

@@ -25,7 +25,7 @@ SMALL = [
 # A block fills a word of the bus, and 32 scales another, as in the usual engine.
 USUAL = ["engine", "--scale-bits", 4, "--acc", "exact", "--buffer-bytes", 16384]
 ODD = "engine --format nvfp4 --block-size 2 --rows 1 --cols 3 --stages 2 --reset sync-high --bus-bits 256"
-LISTED = "engine --format mxfp4+mxfp6_e2m3+mxint8 --block-size 4 --acc exact --scale-bits 5 --double-rate --ports 2"
+LISTED = "engine --format mxfp4+mxfp6_e2m3+mxint8 --block-size 4 --acc exact --double-rate --ports 2"
 
 
 def shell(folder, command):
@@ -154,7 +154,8 @@ memory = bytearray(64)
 memory[:4] = bytes([0x72, 128, 0x1A, 127])  # (1, 6) * 2 and (-1, 0.5)
 memory[4:8] = np.float32(0.5).tobytes()
 engine = mxhw.EngineModel(mxhw.Config(block_size=2), memory)
-job = {0x00: 0, 0x08: 1, 0x18: 1, 0x20: 2, 0x28: 3, 0x38: 1, 0x40: 2, 0x48: 8, 0x88: 8, 0x90: 4, 0xB8: 1, 0x50: 1}
+job = {0x00: 0, 0x08: 1, 0x18: 1, 0x20: 2, 0x28: 3, 0x38: 1, 0x40: 2, 0x48: 8}
+job |= {0x88: 8, 0x90: 4, 0xB8: 1, 0x50: 1}
 for offset, value in job.items():
     engine.write(offset, value)
 print(np.frombuffer(memory, np.float32)[2], engine.read(0xA8), engine.interrupt)

@@ -52,7 +52,7 @@ void check_matmul(const Config& config, const Encoded& a, const Encoded& b) {
       const Results actual(a, b);
       route({*fast::kernels(), config, config_b, actual.product}, {{0, a.shape.rows}, {0, b.shape.rows}});
       INFO((route == fast::multiply_tiles ? "by tiles" : "by runs"));
-      REQUIRE(actual.difference(expected) == "");
+      REQUIRE_THAT(actual.difference(expected), Catch::Equals(""));
     }
   });
 }
@@ -166,7 +166,7 @@ TEST_CASE("threads, and operands too tall to pack at once, change no result", "[
   for (const int threads : {1, 2, 7}) {
     Results actual(a, b);
     matmul(config, a.view(), b.view(), actual.values.data(), actual.flags.data(), threads);
-    CHECK(actual.difference(expected) == "");
+    CHECK_THAT(actual.difference(expected), Catch::Equals(""));
   }
 }
 

@@ -94,6 +94,21 @@ void check_access_sizes(Platform& platform) {
   CHECK(words == std::array<std::uint32_t, 2>{depth, 99});
 }
 
+void check_status_and_mode(Platform& platform) {
+  CHECK(platform.multiply({-1, 2}, {3}, 1) == std::vector{-3.0F, 6.0F});
+  CHECK(platform.read(Accelerator::status) == engine_status::done);
+  CHECK(platform.read(Accelerator::interrupt) == 1);
+  platform.write(Accelerator::interrupt, 1);
+  CHECK(platform.read(Accelerator::interrupt) == 0);
+  platform.write(Accelerator::mode, engine_mode::relu);
+  CHECK(platform.multiply({-1, 2}, {3}, 1) == std::vector{0.0F, 6.0F});
+  platform.write(Accelerator::mode, 3);
+  CHECK_THROWS_WITH(platform.write(Accelerator::start, 1), Contains("GENERIC_ERROR"));
+  CHECK(platform.read(Accelerator::status) == engine_status::bad_job);
+  CHECK_THROWS_WITH(platform.write(Accelerator::status, 0), Contains("COMMAND_ERROR"));
+  platform.write(Accelerator::mode, engine_mode::fp32);
+}
+
 // 5.25 is 6 * 448 * g, where g is 2^-9, and 7.5 is 6 times the scale 1.25.
 void check_new_scales(Platform& platform) {
   CHECK(platform.multiply({5.25F, -0.875F}, {7.5F, 2.5F}, 2) == std::vector{5.25F * 7.5F - 0.875F * 2.5F});
@@ -173,7 +188,9 @@ TEST_CASE("the SystemC adapters give the units' results and timing") {
   CHECK(plain_platform.read(Accelerator::bytes_read) == 15 * 16 + 6 + 18 * 24 + 12);
   CHECK(plain_platform.read(Accelerator::bytes_written) == a_rows * b_rows * 4);
   check_access_sizes(plain_platform);
+  check_status_and_mode(plain_platform);
   check_refusals(plain_platform);
+  CHECK(plain_platform.read(Accelerator::status) == engine_status::bus_error);
   check_new_scales(mixed_platform);
   check_listed_formats(listed_platform, listed);
   CHECK(value.read() == 0x40F00000);  // 6 * 1.25

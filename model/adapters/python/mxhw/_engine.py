@@ -10,7 +10,7 @@ from ._library import Error, Handle, call, unsigned
 class EngineModel:
     """The engine, over a memory that starts at address 0. A job runs within the write that starts it.
 
-    An address beyond the memory is a bus error. `read` and `write` raise Error where the hardware answers SLVERR.
+    An address beyond the memory is a bus error. `read` and `write` raise Error for the hardware's SLVERR.
     """
 
     def __init__(
