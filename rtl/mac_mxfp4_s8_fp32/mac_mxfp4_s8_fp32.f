@@ -1,10 +1,9 @@
+mac_mxfp4_s8_fp32_full_adders.v
 mac_mxfp4_s8_fp32_read_out.v
-mac_mxfp4_s8_fp32_step.v
+mac_mxfp4_s8_fp32_accumulate.v
 mac_mxfp4_s8_fp32_tree.v
 mac_mxfp4_s8_fp32_lane.v
-mac_mxfp4_s8_fp32_b_scaler.v
-mac_mxfp4_s8_fp32_b_decode.v
+mac_mxfp4_s8_fp32_decode.v
 mac_mxfp4_s8_fp32_a_scaler.v
-mac_mxfp4_s8_fp32_a_decode.v
 mac_mxfp4_s8_fp32_sequencer.v
 mac_mxfp4_s8_fp32.v

@@ -1,40 +1,53 @@
 // mac_mxfp4_s8_fp32_lane: multiplies one pair of elements
+//
+// An element is significand * 2^(binade - 1) times its format's smallest value. The product is
+// exact, in units of the two smallest values, and in one's complement: the adder tree completes the
+// negation.
+//
 // Made by mxhw as part of mac_mxfp4_s8_fp32; see mac_mxfp4_s8_fp32.v.
 
+// verilator lint_off TIMESCALEMOD
 `default_nettype none
 
 module mac_mxfp4_s8_fp32_lane (
-  input  wire [2:0] a_exponent,
-  input  wire a_sign,
-  input  wire [1:0] a_significand,
-  input  wire [2:0] b_exponent,
-  input  wire b_sign,
-  input  wire [1:0] b_significand,
-  output wire [7:0] product,
-  output wire negative
+  input  wire [2:0] a_binade_one_hot,  // bit n: its exponent field is n + 1; a subnormal's counts
+                                       // as 1
+  input  wire       a_sign,            // the element's sign
+  input  wire [1:0] a_significand,     // its significand, with the hidden bit
+  input  wire [2:0] b_binade_one_hot,  // bit n: its exponent field is n + 1; a subnormal's counts
+                                       // as 1
+  input  wire       b_sign,            // the element's sign
+  input  wire [1:0] b_significand,     // its significand, with the hidden bit
+  output wire [7:0] product,           // the product's magnitude, inverted if negative
+  output wire       negative           // the product's sign
 );
 
-  wire sign = a_sign ^ b_sign;
+  assign negative = a_sign ^ b_sign;
+
+  // unshifted: the sum of the partial products. unshiftedC_lL adds bits of weight 2^C, which are
+  // active low where C is odd.
   wire [1:0] partial0 = a_significand & {2{b_significand[0]}};
   wire [1:0] partial1 = a_significand & {2{b_significand[1]}};
-  wire sig1_l1_half_sum = ~(partial0[1] ^ partial1[0]);
-  wire sig1_l1_half_carry = partial0[1] & partial1[0];
-  wire sig2_l2_half_sum = partial1[1] ^ sig1_l1_half_carry;
-  wire sig2_l2_half_carry = ~(partial1[1] & sig1_l1_half_carry);
-  wire [3:0] sig = {~sig2_l2_half_carry, sig2_l2_half_sum, ~sig1_l1_half_sum, partial0[0]};
+  wire unshifted1_l1_half_sum = ~(partial0[1] ^ partial1[0]);
+  wire unshifted1_l1_half_carry = partial0[1] & partial1[0];
+  wire unshifted2_l2_half_sum = partial1[1] ^ unshifted1_l1_half_carry;
+  wire unshifted2_l2_half_carry = ~(partial1[1] & unshifted1_l1_half_carry);
+  wire [3:0] unshifted = {~unshifted2_l2_half_carry, unshifted2_l2_half_sum,
+      ~unshifted1_l1_half_sum, partial0[0]};
 
-  // The product moves up 0 or 1 places, and then 0, 2 or 4.
-  wire is_odd = a_exponent[1] ^ b_exponent[1];
-  wire [4:0] fine_by1 = is_odd ? {sig, 1'b0} : {1'b0, sig};
-  wire at0 = (a_exponent[0] | b_exponent[0]) & ~(a_exponent[2] | b_exponent[2]);
-  wire at4 = a_exponent[2] & b_exponent[2];
+  // The binades move the product up by 0 to 4 places: by 0 or 1, and then by 0, 2 or 4.
+  wire is_odd = a_binade_one_hot[1] ^ b_binade_one_hot[1];
+  wire [4:0] fine_by1 = is_odd ? {unshifted, 1'b0} : {1'b0, unshifted};
+  wire at0 = (a_binade_one_hot[0] | b_binade_one_hot[0]) &
+      ~(a_binade_one_hot[2] | b_binade_one_hot[2]);
+  wire at4 = a_binade_one_hot[2] & b_binade_one_hot[2];
   wire at2 = ~(at0 | at4);
   wire [7:0] shifted = {fine_by1[3] & at4, (fine_by1[4:3] & {2{at2}}) | (fine_by1[2:1] & {2{at4}}),
       (fine_by1[4] & at0) | (fine_by1[2] & at2) | (fine_by1[0] & at4),
       (fine_by1[3:2] & {2{at0}}) | (fine_by1[1:0] & {2{at2}}), fine_by1[1:0] & {2{at0}}};
-  assign product = shifted ^ {8{sign}};
-  assign negative = sign;
+  assign product = shifted ^ {8{negative}};
 
 endmodule
 
 `default_nettype wire
+// verilator lint_on TIMESCALEMOD

@@ -107,13 +107,11 @@ std::vector<ReadyUnit> ready_units() {
           ready(Unit::scale_span, "--scale-bits 4", "Finds a tensor's base for 4-bit scales"),
           ready(Unit::dot, "--stages 4", "The sum of 32 MXFP4 products, for an accumulator of your own"),
           ready(Unit::mac, "", "The plain MAC: OCP MXFP4, summed in FP32"),
-          ready(Unit::mac, "--scale-bits 4 --acc exact --stages 4",
-                "A MAC with an exact sum: MXFP4, 4-bit scales"),
           ready(Unit::mac, "--scale-mantissa 4 --acc exact --stages 4",
                 "An exact MAC with E4M4 scales: MXFP4's storage, with less error"),
           ready(Unit::mac, "--format nvfp4 --acc exact --stages 4", "An exact MAC for NVFP4"),
           ready(Unit::array, "--scale-bits 4 --acc exact --max-blocks 256 --stages 8",
-                "A 2 by 2 tile of exact MXFP4 cells, which share one read-out")};
+                "A 2 by 2 tile with exact sums: MXFP4, 4-bit scales, and one shared read-out")};
 }
 
 std::vector<Point> presets() {

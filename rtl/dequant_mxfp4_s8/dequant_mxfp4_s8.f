@@ -1,0 +1,2 @@
+dequant_mxfp4_s8_lane.v
+dequant_mxfp4_s8.v

@@ -1,2 +1,0 @@
-dequant_mxfp4_s8_comb_lane.v
-dequant_mxfp4_s8_comb.v

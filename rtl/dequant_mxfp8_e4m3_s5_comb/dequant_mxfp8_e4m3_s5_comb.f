@@ -1,2 +1,0 @@
-dequant_mxfp8_e4m3_s5_comb_lane.v
-dequant_mxfp8_e4m3_s5_comb.v

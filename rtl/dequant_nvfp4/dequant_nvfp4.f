@@ -1,0 +1,3 @@
+dequant_nvfp4_full_adders.v
+dequant_nvfp4_lane.v
+dequant_nvfp4.v

@@ -1,0 +1,138 @@
+// dequant_nvfp4: decodes an MX block to floats
+//
+// out_data[i] = in_elems[i] times the block's scale, rounded once to nearest even, with subnormals.
+//
+// A name that ends in _sN is of stage N: it follows N registers from the unit's inputs.
+//
+// Latency: 1 clock, at one beat a clock. Define MXHW_ASSERTIONS to check the rules at the ports in
+// simulation.
+//
+//   format            nvfp4
+//   block-size        16
+//   scale-bits        8
+//   scale-mantissa    0
+//   scale-nan         false
+//   out-type          fp32
+//   scale-adapter     none
+//   stages            1
+//
+// Made by: mxhw gen dequant --format nvfp4 --name dequant_nvfp4 -o DIR
+// This Verilog is yours, to use under any terms.
+
+// verilator lint_off TIMESCALEMOD
+`default_nettype none
+
+module dequant_nvfp4 (
+  input  wire         clk,        // clock
+  input  wire         rst_n,      // asynchronous reset, active low
+  input  wire         in_valid,   // an input beat is offered
+  output wire         in_ready,   // an offered beat is accepted on this edge
+  output wire         out_valid,  // an output beat is offered
+  input  wire         out_ready,  // an offered result is taken on this edge
+  input  wire [63:0]  in_elems,   // 16 x 4 bits: nvfp4 elements
+  input  wire [7:0]   in_scale,   // E4M3 scale; bit 7 is not used
+  output reg  [511:0] out_data    // 16 x 32 bits: FP32 values
+);
+
+  localparam [7:0] EXPONENT_OFFSET = 8'd121;  // from the scale's exponent to that of an element's
+                                              // top bit, less its binade
+  localparam integer BLOCK_SIZE = 16;         // elements in a block
+
+  genvar i;
+
+  reg valid;  // stage 1 holds a result
+
+  // Every stage moves at once, unless a result is waiting to be taken.
+  assign in_ready = ~out_valid | out_ready;
+  wire is_normal = |in_scale[6:3];
+  wire [3:0] binade = {in_scale[6:4], in_scale[3] | ~is_normal};
+  wire scale_is_nan = &in_scale[6:0];
+  wire scale_shift2 = ~(|{is_normal, in_scale[2]});
+  wire [3:0] scale_by2 = scale_shift2 ? {in_scale[1:0], 2'd0} : {is_normal, in_scale[2:0]};
+  wire scale_shift1 = ~scale_by2[3];
+  wire [3:0] scale_by1 = scale_shift1 ? {scale_by2[2:0], 1'b0} : scale_by2;
+  wire [4:0] scale_exponent = {1'b0, binade} - 5'd1 - {3'd0, scale_shift2, scale_shift1};
+  wire [7:0] shared_exponent = {{3{scale_exponent[4]}}, scale_exponent} + EXPONENT_OFFSET;
+
+  wire [511:0] lane_value;
+  generate
+    for (i = 0; i < BLOCK_SIZE; i = i + 1) begin : g_lane
+      dequant_nvfp4_lane u_lane (
+        .code(in_elems[i*4 +: 4]),
+        .block_exponent(shared_exponent),
+        .block_is_nan(scale_is_nan),
+        .scale_leading(scale_by1[3]),
+        .scale_fraction(scale_by1[2:0]),
+        .value(lane_value[i*32 +: 32])
+      );
+    end
+  endgenerate
+
+  // ---- Stage 1 ----
+  always @(posedge clk) begin
+    if (in_ready) begin
+      out_data <= lane_value;
+    end
+  end
+
+  // ---- Handshake ----
+  always @(posedge clk or negedge rst_n) begin
+    if (!rst_n) begin
+      valid <= 1'b0;
+    end else if (in_ready) begin
+      valid <= in_valid;
+    end
+  end
+
+  assign out_valid = valid;
+
+  // Bits that nothing needs, named so that linters know it.
+  wire unused_bits = &{1'b0, in_scale[7]};
+
+`ifdef MXHW_ASSERTIONS
+  // On each stream an offered beat stays, unchanged, until it is taken.
+  wire [71:0] in_beat = {in_elems, in_scale};
+
+  reg in_waited;
+  reg out_waited;
+  always @(posedge clk or negedge rst_n) begin
+    if (!rst_n) begin
+      in_waited <= 1'b0;
+      out_waited <= 1'b0;
+    end else begin
+      in_waited <= in_valid & ~in_ready;
+      out_waited <= out_valid & ~out_ready;
+    end
+  end
+
+  reg [71:0] in_beat_before;
+  reg [511:0] out_beat_before;
+  always @(posedge clk) begin
+    in_beat_before <= in_beat;
+    out_beat_before <= out_data;
+  end
+
+  always @(posedge clk) begin
+    if (rst_n & (in_waited & ~in_valid)) begin
+      $display("ASSERTION FAILED in %m: in_valid fell before its beat was taken");
+      $stop;
+    end
+    if (rst_n & (in_waited & in_valid & (in_beat != in_beat_before))) begin
+      $display("ASSERTION FAILED in %m: an input beat changed before it was taken");
+      $stop;
+    end
+    if (rst_n & (out_waited & ~out_valid)) begin
+      $display("ASSERTION FAILED in %m: out_valid fell before its beat was taken");
+      $stop;
+    end
+    if (rst_n & (out_waited & out_valid & (out_data != out_beat_before))) begin
+      $display("ASSERTION FAILED in %m: an output beat changed before it was taken");
+      $stop;
+    end
+  end
+`endif
+
+endmodule
+
+`default_nettype wire
+// verilator lint_on TIMESCALEMOD

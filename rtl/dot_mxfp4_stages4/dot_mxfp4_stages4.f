@@ -1,0 +1,5 @@
+dot_mxfp4_stages4_full_adders.v
+dot_mxfp4_stages4_tree.v
+dot_mxfp4_stages4_lane.v
+dot_mxfp4_stages4_decode.v
+dot_mxfp4_stages4.v

@@ -1,0 +1,9 @@
+mac_mxfp4_s8_m4_exact_stages4_full_adders.v
+mac_mxfp4_s8_m4_exact_stages4_read_out.v
+mac_mxfp4_s8_m4_exact_stages4_accumulate.v
+mac_mxfp4_s8_m4_exact_stages4_weigh.v
+mac_mxfp4_s8_m4_exact_stages4_tree.v
+mac_mxfp4_s8_m4_exact_stages4_lane.v
+mac_mxfp4_s8_m4_exact_stages4_decode.v
+mac_mxfp4_s8_m4_exact_stages4_sequencer.v
+mac_mxfp4_s8_m4_exact_stages4.v

@@ -1,0 +1,10 @@
+mac_nvfp4_exact_stages4_full_adders.v
+mac_nvfp4_exact_stages4_read_out.v
+mac_nvfp4_exact_stages4_accumulate.v
+mac_nvfp4_exact_stages4_weigh.v
+mac_nvfp4_exact_stages4_tree.v
+mac_nvfp4_exact_stages4_lane.v
+mac_nvfp4_exact_stages4_scaler.v
+mac_nvfp4_exact_stages4_decode.v
+mac_nvfp4_exact_stages4_sequencer.v
+mac_nvfp4_exact_stages4.v

@@ -1,4 +1,0 @@
-quant_mxfp4_s4_comb_lane.v
-quant_mxfp4_s4_comb_probe.v
-quant_mxfp4_s4_comb_code.v
-quant_mxfp4_s4_comb.v

@@ -1,3 +1,0 @@
-quant_mxfp4_s8_comb_lane.v
-quant_mxfp4_s8_comb_code.v
-quant_mxfp4_s8_comb.v

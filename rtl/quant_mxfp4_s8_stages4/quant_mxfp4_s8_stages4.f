@@ -1,0 +1,3 @@
+quant_mxfp4_s8_stages4_lane.v
+quant_mxfp4_s8_stages4_code.v
+quant_mxfp4_s8_stages4.v

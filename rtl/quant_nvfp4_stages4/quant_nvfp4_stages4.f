@@ -1,0 +1,3 @@
+quant_nvfp4_stages4_lane.v
+quant_nvfp4_stages4_code.v
+quant_nvfp4_stages4.v

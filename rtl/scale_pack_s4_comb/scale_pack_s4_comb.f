@@ -1,1 +1,0 @@
-scale_pack_s4_comb.v

@@ -1,1 +1,0 @@
-scale_pack_s5_comb.v

@@ -1,1 +1,0 @@
-scale_pack_s8_comb.v

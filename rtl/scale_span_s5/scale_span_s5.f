@@ -1,2 +1,0 @@
-scale_span_s5_sequencer.v
-scale_span_s5.v

@@ -1,2 +1,0 @@
-scale_span_s8_sequencer.v
-scale_span_s8.v

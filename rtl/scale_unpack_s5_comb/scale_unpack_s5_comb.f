@@ -1,1 +1,0 @@
-scale_unpack_s5_comb.v
