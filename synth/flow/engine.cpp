@@ -12,12 +12,15 @@ namespace mxhw::synth {
 namespace {
 
 // Before `synth` would turn the memories into flip-flops, they and the tile are cut out.
+// Their pins become ports, and OpenSTA loses a port with a generate loop's brackets in its name.
 constexpr const char* cutting_out = R"(hierarchy -top {top}
 proc
 flatten
 tee -q -o memories stat {top}
 opt
 memory -nomap
+rename -hide t:$mem_v2
+rename -enumerate -pattern memory_% t:$mem_v2
 expose -evert t:$mem_v2 t:{top}_tile
 )";
 
