@@ -37,6 +37,7 @@ EngineFigures measure_engine(const Flow& flow, const EngineConfig& config, const
   block.black_boxes[tile] = gen::print_verilog(*std::ranges::find(design.netlists, tile, &gen::Netlist::name),
                                                tile, gen::Detail::ports);
   block.preparation = fmt::format(cutting_out, fmt::arg("top", design.name));
+  block.buffers_inputs = true;  // one register clears thousands of others
   figures.rest = flow.measure(block);
 
   Job count{fmt::format("read_verilog -lib *.box\nread_verilog *.v\n{}", block.preparation),

@@ -104,7 +104,7 @@ Mapped map_block(const Tools& tools, const Block& block, int order) {
     not_boxes += " c:*.gate %d";
   }
   const bool is_timed = block.mapping == Mapping::timing;
-  const bool drives_inputs = block.is_submodule || is_timed;
+  const bool drives_inputs = block.is_submodule || block.buffers_inputs || is_timed;
   if (drives_inputs) {
     // ABC buffers an input only if it knows what drives it.
     job.inputs["driver"] = fmt::format("set_driving_cell {}\n", inverter(tools).instances.begin()->first);

@@ -20,6 +20,7 @@ struct Block {
   bool is_submodule = false;  // in the netlist to time, its inputs are buffered
   Mapping mapping = Mapping::area;
   std::string preparation = {};  // Yosys commands, before synthesis
+  bool buffers_inputs = false;   // and registers, in the netlist to time, as a submodule's are
 };
 
 struct Mapped {

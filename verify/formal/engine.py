@@ -27,6 +27,7 @@ class Method(Enum):
     ANY_STATE = "frames -F 2 -i; orpos; iprove"
     THREE_CLOCKS = f"frames -F 3 -i; orpos; dc2; {BDD}"
     INDUCTION = "scleanup; dc2; pdr"
+    SETTLED_INDUCTION = "scleanup; dc2; tempor -F 5; scorr; dc2; pdr"  # the first clocks are checked apart
 
 
 @dataclass(frozen=True)

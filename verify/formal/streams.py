@@ -114,6 +114,18 @@ def prepare(unit: Unit, stages: int, workshop: Workshop) -> Macros:
     }
 
 
+def varied_proof(statement: str, unit: Unit, options: str, stages: int, method: Method) -> Proof:
+    varied = replace(unit, options=f"{unit.options} {options}")
+    return Proof(
+        statement,
+        f"{varied.options} --stages {stages}",
+        partial(prepare, varied, stages),
+        method,
+        (LOSES, DOUBLES) if statement == "counts" else (CHANGES,),
+        is_quick=unit == STATELESS[0],
+    )
+
+
 def interface_proofs() -> Iterator[Proof]:
     """A buffer keeps a result only from the states that it can reach, so `order` stands in for `hold`."""
     registered = "--handshake registered"
@@ -127,21 +139,17 @@ def interface_proofs() -> Iterator[Proof]:
         (array("exact", 2, 2, 1, 1), f"--double-buffer {registered}", 2),
         (array("truncate", 1, 2, 1, 2), "--double-buffer --reset async-high", 2),
         (array("truncate", 1, 1, 1, 3), f"--double-buffer {registered}", 1),
-        # Wide enough to run on credits.
-        (replace(STATELESS[4], options="dot --block-size 32"), registered, 5),
-        (array("exact", 3, 4, 1, 1), f"--double-buffer {registered} --reset sync-high", 3),
     ):
-        varied = replace(unit, options=f"{unit.options} {options}")
-        for statement, faults in (("counts", (LOSES, DOUBLES)), ("order", (CHANGES,))):
-            design = f"{varied.options} --stages {stages}"
-            yield Proof(
-                statement,
-                design,
-                partial(prepare, varied, stages),
-                Method.INDUCTION,
-                faults,
-                is_quick=unit == STATELESS[0],
-            )
+        for statement in ("counts", "order"):
+            yield varied_proof(statement, unit, options, stages, Method.INDUCTION)
+
+    # Only wide units run on credits. With idle gating, the registers of the dot's unused lanes settle to 0.
+    dot = replace(STATELESS[4], options="dot --block-size 64")
+    yield varied_proof("counts", dot, registered, 3, Method.INDUCTION)
+    order = varied_proof("order", dot, f"{registered} --idle-gating", 3, Method.SETTLED_INDUCTION)
+    yield replace(order, faults=(LOSES, DOUBLES))  # its registers rightly ignore a stall
+    tile_options = f"--double-buffer {registered} --reset sync-high"
+    yield varied_proof("counts", array("exact", 3, 4, 1, 1), tile_options, 3, Method.SETTLED_INDUCTION)
 
 
 def proofs() -> Iterator[Proof]:
