@@ -14,6 +14,8 @@ std::string lint(const gen::Design& design, const std::string& yosys_pass) {
   std::string complaints;
   for (std::vector<std::string> command : std::vector<std::vector<std::string>>{
            {"verilator", "--lint-only", "-Wall", "--quiet-exit", "--top-module", design.name},
+           {"verilator", "--lint-only", "-Wall", "--quiet-exit", "--top-module", design.name,
+            "-DMXHW_ASSERTIONS"},
            {"iverilog", "-g2005", "-Wall", "-t", "null", "-s", design.name},
            {"yosys", "-q", "-f", "verilog", "-p", script}}) {
     command.insert(command.end(), files.begin(), files.end());

@@ -283,7 +283,9 @@ class ModulePrinter {
   }
 
   void print(const Assertions& assertions) {
-    body_ += code_line(1, fmt::format("always @(posedge {}) begin", text(assertions.clock)));
+    // The rules read the reset, and lint objects if a block takes an asynchronous one as synchronous.
+    body_ += code_line(
+        1, fmt::format("always @(posedge {}{}) begin", text(assertions.clock), reset_event(netlist_.reset)));
     for (const auto& [is_broken, message] : assertions.rules) {
       body_ += code_line(2, fmt::format("if ({}) begin", text(is_broken))) +
                fmt::format("      $display(\"ASSERTION FAILED in %m: {}\");\n", message) +

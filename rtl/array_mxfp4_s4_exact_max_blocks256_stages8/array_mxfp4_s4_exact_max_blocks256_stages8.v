@@ -313,7 +313,7 @@ module array_mxfp4_s4_exact_max_blocks256_stages8 (
     end
   end
 
-  always @(posedge clk) begin
+  always @(posedge clk or negedge rst_n) begin
     if (rst_n & (in_waited & ~in_valid)) begin
       $display("ASSERTION FAILED in %m: in_valid fell before its beat was taken");
       $stop;

@@ -112,7 +112,7 @@ module dequant_nvfp4 (
     out_beat_before <= out_data;
   end
 
-  always @(posedge clk) begin
+  always @(posedge clk or negedge rst_n) begin
     if (rst_n & (in_waited & ~in_valid)) begin
       $display("ASSERTION FAILED in %m: in_valid fell before its beat was taken");
       $stop;

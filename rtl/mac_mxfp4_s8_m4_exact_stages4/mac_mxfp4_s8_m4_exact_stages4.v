@@ -249,7 +249,7 @@ module mac_mxfp4_s8_m4_exact_stages4 (
     end
   end
 
-  always @(posedge clk) begin
+  always @(posedge clk or negedge rst_n) begin
     if (rst_n & (in_waited & ~in_valid)) begin
       $display("ASSERTION FAILED in %m: in_valid fell before its beat was taken");
       $stop;

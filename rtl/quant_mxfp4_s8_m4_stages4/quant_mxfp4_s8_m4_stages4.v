@@ -191,7 +191,7 @@ module quant_mxfp4_s8_m4_stages4 (
     out_beat_before <= out_beat;
   end
 
-  always @(posedge clk) begin
+  always @(posedge clk or negedge rst_n) begin
     if (rst_n & (in_waited & ~in_valid)) begin
       $display("ASSERTION FAILED in %m: in_valid fell before its beat was taken");
       $stop;
