@@ -106,17 +106,16 @@ std::vector<Case> standard_suite() {
            "quant --format mxfp4+mxfp8_e4m3+mxint8 --block-size 2 --handshake registered --reset sync-low",
            "dequant --format mxfp4+mxfp6_e3m2+mxfp8_e5m2+mxint8 --block-size 2",
            "dot --format mxfp4+mxfp6_e2m3+mxfp6_e3m2+mxfp8_e4m3 --block-size 7 --stages 2",
-           "mac --format mxfp4+mxfp6_e2m3+mxfp6_e3m2+mxfp8_e4m3+mxfp8_e5m2+mxint8 --block-size 3 "
-           "--scale-bits 4 "
-           "--acc exact --max-blocks 16 --double-rate --stages 3",
-           "array --block-size 2 --format mxfp4+mxfp8_e4m3 --interleave 3 --ports 2 --double-buffer --reset "
-           "async-high --stages 3",
-           "array --block-size 2 --rows 4 --cols 4 --scale-bits 2 --acc exact --max-blocks 32 --stages 4 "
-           "--handshake registered --double-buffer --reset sync-high",
-           "mac --block-size 7 --scale-bits 4 --acc exact --stages 4 --mapping timing --clock-gating "
-           "--idle-gating --zero-gating",
-           "array --block-size 2 --format mxint8 --interleave 2 --double-buffer --stages 3 --clock-gating "
-           "--zero-gating --reset sync-low",
+           ("mac --format mxfp4+mxfp6_e2m3+mxfp6_e3m2+mxfp8_e4m3+mxfp8_e5m2+mxint8 --block-size 3 "
+            "--scale-bits 4 --acc exact --max-blocks 16 --double-rate --stages 3"),
+           ("array --block-size 2 --format mxfp4+mxfp8_e4m3 --interleave 3 --ports 2 --double-buffer "
+            "--reset async-high --stages 3"),
+           ("array --block-size 2 --rows 4 --cols 4 --scale-bits 2 --acc exact --max-blocks 32 --stages 4 "
+            "--handshake registered --double-buffer --reset sync-high"),
+           ("mac --block-size 7 --scale-bits 4 --acc exact --stages 4 --mapping timing --clock-gating "
+            "--idle-gating --zero-gating"),
+           ("array --block-size 2 --format mxint8 --interleave 2 --double-buffer --stages 3 --clock-gating "
+            "--zero-gating --reset sync-low"),
        }) {
     cases.push_back(parse_case(words));
   }

@@ -97,7 +97,7 @@ Config random_config(Unit unit, Random& random) {
     config.scale_adapter = has_state && random.one_in(2) ? ScaleAdapter::narrow : ScaleAdapter::widen;
   config.stages = random.any_magnitude(random.one_in(20) ? 64 : 9) - (has_state ? 0 : 1);
   if (detail::unit_info(unit).has_elements() && random.percent(40)) draw_fractions(config, random);
-  if (config.format == nvfp4 && config.operand_b().format == nvfp4) config.scale_rule = Config{}.scale_rule;
+  if (config.format == nvfp4) config.scale_rule = Config{}.scale_rule;
   if (unit == Unit::array) draw_tile(config, random);
   if (random.percent(40)) draw_interface(config, random);
   return config;
