@@ -76,19 +76,23 @@ struct Operand {
       scales[bit / width] |= static_cast<std::uint8_t>((packed[bit / 8] >> (bit % 8) & 1) << (bit % width));
     view = {elements.data(), scales.data(), stored.shape};
     if (stored.config.format.has_e4m3_scale) {
-      view.global_scale = as_float(static_cast<std::uint32_t>(base_register));
+      global_scale = as_float(static_cast<std::uint32_t>(base_register));
     } else {
       view.base = static_cast<int>(base_register);
     }
   }
 
   Bytes elements, scales;
-  TensorView view;
+  TensorView view;  // as the tile sees it, without the global scale
+  float global_scale = 1;
 };
 
-// The bias is added with one rounding. Every NaN comes out as the same one.
-void finish(const Job& job, const Bytes& bias, std::vector<float>& results) {
+// Each step has one rounding. Every NaN comes out as the same one.
+void finish(const Job& job, const Operand& a, const Operand& b, const Bytes& bias,
+            std::vector<float>& results) {
   const fast::DefaultFloatEnvironment environment;
+  const float gain = a.global_scale * b.global_scale;
+  for (float& sum : results) sum *= gain;
   for (std::size_t i = 0; i < results.size(); ++i) {
     float value = results[i];
     if (job.has(engine_mode::bias)) {
@@ -188,7 +192,7 @@ void run_job(const Config& tile, EngineRegisters& registers, EngineMemory& memor
   Bytes flags(results.size());
   matmul(job.pair, a.view, b.view, results.data(), flags.data());
   for (const std::uint8_t raised : flags) registers[at::flags] |= raised;
-  finish(job, bias, results);
+  finish(job, a, b, bias, results);
   if (job.stores(engine_mode::mx)) {
     registers[at::flags] |= store_blocks(job, results, static_cast<int>(registers[at::out_base]), bus);
   } else {

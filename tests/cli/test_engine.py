@@ -39,6 +39,13 @@ def test_random_jobs_equal_the_model(mxhw):
     assert min(counts[key] for key in ("jobs_done", "bad_jobs", "bus_errors", "resets")) >= 4
 
 
+@pytest.mark.integration
+def test_gated_clocks_and_global_scales_that_overflow(mxhw):
+    tile = "--format nvfp4 --format-b mxint8+mxfp8_e4m3+mxfp8_e5m2 --block-size 4 --scale-bits-b 1 --rows 1"
+    rest = "--cols 3 --ports 3 --stages 8 --clock-gating --buffer-bytes 1798 --scale-rule rceil --overflow special"
+    assert mxhw.json("sim", "engine", *tile.split(), *rest.split())["passed"]
+
+
 def test_a_layer_of_the_users(mxhw, tmp_path):
     # Every block holds a 4, so all these values are exact in MXFP4.
     weights = np.array([[4, 1, -2, 0.5, -4, 3], [-4, 0, 1, 1.5, 4, 4], [4, 4, 4, 4, 4, 4]], np.float32)
