@@ -42,8 +42,9 @@ def test_random_jobs_equal_the_model(mxhw):
 @pytest.mark.integration
 def test_gated_clocks_and_global_scales_that_overflow(mxhw):
     tile = "--format nvfp4 --format-b mxint8+mxfp8_e4m3+mxfp8_e5m2 --block-size 4 --scale-bits-b 1 --rows 1"
-    rest = "--cols 3 --ports 3 --stages 8 --clock-gating --buffer-bytes 1798 --scale-rule rceil --overflow special"
-    assert mxhw.json("sim", "engine", *tile.split(), *rest.split())["passed"]
+    rest = "--cols 3 --ports 3 --stages 8 --clock-gating --buffer-bytes 1798"
+    encoder = "--scale-rule rceil --overflow special"
+    assert mxhw.json("sim", "engine", *f"{tile} {rest} {encoder}".split())["passed"]
 
 
 def test_a_layer_of_the_users(mxhw, tmp_path):
