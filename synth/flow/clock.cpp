@@ -27,19 +27,19 @@ Trials::const_reference fastest(const Trials& trials) {
   });
 }
 
-Error impossible(const Trials& trials, double mhz) {
+Error impossible(const Trials& trials, double mhz, std::string_view advice) {
   const auto& [stages, path] = fastest(trials);
   return Error{
       fmt::format("--clock-mhz {:g} is impossible: the path from {} to {} takes {:.2f} ns ({:.0f} MHz) at "
-                  "--stages {}, the best depth tried up to {}",
+                  "--stages {}, the best depth tried up to {}{}",
                   mhz, path.from, path.to, path.delay_ns, std::floor(1000 / path.delay_ns), stages,
-                  trials.rbegin()->first)};
+                  trials.rbegin()->first, advice)};
 }
 
 }  // namespace
 
 int fewest_stages(double mhz, const std::function<LongestPath(int stages)>& path_at,
-                  const std::function<double(int stages)>& estimate_at) {
+                  const std::function<double(int stages)>& estimate_at, std::string_view advice) {
   const double period_ns = 1000 / mhz;
   Trials trials;
   const auto delay_at = [&](int stages) {
@@ -75,7 +75,7 @@ int fewest_stages(double mhz, const std::function<LongestPath(int stages)>& path
     if (luck * ns_for_an_estimate * estimate <= period_ns && fits(stages)) return stages;
     is_past_floor = is_at_floor(estimate);
   }
-  throw impossible(trials, mhz);
+  throw impossible(trials, mhz, advice);
 }
 
 int fewest_stages(const Flow& flow, Point point, double mhz, bool by_module) {
@@ -88,7 +88,8 @@ int fewest_stages(const Flow& flow, Point point, double mhz, bool by_module) {
       [&](int stages) {
         return (by_module ? flow.measure_by_module(at(stages)) : flow.measure(at(stages).design())).path;
       },
-      [&](int stages) { return gen::estimated_period(point.unit, at(stages).config); });
+      [&](int stages) { return gen::estimated_period(point.unit, at(stages).config); },
+      point.config.mapping == Mapping::area ? ". That is when mapped for area; try --mapping timing" : "");
 }
 
 }  // namespace mxhw::synth

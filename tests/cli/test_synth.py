@@ -101,6 +101,7 @@ def test_an_impossible_clock_names_its_path(mxhw):
     assert re.search(
         r"impossible: the path from (input|register) \S+ to (register|output) \S+ takes", message
     )
+    assert "try --mapping timing" in message
 
 
 def test_the_table_in_every_format(mxhw, tmp_path):
