@@ -88,7 +88,8 @@ def test_the_tile_is_kept_busy_and_narrow_scales_save_traffic(mxhw):
 )
 def test_it_lints_and_its_driver_needs_no_library(mxhw, tmp_path, design):
     manifest = mxhw.json("gen", *design, "--name", "unit", "--package", "-o", ".")
-    assert shell(tmp_path, "verilator --lint-only -Wall -f unit.f") == ""
+    # Newer Verilators sign even a clean run, on standard output.
+    assert shell(tmp_path, "verilator --lint-only -Wall -f unit.f >/dev/null") == ""
     shell(
         tmp_path,
         "cc -std=c99 -Wall -Wextra -Wpedantic -Werror -ffreestanding -fno-stack-protector -c unit_driver.c",
