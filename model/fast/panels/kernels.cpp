@@ -14,6 +14,9 @@
 #define HWY_WANT_AVX3_DL
 #define HWY_DISABLED_TARGETS \
   ((HWY_AVX3_DL - 1) | HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// This function of Highway's depends on the file's targets. Unoptimised, it is not inlined, and the linker
+// would keep one copy for these kernels and the others.
+#define GetIndex GetPanelIndex  // NOLINT(readability-identifier-naming)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "model/fast/panels/kernels.cpp"
 #include <hwy/cache_control.h>
