@@ -33,7 +33,7 @@ endif()
 add_subdirectory(model/adapters/systemc)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(model/adapters/dpi)
-  add_subdirectory(model/adapters/python)
+  add_subdirectory(python binding) # the build's python/ holds the package alone
 endif()
 
 if(MXHW_TOOLS)
