@@ -1,2 +1,2 @@
 mxhw_component(mxhw_io mxhw::model mxhw_support nlohmann_json::nlohmann_json)
-mxhw_sources_in(mxhw_io readers writers)
+mxhw_sources_in(mxhw_io tensors formats weights conversion)

@@ -1,4 +1,4 @@
-#include "checkpoint/decode.hpp"
+#include "checkpoint/conversion/decode.hpp"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "checkpoint/encode.hpp"
+#include "checkpoint/conversion/encode.hpp"
 
 #include <fmt/format.h>
 
@@ -7,10 +7,10 @@
 #include <cmath>
 #include <mxhw/error.hpp>
 
-#include "checkpoint/encode_report.hpp"
-#include "checkpoint/file_version.hpp"
-#include "checkpoint/writers/compressed_tensors.hpp"
-#include "checkpoint/writers/memh_images.hpp"
+#include "checkpoint/conversion/compressed_tensors.hpp"
+#include "checkpoint/conversion/encode_report.hpp"
+#include "checkpoint/conversion/memh_images.hpp"
+#include "checkpoint/formats/file_version.hpp"
 #include "cli/command.hpp"
 #include "cli/selection_options.hpp"
 #include "model/spec/options.hpp"

@@ -4,7 +4,7 @@
 
 #include <mxhw/error.hpp>
 
-#include "checkpoint/limits.hpp"
+#include "checkpoint/tensors/limits.hpp"
 
 namespace mxhw::cli {
 

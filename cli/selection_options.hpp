@@ -1,7 +1,7 @@
 // The options that choose tensors, for every subcommand that reads them.
 #pragma once
 
-#include "checkpoint/selection.hpp"
+#include "checkpoint/weights/selection.hpp"
 #include "cli/command.hpp"
 
 namespace mxhw::cli {

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "checkpoint/npy.hpp"
+#include "checkpoint/formats/npy.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/selection_options.hpp"
 #include "model/spec/engine.hpp"

@@ -4,7 +4,7 @@
 
 #include <bit>
 
-#include "checkpoint/input.hpp"
+#include "checkpoint/formats/input.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 #include "tb/feed.hpp"

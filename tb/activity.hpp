@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "checkpoint/selection.hpp"
+#include "checkpoint/weights/selection.hpp"
 #include "tb/pins.hpp"
 
 namespace mxhw::tb {

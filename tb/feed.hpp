@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "checkpoint/stream.hpp"
+#include "checkpoint/tensors/stream.hpp"
 #include "tb/pins.hpp"
 
 namespace mxhw::tb {

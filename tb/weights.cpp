@@ -6,8 +6,8 @@
 #include <deque>
 #include <mutex>
 
-#include "checkpoint/npy.hpp"
-#include "checkpoint/stream.hpp"
+#include "checkpoint/formats/npy.hpp"
+#include "checkpoint/tensors/stream.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 #include "support/output_file.hpp"

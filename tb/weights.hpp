@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "checkpoint/selection.hpp"
+#include "checkpoint/weights/selection.hpp"
 #include "tb/bench.hpp"
 
 namespace mxhw::tb {

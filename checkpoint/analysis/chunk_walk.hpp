@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "checkpoint/stream.hpp"
+#include "checkpoint/tensors/stream.hpp"
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
 

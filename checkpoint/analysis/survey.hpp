@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "checkpoint/analysis/result.hpp"
-#include "checkpoint/bases_file.hpp"
-#include "checkpoint/selection.hpp"
+#include "checkpoint/formats/bases_file.hpp"
+#include "checkpoint/weights/selection.hpp"
 
 namespace mxhw::analysis {
 

@@ -7,9 +7,9 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "checkpoint/decode.hpp"
-#include "checkpoint/encode_report.hpp"
-#include "checkpoint/input_file.hpp"
+#include "checkpoint/conversion/decode.hpp"
+#include "checkpoint/conversion/encode_report.hpp"
+#include "checkpoint/tensors/input_file.hpp"
 #include "support/output_file.hpp"
 #include "support/process.hpp"
 #include "synth/reports/axes.hpp"

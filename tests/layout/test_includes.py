@@ -10,18 +10,22 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # What each folder may include besides itself. A file belongs to the deepest of these folders that holds it.
 MODEL = {"model/spec", "model"}
+CHECKPOINT = {"checkpoint/tensors", "checkpoint/formats", "checkpoint/weights"}
 MAY_USE = {
     "model/spec": set(),
     "model": {"model/spec"},
     "model/adapters": MODEL,
     "gen": {"model/spec"},
     "support": {"model/spec"},
-    "checkpoint": MODEL | {"support"},
-    "checkpoint/analysis": MODEL | {"support", "checkpoint"},
-    "tb": MODEL | {"support", "checkpoint", "gen"},
+    "checkpoint/tensors": MODEL | {"support"},
+    "checkpoint/formats": MODEL | {"support", "checkpoint/tensors"},
+    "checkpoint/weights": MODEL | {"support", "checkpoint/tensors", "checkpoint/formats"},
+    "checkpoint/conversion": MODEL | CHECKPOINT | {"support"},
+    "checkpoint/analysis": MODEL | CHECKPOINT | {"support"},
+    "tb": MODEL | CHECKPOINT | {"support", "gen"},
     "export": MODEL | {"model/adapters", "support", "gen", "tb"},
     "synth/gates": {"model/spec"},
-    "synth/flow": MODEL | {"support", "checkpoint", "gen", "tb", "synth/gates"},
+    "synth/flow": MODEL | CHECKPOINT | {"support", "gen", "tb", "synth/gates"},
     "synth/reports": MODEL | {"support", "gen", "synth/flow"},
     "verify": MODEL | {"support", "gen", "tb", "synth/flow"},
     "examples": MODEL | {"model/adapters"},
@@ -82,7 +86,7 @@ def test_the_layers_have_no_cycle():
         ("gen/units/a.cpp", "#include <mxhw/b.hpp>", "model/include/mxhw/b.hpp"),
         ("gen/a.cpp", '#  include "../tb/b.hpp"', "tb/b.hpp"),
         ("tb/a.cpp", '#include "synth/flow/b.hpp"', "synth/flow/b.hpp"),
-        ("checkpoint/a.cpp", '#include "checkpoint/analysis/b.hpp"', "checkpoint/analysis/b.hpp"),
+        ("checkpoint/formats/a.cpp", '#include "checkpoint/weights/b.hpp"', "checkpoint/weights/b.hpp"),
     ],
 )
 def test_an_include_from_above_is_found(tmp_path, file, line, header):

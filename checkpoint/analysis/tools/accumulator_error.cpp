@@ -10,7 +10,7 @@
 
 #include "checkpoint/analysis/chunk_walk.hpp"
 #include "checkpoint/analysis/width_error.hpp"
-#include "checkpoint/selection.hpp"
+#include "checkpoint/weights/selection.hpp"
 #include "support/table.hpp"
 
 namespace mxhw::analysis {

@@ -1,0 +1,42 @@
+// A model's folder in the layout of compressed-tensors, which transformers and vLLM load.
+#pragma once
+
+#include <array>
+#include <filesystem>
+
+#include "checkpoint/conversion/packed_writer.hpp"
+#include "checkpoint/weights/selection.hpp"
+#include "support/output_file.hpp"
+
+namespace mxhw::io {
+
+inline constexpr std::array compressed_tensors_files{"model.safetensors", "config.json"};
+
+// Throws Error unless it is MXFP4 or NVFP4 as the layout has them.
+void check_compressed_tensors_config(const Config& config);
+
+// Leaves out the tensors that are not the weights of Linear layers in whole blocks. Throws Error if none is
+// left, or if a quantised one would have to pass through.
+void keep_linear_layers(const Config& config, Selection& selection);
+
+// Whether an earlier run wrote this file of such a folder.
+bool is_our_compressed_tensors(const std::filesystem::path& file);
+
+class CompressedTensorsWriter : public TensorWriter {
+ public:
+  CompressedTensorsWriter(const std::filesystem::path& folder, const Config& config, const ModelConfig& model,
+                          const std::vector<PackedEntry>& entries, const std::vector<Tensor>& unchanged);
+
+  void begin(const PackedEntry& entry) override { weights_.begin(entry); }
+  void write(const BlockRun& run) override { weights_.write(run); }
+  void end() override { weights_.end(); }
+  void commit() override;
+
+ private:
+  support::OutputFolder folder_;
+  std::string config_text_;
+  support::OutputFile config_file_;
+  PackedWriter weights_;
+};
+
+}  // namespace mxhw::io

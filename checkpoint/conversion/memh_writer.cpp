@@ -1,0 +1,102 @@
+#include "checkpoint/conversion/memh_writer.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <cctype>
+
+#include "checkpoint/conversion/memh_images.hpp"
+
+namespace mxhw::io {
+namespace {
+
+// Percent-encoding keeps different names apart, and keeps each inside the folder.
+std::string file_stem(const std::string& name) {
+  std::string stem;
+  for (const unsigned char letter : name) {
+    const bool is_plain =
+        std::isalnum(letter) != 0 || letter == '_' || (!stem.empty() && (letter == '.' || letter == '-'));
+    stem += is_plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
+  }
+  return stem;
+}
+
+std::string image_name(const Tensor& tensor, std::string_view port) {
+  return fmt::format("{}.{}.hex", file_stem(tensor.name), port);
+}
+
+// What a tensor has beside its blocks, if anything.
+const char* tensor_port(const Config& config) {
+  switch (detail::scale_of(config).kind) {
+    case detail::ScaleKind::narrow:
+    case detail::ScaleKind::mantissa:
+      return "base";
+    case detail::ScaleKind::e4m3:
+      return "global";
+    case detail::ScaleKind::e8m0:
+      break;
+  }
+  return "";
+}
+
+// Lines have one length, so each has its place in the file.
+void write_lines(support::OutputFile& file, int width, std::uint64_t first,
+                 std::span<const std::uint8_t> items) {
+  const int digits = (width + 3) / 4;
+  const std::size_t item_bytes = (width + 7) / 8;
+  std::string text;
+  for (std::size_t item = 0; item < items.size(); item += item_bytes) {
+    for (int digit = digits - 1; digit >= 0; --digit) {
+      text += "0123456789abcdef"[items[item + digit / 2] >> (digit % 2 * 4) & 0xf];
+    }
+    text += '\n';
+  }
+  file.write_at(first * (digits + 1), text);
+}
+
+}  // namespace
+
+MemhWriter::MemhWriter(const std::filesystem::path& folder, const Config& config,
+                       const std::vector<PackedEntry>& entries)
+    : path_(folder), config_(config), folder_(folder, is_our_image) {
+  for (const PackedEntry& entry : entries) {
+    for (const std::string_view port : {"elems", "scale", tensor_port(config)}) {
+      if (!port.empty()) folder_.check(image_name(entry.tensor, port));
+    }
+  }
+}
+
+support::OutputFile& MemhWriter::add_file(const Tensor& tensor, std::string_view port) {
+  return files_.emplace_back(path_ / image_name(tensor, port));
+}
+
+void MemhWriter::begin(const PackedEntry& entry) {
+  elements_ = &add_file(entry.tensor, "elems");
+  scales_ = &add_file(entry.tensor, "scale");
+  const std::string_view port = tensor_port(config_);
+  if (port.empty()) return;
+  support::OutputFile& file = add_file(entry.tensor, port);
+  if (port == "base") {
+    file.write(fmt::format("{:02x}\n", entry.base));
+  } else {
+    for (const float scale : entry.global_scales())
+      file.write(fmt::format("{:08x}\n", std::bit_cast<std::uint32_t>(scale)));
+  }
+  file.close();
+}
+
+void MemhWriter::write(const BlockRun& run) {
+  write_lines(*elements_, element_bits(config_), run.first_block, run.elements);
+  write_lines(*scales_, config_.scale_bits, run.first_block, run.scales);
+}
+
+void MemhWriter::end() {
+  elements_->close();
+  scales_->close();
+}
+
+void MemhWriter::commit() {
+  for (support::OutputFile& file : files_) file.commit();
+}
+
+}  // namespace mxhw::io

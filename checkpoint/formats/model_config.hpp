@@ -1,0 +1,45 @@
+// What the configuration beside a checkpoint says of its weights.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "checkpoint/tensors/tensor.hpp"
+
+namespace mxhw::io {
+
+struct ModelConfig {
+  std::string text = "{}";  // all of config.json
+  std::string type;
+  std::uint64_t hidden_size = 0;
+
+  bool is_quantised = false;
+  std::string method;   // such as "gptq" or "compressed-tensors", in lower case
+  std::string variant;  // such as "nvfp4-pack-quantized" or "int4_awq"
+  Shape tile;           // the rows and columns that an FP8 scale covers, if it says
+
+  // Quark's type of element, by a module's name or else by the first pattern that matches it.
+  std::map<std::string, std::string> named_element_types;
+  std::vector<std::pair<std::string, std::string>> element_types;
+
+  // Whether the method is one of which mxhw reads no layout.
+  bool has_foreign_method() const;
+
+  std::string element_type_of(const std::string& tensor) const;
+};
+
+inline constexpr std::array model_config_files{"config.json", "hf_quant_config.json"};
+
+// From config.json, and failing that from a quantiser's own file. Throws Error for one that cannot be read.
+ModelConfig read_model_config(const std::filesystem::path& folder);
+
+// The text of config.json with this as its only quantisation.
+std::string with_quantisation(const ModelConfig& config, const nlohmann::json& quantisation);
+
+}  // namespace mxhw::io

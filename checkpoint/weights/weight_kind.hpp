@@ -1,0 +1,35 @@
+// What a checkpoint's tensor is for, as far as its name and shape tell.
+#pragma once
+
+#include "checkpoint/formats/input.hpp"
+
+namespace mxhw::io {
+
+enum class WeightKind {
+  matrix,
+  experts,      // a stack of matrices
+  convolution,  // [out, in, kernel...]
+  one_channel,  // a convolution that sums over no channels
+  parameter,    // 2-D, but in no matrix product: a bias, a norm, a table
+  other_rank,
+};
+
+class WeightKinds {
+ public:
+  explicit WeightKinds(const Input& input);
+
+  WeightKind of(const Tensor& tensor) const;
+
+  // The axis of a convolution's input channels, unless it is transposed.
+  int channel_axis(const Tensor& tensor) const { return has_channels_last_ ? tensor.rank() - 1 : 1; }
+
+ private:
+  bool has_channels_last_ = false;
+  bool names_its_weights_ = false;  // as PyTorch's layers do, so a matrix of another name is something else
+};
+
+bool feeds_a_product(WeightKind kind);
+bool is_head(const Tensor& tensor);
+bool is_embedding(const Tensor& tensor);
+
+}  // namespace mxhw::io
