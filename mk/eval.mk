@@ -29,7 +29,7 @@ $(EVAL_ENV)/torch.installed $(EVAL_ENV)/eval.installed: $(EVAL_ENV)/%.installed:
 	@touch $@
 
 eval-table: eval-setup ## GPT-2's perplexity under each kind of scale. TEXT is WikiText-2's test split.
-	@$(EVAL_PYTHON) scripts/eval_table.py --program $(MXHW) "$${TEXT:?give TEXT=FILE; docs/quality.md says where to fetch it}"
+	@$(EVAL_PYTHON) scripts/eval_table.py --program $(MXHW) "$${TEXT:?give TEXT=FILE; docs/guides/quality.md says where to fetch it}"
 
 test-integration test-torch: test-eval
 

@@ -1,4 +1,4 @@
-# The proofs of docs/verification.md. ONLY keeps those whose line contains its text.
+# The proofs of docs/developers/verification.md. ONLY keeps those whose line contains its text.
 
 PROVE = python3 verify/formal/prove.py $(MXHW) -j $(JOBS)
 

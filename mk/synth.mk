@@ -28,12 +28,12 @@ scale-tiles: need-build need-run build ## Compare tiles with each kind of scale,
 STUDY_FLAGS ?=
 STUDY_TEXT = $(if $(value TEXT),"$$TEXT",$(BUILD)/manual.txt)
 
-$(BUILD)/manual.txt: README.md $(wildcard docs/*.md)
+$(BUILD)/manual.txt: README.md $(wildcard docs/*.md docs/*/*.md)
 	@mkdir -p $(BUILD)
 	@grep -hv '^|' $^ >$@
 
 study: need-run eval-setup $(if $(value TEXT),,$(BUILD)/manual.txt) ## Plot quality against cost: MODEL=, TEXT=, LIBERTY=
-	@$(if $(value TEXT),:,echo "No TEXT=FILE, so the text is mxhw's manual. docs/sweeps.md says where to fetch WikiText-2." >&2)
+	@$(if $(value TEXT),:,echo "No TEXT=FILE, so the text is mxhw's manual. docs/guides/quality.md says where to fetch WikiText-2." >&2)
 	@$(MXHW) sweep array --file synth/study.txt --by-module --energy gaussian --model "$${MODEL:-openai-community/gpt2}" \
 		--text $(STUDY_TEXT) --tokens 16384 -j $(JOBS) -o $(BUILD)/study $(LIBRARY) $(STUDY_FLAGS)
 
@@ -45,4 +45,4 @@ all-presets: need-build need-python build ## Write every preset's Verilog to bui
 
 plots: need-build need-run build ## Redraw the plot of area against scale bits
 	$(MXHW) sweep mac --scale-bits 1..8 --acc fp32,exact,truncate -j $(JOBS) -o $(BUILD)/plots
-	cp $(BUILD)/plots/area-scale-bits.svg docs/area-scale-bits.svg
+	cp $(BUILD)/plots/area-scale-bits.svg docs/results/area-scale-bits.svg

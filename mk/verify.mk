@@ -1,4 +1,4 @@
-# `make verify` prints the evidence of docs/verification.md, and `make verify-PART` one part of it. ONLY keeps
+# `make verify` prints the evidence of docs/developers/verification.md, and `make verify-PART` one part of it. ONLY keeps
 # the designs whose options contain its text. `make test-integration` runs a seeded sample of each part.
 
 VERIFY_PARTS := exhaustive random engines presets netlists coverage mutants

@@ -21,18 +21,18 @@ SCALES = ["compare"]
 INDEX = """\
 # Ready-made units
 
-Each folder has a unit's Verilog-2005, its file list and its manifest. [Units](../docs/units.md) describes
-the ports. For other options or another name, change the command; `--package` adds constraints, a bench and
-a data sheet.
+Each folder has a unit's Verilog-2005, its file list and its manifest. [Units](../docs/reference/units.md)
+describes the ports. For other options or another name, change the command; `--package` adds constraints, a
+bench and a data sheet.
 
 | Unit | Purpose | Area, µm² | Clock, MHz | Command |
 |---|---|--:|--:|---|
 {rows}
 
-Area and clock are on osu018, a 180 nm teaching library, by [the reference flow](../docs/synthesis.md) with
-{yosys} and {opensta}. `mxhw compare --table ready --liberty FILE` gives them for your cells.
+Area and clock are on osu018, a 180 nm teaching library, by [the reference flow](../docs/reference/synth.md)
+with {yosys} and {opensta}. `mxhw compare --table ready --liberty FILE` gives them for your cells.
 
-`make all-presets` writes these, and every design in [the table of scales](../docs/results.md), to
+`make all-presets` writes these, and every design in [the table of scales](../docs/results/scale-bits.md), to
 `build/presets`. `areas.json` and `ceilings.json` keep track of them all. `make presets` writes this page.
 """
 

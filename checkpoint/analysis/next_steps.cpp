@@ -10,7 +10,7 @@
 namespace mxhw::analysis {
 namespace {
 
-// The most that any model of docs/scale-widths.md needs, for an operand that was not analysed.
+// The most that any model of docs/results/model-scales.md needs, for an operand that was not analysed.
 constexpr int assumed_weight_exponent_bits = 4;
 constexpr int assumed_activation_exponent_bits = 5;
 

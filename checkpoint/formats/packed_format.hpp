@@ -1,4 +1,4 @@
-// The names and metadata of the packed file, which docs/packed-file.md defines. Released versions are frozen.
+// The packed file's names and metadata, as docs/reference/packed-file.md defines them. Releases freeze them.
 #pragma once
 
 #include <map>

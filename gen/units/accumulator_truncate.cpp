@@ -1,4 +1,4 @@
-// A floating sum that never rounds and never normalises to the left; docs/units.md defines its bits.
+// A floating sum that never rounds, nor normalises to the left: see docs/reference/arithmetic.md.
 #include <algorithm>
 
 #include "gen/arith/rounder.hpp"

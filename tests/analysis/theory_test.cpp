@@ -1,4 +1,4 @@
-// The claims of docs/scale-widths.md.
+// The claims of docs/developers/scale-proofs.md.
 #include <cmath>
 #include <cstring>
 #include <mxhw/tensor.hpp>

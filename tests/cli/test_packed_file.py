@@ -48,7 +48,7 @@ def test_a_block_takes_132_bits(mxhw, tmp_path):
 
 
 def test_version_1_sample_opens_for_ever(mxhw, tmp_path, root):
-    """Never regenerate the sample. It is the worked example of docs/packed-file.md."""
+    """Never regenerate the sample. It is the worked example of docs/reference/packed-file.md."""
     mxhw("decode", root / "tests/data/packed-v1.safetensors", "-o", "d.safetensors")
     decoded = load_file(tmp_path / "d.safetensors")
     assert decoded["w"].tolist() == [[0.5, 6, -1, 16], [0, 0, 0, -0.75]]

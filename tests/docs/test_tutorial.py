@@ -13,7 +13,7 @@ PROGRAM = Path(os.environ.get("MXHW", ROOT / "build" / "mxhw")).resolve()
 
 
 def blocks(language):
-    text = (ROOT / "docs" / "tutorial.md").read_text()
+    text = (ROOT / "docs" / "guides" / "tutorial.md").read_text()
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 

@@ -1,4 +1,4 @@
-"""A folder includes only what lies below it, as docs/architecture.md draws it."""
+"""A folder includes only what lies below it, as docs/developers/architecture.md draws it."""
 
 import os
 import re
