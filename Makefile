@@ -13,7 +13,7 @@ PYTHON := $(VENV)/bin/python
 .PHONY: all build build-tests test test-cpp test-python clean help
 .PHONY: build-integration-tests test-integration test-integration-cpp test-integration-python
 
-all: need-build need-run build sim synth ## Install what is missing, build, then run sim and synth
+all: need-run build sim synth ## Install what is missing, build, then run sim and synth
 
 # need-NAME installs the Debian packages of mk/packages/NAME.txt. INSTALL=no leaves the system alone.
 need-%:
@@ -34,7 +34,7 @@ FIRST_FLAGS = $(if $(shell command -v ninja),-G Ninja) $(UNITY_FLAGS)
 CONFIGURE = cmake -S . -B $(BUILD) $(if $(wildcard $(BUILD)/CMakeCache.txt),,$(FIRST_FLAGS)) \
 	--log-level=WARNING $(CMAKE_FLAGS)
 
-build: ## Build the program, build/mxhw, and the libraries
+build: need-build ## Build the program, build/mxhw, and the libraries
 	@$(CONFIGURE) >&2
 	@cmake --build $(BUILD) -j $(JOBS) >&2
 
@@ -42,7 +42,7 @@ build-tests: need-build need-run need-test
 	$(CONFIGURE) -DMXHW_TESTS=ON -DMXHW_INTEGRATION_TESTS=OFF
 	cmake --build $(BUILD) -j $(JOBS)
 
-build-integration-tests: need-build need-run need-test need-verify need-integration
+build-integration-tests: need-build need-run need-test need-verify need-integration need-git
 	$(CONFIGURE) -DMXHW_TESTS=ON -DMXHW_INTEGRATION_TESTS=ON
 	cmake --build $(BUILD) -j $(JOBS)
 

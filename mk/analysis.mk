@@ -6,11 +6,11 @@ FETCH_CHECKPOINT = checkpoint=$$($(PYTHON) scripts/fetch_model.py "$${MODEL:-ope
 
 .PHONY: replicate accumulator-error bench-analyze
 
-replicate: need-build build venv-torch ## Repeat the published table of scale bits against block size
+replicate: build venv-torch ## Repeat the published table of scale bits against block size
 	@$(PYTHON) scripts/replicate.py --program $(MXHW)
 
-accumulator-error: need-build build venv-hub ## Each accumulator's error on GPT-2's weights, or on MODEL's
+accumulator-error: build venv-hub ## Each accumulator's error on GPT-2's weights, or on MODEL's
 	@$(FETCH_CHECKPOINT) && $(BUILD)/accumulator_error "$$checkpoint"
 
-bench-analyze: need-build build venv-hub ## Time `mxhw analyze` on GPT-2, or on MODEL
+bench-analyze: build venv-hub ## Time `mxhw analyze` on GPT-2, or on MODEL
 	@$(FETCH_CHECKPOINT) && $(PYTHON) scripts/time_analyze.py $(MXHW) "$$checkpoint"

@@ -12,7 +12,7 @@ NETWORK = $(EXAMPLE)/network.c $(SYSTEM)/engine/engine_driver.c
 
 .PHONY: network firmware soc spike tlm zigzag engine-mlp
 
-network: need-build build venv-engine
+network: build venv-engine
 	@$(MXHW) gen engine --scale-bits 4 --acc exact --name engine --package -o $(SYSTEM)/engine >&2
 	@PYTHONPATH=$(BUILD)/python $(PYTHON) $(EXAMPLE)/make_network.py >$(SYSTEM)/network_data.h
 
@@ -41,7 +41,7 @@ tlm: need-integration network ## Run the same driver against the TLM target
 
 ZIGZAG_DESIGN ?= mac --scale-bits 4 --acc exact --stages 4
 
-zigzag: need-build need-run build venv-engine ## Measure ZIGZAG_DESIGN, and have ZigZag map a layer of GPT-2 onto it
+zigzag: need-run build venv-engine ## Measure ZIGZAG_DESIGN, and have ZigZag map a layer of GPT-2 onto it
 	@$(MXHW) synth $(ZIGZAG_DESIGN) --energy gaussian --zigzag $(BUILD)/zigzag $(LIBRARY)
 	@$(PYTHON) examples/zigzag/map_layer.py $(BUILD)/zigzag
 

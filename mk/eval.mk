@@ -8,7 +8,7 @@ export TEXT
 
 .PHONY: eval-setup eval-table test-eval test-torch
 
-eval-setup: need-build build $(call eval_packages,torch) ## Install torch and transformers for `mxhw eval`
+eval-setup: build $(call eval_packages,torch) ## Install torch and transformers for `mxhw eval`
 
 # PyPI's torch brings gigabytes of CUDA, which eval does not use. conda-forge has a build without.
 ifneq ($(shell command -v micromamba),)

@@ -6,12 +6,12 @@ FUZZ_BUILD := $(BUILD)-fuzz
 FUZZ_FLAGS := -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 fuzz: need-build need-fuzz ## Fuzz each file reader for FUZZ_SECONDS, with libFuzzer
-	cmake -S . -B $(FUZZ_BUILD) -G Ninja --log-level=WARNING -DMXHW_TESTS=ON -DCMAKE_BUILD_TYPE=None \
-		-DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS='$(FUZZ_FLAGS)'
+	cmake -S . -B $(FUZZ_BUILD) -G Ninja --log-level=WARNING -DMXHW_TESTS=ON -DMXHW_INTEGRATION_TESTS=OFF \
+		-DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS='$(FUZZ_FLAGS)'
 	cmake --build $(FUZZ_BUILD) -j $(JOBS) --target mxhw_fuzz
 	@scripts/fuzz $(FUZZ_BUILD) $(FUZZ_SECONDS) $(FUZZ_READERS)
 
-bench-files: need-build need-bench-files build venv-test ## Measure the speed, scaling and memory of mxhw encode
+bench-files: need-bench-files build venv-test ## Measure the speed, scaling and memory of mxhw encode
 	$(PYTHON) scripts/bench_files.py --mxhw $(MXHW)
 
 test-integration: test-formats
@@ -23,5 +23,5 @@ $(EVAL_ENV)/formats.installed: mk/packages/requirements-formats.txt $(EVAL_ENV)/
 	$(EVAL_PYTHON) -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
-round-trip: need-build build venv-hub venv-torch ## Pack GPT-2 or MODEL, decode it and run it in transformers
+round-trip: build venv-hub venv-torch ## Pack GPT-2 or MODEL, decode it and run it in transformers
 	$(PYTHON) scripts/round_trip.py --mxhw $(MXHW) "$$($(PYTHON) scripts/fetch_model.py "$${MODEL:-openai-community/gpt2}")"

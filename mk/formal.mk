@@ -4,10 +4,10 @@ PROVE = python3 verify/formal/prove.py $(MXHW) -j $(JOBS)
 
 .PHONY: formal formal-quick
 
-formal: need-build need-run need-verify need-python build ## Prove the handshakes, scale units, lanes, trees and scale paths
+formal: need-run need-verify need-python build ## Prove the handshakes, scale units, lanes, trees and scale paths
 	@$(PROVE) --only '$(ONLY)'
 
-formal-quick: need-build need-run need-verify need-python build
+formal-quick: need-run need-verify need-python build
 	@$(PROVE) --quick
 
 test-integration: formal-quick

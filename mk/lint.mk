@@ -6,7 +6,7 @@ C_FILES = $(call tracked,'*.c' '*.h' '*.cpp' '*.hpp')
 
 lint: lint-format lint-python lint-shell lint-verilog lint-tidy lint-examples ## Run every linter
 
-lint-format: need-lint
+lint-format: need-lint need-git
 	@clang-format --dry-run --Werror $(C_FILES)
 
 LINT_BUILD = $(BUILD)/lint
@@ -19,7 +19,7 @@ lint-tidy: need-build need-test need-integration need-lint
 	run-clang-tidy -p $(LINT_BUILD) -j $(JOBS) $(TIDY_FLAGS) -config="$$(cat .clang-tidy)"
 
 # The programs that are built outside the main project. One includes a generated unit.
-lint-examples: need-build need-run need-integration need-lint build network
+lint-examples: need-run need-integration need-lint build network
 	$(MXHW) gen mac --scale-bits 4 --acc exact --name mac4 --systemc -o $(LINT_BUILD)/mac4
 	verilator --sc --top-module mac4 --Mdir $(LINT_BUILD)/mac4/systemc $(LINT_BUILD)/mac4/*.v
 	clang-tidy $(TIDY_FLAGS) examples/c/*.c -- -Imodel/include
@@ -37,14 +37,14 @@ lint-verilog: need-run
 	done
 	$(VERILATOR_LINT) --top-module mxhw_pkg model/adapters/dpi/mxhw_pkg.sv
 
-lint-python: venv-lint
+lint-python: need-git venv-lint
 	$(PYTHON) -m ruff check
 	$(PYTHON) -m ruff format --check
 	$(PYTHON) -m mypy $(call tracked,'*.py' ':!tests')
 
-lint-shell: need-lint
+lint-shell: need-lint need-git
 	shellcheck $(shell grep -lE '^\#!.*[/ ](ba)?sh$$' $(call tracked,.ci scripts examples tests '*.sh'))
 
-format: need-lint venv-lint ## Format the C++ and Python sources
+format: need-lint need-git venv-lint ## Format the C++ and Python sources
 	@clang-format -i $(C_FILES)
 	$(PYTHON) -m ruff format

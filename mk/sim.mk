@@ -20,10 +20,10 @@ MODEL_IS_LOCAL := $(shell test -e '$(subst ','\'',$(value MODEL))' && echo yes)
 
 sim: $(if $(value MODEL),sim-weights,sim-suite) ## Check the Verilog against the model; MODEL=NAME streams real weights
 
-sim-suite: need-build need-run build
+sim-suite: need-run build
 	@$(SIM) all
 
-sim-weights: need-build need-run build $(if $(MODEL_IS_LOCAL),,venv-hub)
+sim-weights: need-run build $(if $(MODEL_IS_LOCAL),,venv-hub)
 	@weights=$(if $(MODEL_IS_LOCAL),"$$MODEL","$$($(PYTHON) scripts/fetch_model.py "$$MODEL")") && \
 	for unit in $(SIM_UNITS); do \
 		$(SIM) $$unit $(SIM_ENCODING) --weights "$$weights" && echo || exit; \

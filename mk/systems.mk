@@ -4,7 +4,7 @@ FMT12 ?= $(BUILD)/fmt12
 
 .PHONY: test-debian13 test-fmt12
 
-test-debian13: need-debian13 ## Run make and make test in a fresh Debian 13 root (needs root; slow)
+test-debian13: need-debian13 need-git ## Run make and make test in a fresh Debian 13 root (needs root; slow)
 	scripts/in-debian13 all test CMAKE_FLAGS=-DMXHW_WERROR=ON
 
 test-fmt12: need-build $(FMT12)/include/fmt/format.h ## Build the program against conda-forge's fmt 12 (needs micromamba)

@@ -12,7 +12,7 @@ CONDA ?= micromamba
 
 verify: $(VERIFY_PARTS:%=verify-%) formal ## Exhaustive, random, gate-level, mutation and formal checks
 
-build-verify: need-build need-run need-verify build
+build-verify: need-run need-verify build
 	@cmake --build $(BUILD) -j $(JOBS) --target mxhw_verify >&2
 
 $(VERIFY_PARTS:%=verify-%): verify-%: build-verify
