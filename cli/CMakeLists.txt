@@ -5,7 +5,7 @@ add_executable(mxhw ${sources})
 target_compile_features(mxhw PRIVATE cxx_std_20)
 target_include_directories(mxhw PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(mxhw PRIVATE
-  mxhw_analysis mxhw_gen mxhw_io mxhw_package mxhw_support mxhw_synth mxhw_tb
+  mxhw_analysis mxhw_explore mxhw_gen mxhw_io mxhw_package mxhw_support mxhw_synth mxhw_tb
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(mxhw PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 mxhw_warnings(mxhw)

@@ -4,12 +4,12 @@
 #include <mxhw/error.hpp>
 
 #include "cli/flow_options.hpp"
-#include "synth/flow/presets.hpp"
-#include "synth/reports/axes.hpp"
-#include "synth/reports/datapath_tables.hpp"
-#include "synth/reports/option_table.hpp"
-#include "synth/reports/scale_table.hpp"
-#include "synth/reports/tile_tables.hpp"
+#include "explore/sweep/axes.hpp"
+#include "explore/tables/datapath_tables.hpp"
+#include "explore/tables/option_table.hpp"
+#include "explore/tables/presets.hpp"
+#include "explore/tables/scale_table.hpp"
+#include "explore/tables/tile_tables.hpp"
 
 namespace mxhw::cli::compare_command {
 namespace {
@@ -18,11 +18,11 @@ constexpr std::string_view fixed_tables =
     "ready, peer, pipelines, tiles, break-even, area-time, scale-tiles or options";
 
 std::vector<std::string> listed(const Arguments& arguments, const std::string& option) {
-  return synth::parse_values(option, arguments.text(option));
+  return explore::parse_values(option, arguments.text(option));
 }
 
 // Once formats or mantissas are typed, the table has those and no others.
-void read_operands(const Arguments& arguments, synth::Comparison& comparison) {
+void read_operands(const Arguments& arguments, explore::Comparison& comparison) {
   comparison.formats.clear();
   comparison.with_mantissa.clear();
   comparison.in_full = true;
@@ -47,8 +47,8 @@ void read_operands(const Arguments& arguments, synth::Comparison& comparison) {
   if (comparison.formats.empty()) detail::configure(arguments.config_text());
 }
 
-synth::Comparison read_comparison(const Arguments& arguments) {
-  synth::Comparison comparison;
+explore::Comparison read_comparison(const Arguments& arguments) {
+  explore::Comparison comparison;
   if (arguments.has("format") || arguments.has("scale-mantissa")) read_operands(arguments, comparison);
   comparison.scale_bits.clear();
   for (const std::string& bits : listed(arguments, "scale-bits"))
@@ -64,7 +64,7 @@ synth::Comparison read_comparison(const Arguments& arguments) {
 }
 
 std::vector<synth::Point> read_points(const Arguments& arguments) {
-  std::vector<synth::Point> points = synth::comparison_points(read_comparison(arguments));
+  std::vector<synth::Point> points = explore::comparison_points(read_comparison(arguments));
   std::vector<Unit> wanted;
   for (const std::string& name : arguments.all("UNIT")) wanted.push_back(parse_unit(name));
   if (wanted.empty()) return points;
@@ -75,27 +75,27 @@ std::vector<synth::Point> read_points(const Arguments& arguments) {
   return points;
 }
 
-synth::Study study_of(const Arguments& arguments) {
-  synth::Study study = read_study(arguments);
+explore::Study study_of(const Arguments& arguments) {
+  explore::Study study{read_study(arguments)};
   if (arguments.has("mapping"))
     study.mapping = detail::configure({{"mapping", arguments.text("mapping")}}).mapping;
   return study;
 }
 
-synth::Report scale_report(const Arguments& arguments) {
+explore::Report scale_report(const Arguments& arguments) {
   const std::vector<synth::Point> points = read_points(arguments);
-  const synth::Study study = study_of(arguments);
+  const explore::Study study = study_of(arguments);
   const int jobs = read_jobs(arguments);
   const synth::Flow flow = read_flow(arguments);
-  return synth::scale_table(synth::Provenance::of(flow), synth::evaluate_all(flow, points, study, jobs));
+  return explore::scale_table(synth::Provenance::of(flow), explore::evaluate_all(flow, points, study, jobs));
 }
 
-synth::Report fixed_report(const Arguments& arguments, const std::string& name) {
-  const std::map<std::string, decltype(&synth::peer_table)> tables = {
-      {"peer", synth::peer_table},           {"pipelines", synth::pipeline_table},
-      {"tiles", synth::tile_area_table},     {"break-even", synth::break_even_table},
-      {"area-time", synth::area_time_table}, {"scale-tiles", synth::scale_tile_table},
-      {"ready", synth::ready_table},         {"options", synth::option_table}};
+explore::Report fixed_report(const Arguments& arguments, const std::string& name) {
+  const std::map<std::string, decltype(&explore::peer_table)> tables = {
+      {"peer", explore::peer_table},           {"pipelines", explore::pipeline_table},
+      {"tiles", explore::tile_area_table},     {"break-even", explore::break_even_table},
+      {"area-time", explore::area_time_table}, {"scale-tiles", explore::scale_tile_table},
+      {"ready", explore::ready_table},         {"options", explore::option_table}};
   if (!tables.contains(name)) {
     throw Error(fmt::format("--table takes scales, {}, not '{}'", fixed_tables, name));
   }
@@ -115,7 +115,8 @@ int run(const Arguments& arguments) {
   }
   if (table == "ready" && arguments.has("list") && arguments.config_text().empty() &&
       !arguments.has("UNIT")) {
-    for (const synth::ReadyUnit& unit : synth::ready_units()) fmt::print("{}\n", unit.point.gen_command());
+    for (const explore::ReadyUnit& unit : explore::ready_units())
+      fmt::print("{}\n", unit.point.gen_command());
     return exit_done;
   }
   check_report_options(arguments, table);

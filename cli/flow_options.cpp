@@ -116,7 +116,7 @@ void check_report_options(const Arguments& arguments, const std::string& stem,
   }
 }
 
-int deliver(const Arguments& arguments, const synth::Report& report, const std::string& stem,
+int deliver(const Arguments& arguments, const explore::Report& report, const std::string& stem,
             std::map<std::string, std::string> other_files,
             const std::vector<std::string>& occasional_files) {
   if (arguments.has("output")) {

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "synth/flow/evaluate.hpp"
-#include "synth/reports/report.hpp"
+#include "explore/report.hpp"
 
 namespace mxhw::cli {
 
@@ -30,7 +29,7 @@ void check_report_options(const Arguments& arguments, const std::string& stem,
 
 // Prints the report, and writes it with the other files to --output, if given. What an earlier run left there
 // under `occasional_files`, and this one lacks, is removed. Returns the exit status.
-int deliver(const Arguments& arguments, const synth::Report& report, const std::string& stem,
+int deliver(const Arguments& arguments, const explore::Report& report, const std::string& stem,
             std::map<std::string, std::string> other_files = {},
             const std::vector<std::string>& occasional_files = {});
 

@@ -8,10 +8,10 @@
 #include <optional>
 
 #include "cli/engine_options.hpp"
+#include "explore/sweep/axes.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
 #include "model/spec/unit_info.hpp"
-#include "synth/reports/axes.hpp"
 
 namespace mxhw::cli {
 namespace {
@@ -41,12 +41,12 @@ std::vector<Consumer> swept_consumers(const Arguments& arguments) {
     if (!arguments.has("model")) return {{arguments.unit(), {}}};
     return {{arguments.unit(), {}}, {Unit::quant, {}, true}, {Unit::scale_span, {}, true}};
   }
-  synth::Axes axes;
+  explore::Axes axes;
   for (const auto& [name, last] : arguments.config_text()) {
-    axes[name] = synth::parse_values(name, fmt::to_string(fmt::join(arguments.all(name), ",")));
+    axes[name] = explore::parse_values(name, fmt::to_string(fmt::join(arguments.all(name), ",")));
   }
   std::vector<Consumer> consumers;
-  for (const synth::Request& request : synth::expand(arguments.unit(), axes)) {
+  for (const explore::Request& request : explore::expand(arguments.unit(), axes)) {
     consumers.push_back({request.point.unit, request.point.config});
     add_encoders_of_data(consumers, arguments, request.point.config);
   }

@@ -5,12 +5,12 @@
 #include <mxhw/error.hpp>
 
 #include "cli/flow_options.hpp"
+#include "explore/sweep/axes.hpp"
+#include "explore/sweep/batch.hpp"
+#include "explore/sweep/choice.hpp"
+#include "explore/sweep/page.hpp"
+#include "explore/sweep/sweep_table.hpp"
 #include "support/process.hpp"
-#include "synth/reports/axes.hpp"
-#include "synth/reports/batch.hpp"
-#include "synth/reports/choice.hpp"
-#include "synth/reports/page.hpp"
-#include "synth/reports/sweep_table.hpp"
 #include "tb/simulate.hpp"
 
 namespace mxhw::cli::sweep_command {
@@ -27,8 +27,8 @@ std::uint64_t simulate_briefly(const gen::Design& design) {
 }
 
 // One impossible combination among others is only a failed point.
-void require_a_possible_point(const std::vector<synth::Request>& requests) {
-  const auto is_possible = [](const synth::Request& request) { return request.point.is_possible(); };
+void require_a_possible_point(const std::vector<explore::Request>& requests) {
+  const auto is_possible = [](const explore::Request& request) { return request.point.is_possible(); };
   if (std::ranges::none_of(requests, is_possible)) requests.back().point.validate();
 }
 
@@ -39,15 +39,15 @@ std::vector<std::string> typed_axes(const Arguments& arguments) {
   return options;
 }
 
-std::vector<synth::Request> read_requests(const Arguments& arguments) {
+std::vector<explore::Request> read_requests(const Arguments& arguments) {
   if (!arguments.has("UNIT")) throw Error("sweep needs a unit, such as mac; see mxhw sweep --help");
-  synth::Space space =
-      arguments.has("file") ? synth::read_sweep_file(arguments.text("file")) : synth::Space(1);
+  explore::Space space =
+      arguments.has("file") ? explore::read_sweep_file(arguments.text("file")) : explore::Space(1);
   for (const std::string& option : typed_axes(arguments)) {
-    const auto values = synth::parse_values(option, fmt::to_string(fmt::join(arguments.all(option), ",")));
-    for (synth::Section& section : space) section.axes[option] = values;
+    const auto values = explore::parse_values(option, fmt::to_string(fmt::join(arguments.all(option), ",")));
+    for (explore::Section& section : space) section.axes[option] = values;
   }
-  std::vector<synth::Request> requests = synth::expand(arguments.unit(), space);
+  std::vector<explore::Request> requests = explore::expand(arguments.unit(), space);
   require_a_possible_point(requests);
   return requests;
 }
@@ -59,7 +59,7 @@ void refuse(const Arguments& arguments, const std::vector<std::string>& options,
   }
 }
 
-std::optional<synth::Workload> read_workload(const Arguments& arguments) {
+std::optional<explore::Workload> read_workload(const Arguments& arguments) {
   if (!arguments.has("model")) {
     refuse(arguments, {"text", "tokens", "context", "max-loss"}, "it needs --model");
     return std::nullopt;
@@ -71,41 +71,41 @@ std::optional<synth::Workload> read_workload(const Arguments& arguments) {
   const auto count = [&](const char* option) {
     return static_cast<int>(arguments.integer(option, 2, 1 << 30));
   };
-  return synth::Workload{arguments.text("model"), arguments.text("text"), count("tokens"), count("context")}
+  return explore::Workload{arguments.text("model"), arguments.text("text"), count("tokens"), count("context")}
       .anchored();
 }
 
-synth::Batch read_batch(const Arguments& arguments, const std::string& option) {
+explore::Batch read_batch(const Arguments& arguments, const std::string& option) {
   const std::string reason = fmt::format("--{} takes the sweep from its folder", option);
   refuse(arguments,
          {"UNIT", "file", "liberty", "add-liberty", "time-limit", "noise", "fpga", "by-module", "emit",
           "model", "text", "tokens", "context", "energy"},
          reason);
   refuse(arguments, typed_axes(arguments), reason);
-  return synth::Batch(arguments.text(option));
+  return explore::Batch(arguments.text(option));
 }
 
 // Everything that could refuse the report, before the work.
-synth::Criteria prepare_report(const Arguments& arguments, synth::Measured measured) {
+explore::Criteria prepare_report(const Arguments& arguments, explore::Measured measured) {
   std::string loss = arguments.text("max-loss");
   if (loss.ends_with('%')) loss.pop_back();
-  const std::optional<double> percent = synth::parse_number<double>(loss);
+  const std::optional<double> percent = explore::parse_number<double>(loss);
   if (!percent || !(*percent >= 0)) {
     throw Error(
         fmt::format("--max-loss takes a percentage, 0 or more, not '{}'", arguments.text("max-loss")));
   }
-  synth::Criteria criteria{synth::Analysis(arguments.all("analysis")), *percent};
-  std::vector<std::string> files = synth::plot_names(criteria.analysis, measured);
+  explore::Criteria criteria{explore::Analysis(arguments.all("analysis")), *percent};
+  std::vector<std::string> files = explore::plot_names(criteria.analysis, measured);
   files.emplace_back("sweep.html");
   check_report_options(arguments, "sweep", files);
   return criteria;
 }
 
-int finish(const Arguments& arguments, synth::Report report, const synth::Criteria& criteria) {
-  synth::tabulate_sweep(report);
-  synth::add_advice(report, criteria);
+int finish(const Arguments& arguments, explore::Report report, const explore::Criteria& criteria) {
+  explore::tabulate_sweep(report);
+  explore::add_advice(report, criteria);
   const int status =
-      deliver(arguments, report, "sweep", synth::sweep_page(report, criteria), synth::all_plot_names());
+      deliver(arguments, report, "sweep", explore::sweep_page(report, criteria), explore::all_plot_names());
   if (arguments.has("output")) {
     fmt::print(stderr, "The page is {}\n",
                (std::filesystem::path(arguments.text("output")) / "sweep.html").string());
@@ -114,7 +114,7 @@ int finish(const Arguments& arguments, synth::Report report, const synth::Criter
 }
 
 int run_job(const Arguments& arguments) {
-  const synth::Batch batch = read_batch(arguments, "run");
+  const explore::Batch batch = read_batch(arguments, "run");
   if (!arguments.has("point")) throw Error("--run needs --point");
   const auto number = arguments.integer("point", 1, static_cast<std::int64_t>(batch.size()));
   // An engine gives each job one core.
@@ -125,11 +125,11 @@ int run_job(const Arguments& arguments) {
 }
 
 int collect(const Arguments& arguments) {
-  const synth::Batch batch = read_batch(arguments, "collect");
+  const explore::Batch batch = read_batch(arguments, "collect");
   if (!batch.has_workload()) refuse(arguments, {"max-loss"}, "this sweep was emitted without --model");
-  const synth::Criteria criteria = prepare_report(arguments, {batch.has_workload(), batch.has_energy()});
-  synth::Report report = batch.collect();
-  for (synth::Result& result : report.results) result.run_length = read_run_length(arguments);
+  const explore::Criteria criteria = prepare_report(arguments, {batch.has_workload(), batch.has_energy()});
+  explore::Report report = batch.collect();
+  for (explore::Result& result : report.results) result.run_length = read_run_length(arguments);
   return finish(arguments, std::move(report), criteria);
 }
 
@@ -145,26 +145,26 @@ int run(const Arguments& arguments) {
   }
   if (arguments.has("collect")) return collect(arguments);
 
-  const synth::Criteria criteria =
+  const explore::Criteria criteria =
       prepare_report(arguments, {arguments.has("model"), arguments.has("energy")});
-  const std::vector<synth::Request> requests = read_requests(arguments);
-  const std::optional<synth::Workload> workload = read_workload(arguments);
-  synth::Study study = read_study(arguments);
+  const std::vector<explore::Request> requests = read_requests(arguments);
+  const std::optional<explore::Workload> workload = read_workload(arguments);
+  explore::Study study{read_study(arguments)};
   study.parts = arguments.has("output") || arguments.has("emit");
   study.simulate = simulate_briefly;
   const int jobs = read_jobs(arguments);
   const synth::Flow flow = read_flow(arguments);
   if (arguments.has("emit")) {
-    fmt::print("{}", synth::emit_batch(arguments.text("emit"), flow, requests, study, workload));
+    fmt::print("{}", explore::emit_batch(arguments.text("emit"), flow, requests, study, workload));
     return exit_done;
   }
   support::find_tool("verilator");
   // First, so that a wrong model or text shows at once.
-  const synth::Qualities qualities =
-      workload ? synth::measure_qualities(*workload, synth::distinct_arithmetics(requests), jobs)
-               : synth::Qualities{};
-  synth::Report report{synth::Provenance::of(flow), synth::evaluate_all(flow, requests, study, jobs)};
-  if (workload) synth::add_qualities(report, *workload, qualities);
+  const explore::Qualities qualities =
+      workload ? explore::measure_qualities(*workload, explore::distinct_arithmetics(requests), jobs)
+               : explore::Qualities{};
+  explore::Report report{synth::Provenance::of(flow), explore::evaluate_all(flow, requests, study, jobs)};
+  if (workload) explore::add_qualities(report, *workload, qualities);
   return finish(arguments, std::move(report), criteria);
 }
 

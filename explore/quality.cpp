@@ -1,4 +1,4 @@
-#include "synth/flow/quality.hpp"
+#include "explore/quality.hpp"
 
 #include <fmt/format.h>
 
@@ -14,7 +14,7 @@
 #include "support/process.hpp"
 #include "support/progress.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace fs = std::filesystem;
 namespace {
 
@@ -180,4 +180,4 @@ Qualities measure_qualities(const Workload& workload, const Arithmetics& arithme
   return qualities;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

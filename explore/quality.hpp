@@ -10,7 +10,9 @@
 
 #include "synth/flow/point.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
+
+using synth::Point;
 
 struct Workload {
   std::string model;  // a folder, or a name on the hub
@@ -50,4 +52,4 @@ using Qualities = std::map<std::string, Quality>;
 Qualities measure_qualities(const Workload& workload, const std::vector<std::string>& arithmetics,
                             int threads);
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

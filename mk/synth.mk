@@ -34,7 +34,7 @@ $(BUILD)/manual.txt: README.md $(wildcard docs/*.md docs/*/*.md)
 
 study: need-run eval-setup $(if $(value TEXT),,$(BUILD)/manual.txt) ## Plot quality against cost: MODEL=, TEXT=, LIBERTY=
 	@$(if $(value TEXT),:,echo "No TEXT=FILE, so the text is mxhw's manual. docs/guides/quality.md says where to fetch WikiText-2." >&2)
-	@$(MXHW) sweep array --file synth/study.txt --by-module --energy gaussian --model "$${MODEL:-openai-community/gpt2}" \
+	@$(MXHW) sweep array --file explore/studies/scales.txt --by-module --energy gaussian --model "$${MODEL:-openai-community/gpt2}" \
 		--text $(STUDY_TEXT) --tokens 16384 -j $(JOBS) -o $(BUILD)/study $(LIBRARY) $(STUDY_FLAGS)
 
 presets: need-build need-run need-python build ## Regenerate rtl/, its index and the area ceilings

@@ -1,5 +1,5 @@
 # The program behind `make verify`. It is for the project's own use, and is not installed.
-mxhw_component(mxhw_verify_parts mxhw_synth mxhw_tb)
+mxhw_component(mxhw_verify_parts mxhw_explore mxhw_tb)
 mxhw_light_optimisation(mxhw_verify_parts)
 set_source_files_properties(gate_device.cpp PROPERTIES COMPILE_OPTIONS -O2)
 

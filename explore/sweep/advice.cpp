@@ -1,4 +1,4 @@
-#include "synth/reports/advice.hpp"
+#include "explore/sweep/advice.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +10,7 @@
 #include "model/spec/unit_info.hpp"
 #include "support/cache.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace {
 
 void add_survey(std::vector<Analysed>& all, const nlohmann::json& survey) {
@@ -186,4 +186,4 @@ std::vector<std::string> Analysis::advice(const std::vector<Result>& results) co
   return lines;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

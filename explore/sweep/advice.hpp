@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "synth/flow/metrics.hpp"
+#include "explore/metrics.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 struct AnalysedTensor {
   int span = 0;
@@ -60,4 +60,4 @@ class Analysis {
   std::vector<std::string> caveats_;
 };
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

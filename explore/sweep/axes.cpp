@@ -1,4 +1,4 @@
-#include "synth/reports/axes.hpp"
+#include "explore/sweep/axes.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@
 #include "model/spec/options.hpp"
 #include "support/table.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace {
 
 constexpr const char* clock_option = "clock-mhz";
@@ -97,7 +97,7 @@ std::vector<Request> expand_section(Unit unit, const Section& section) {
   for (const detail::OptionInfo& option : detail::options()) order.emplace_back(option.name);
   order.emplace_back(clock_option);
 
-  std::vector<Request> requests = {{{unit, {}}, {}, section.label}};
+  std::vector<Request> requests = {Request{{{unit, {}}}, section.label}};
   for (const std::string& option : order) {
     const auto axis = axes.find(option);
     if (axis == axes.end()) continue;
@@ -194,4 +194,4 @@ std::vector<Request> expand(Unit unit, const Space& space) {
   return all;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

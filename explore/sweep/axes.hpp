@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include "synth/flow/evaluate.hpp"
+#include "explore/result.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 inline constexpr std::size_t most_points = 10'000;
 inline constexpr std::size_t most_sweep_file_bytes = 1 << 16;
@@ -50,4 +50,4 @@ Space read_sweep_file(const std::filesystem::path& file);
 std::vector<Request> expand(Unit unit, const Space& space);
 inline std::vector<Request> expand(Unit unit, const Axes& axes) { return expand(unit, Space{{"", axes}}); }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

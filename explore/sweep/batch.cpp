@@ -1,19 +1,19 @@
-#include "synth/reports/batch.hpp"
+#include "explore/sweep/batch.hpp"
 
 #include <fmt/format.h>
 
 #include <mxhw/version.hpp>
 #include <nlohmann/json.hpp>
 
+#include "explore/json.hpp"
+#include "explore/sweep/choice.hpp"
 #include "support/cache.hpp"
 #include "support/output_file.hpp"
 #include "support/process.hpp"
 #include "synth/flow/fingerprint.hpp"
-#include "synth/reports/choice.hpp"
-#include "synth/reports/json.hpp"
 #include "synth/reports/own_files.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace fs = std::filesystem;
 namespace {
 
@@ -102,7 +102,7 @@ std::string emit_batch(const fs::path& folder, const Flow& flow, const std::vect
                     fmt::arg("program", shell_quote(fs::read_symlink("/proc/self/exe").string())))},
        {"slurm.sh", fmt::format(slurm_script, fmt::arg("tasks", std::min(count, most_array_tasks)),
                                 fmt::arg("points", count), fmt::arg("point_script", script))}},
-      is_our_job_file);
+      synth::is_our_job_file);
   return fmt::format(
       "# Run the {} jobs with either of\nparallel < {}\nsbatch {}\n# and then\nmxhw sweep --collect {}\n",
       count, shell_quote((absolute / "jobs.txt").string()), shell_quote((absolute / "slurm.sh").string()),
@@ -112,13 +112,13 @@ std::string emit_batch(const fs::path& folder, const Flow& flow, const std::vect
 Batch::Batch(fs::path folder) : folder_(std::move(folder)) {
   const fs::path file = folder_ / "plan.json";
   const std::string text = support::read_text(file);
-  plan_hash_ = fingerprint(text);
+  plan_hash_ = synth::fingerprint(text);
   try {
     const Json plan = Json::parse(text);
     if (plan.at("version") > plan_with_energy) throw Error("it is of a newer version");
     provenance_ = plan.at("tools");
     time_limit_ = std::chrono::seconds(plan.at("time_limit").get<int>());
-    study_ = {plan.at("by_module"), plan.at("parts"), plan.at("fpga"), plan.at("noise")};
+    study_ = {{plan.at("by_module"), plan.at("parts"), plan.at("fpga"), plan.at("noise")}};
     if (plan.contains("energy")) study_.activity = activity_from_json(plan["energy"]);
     plan.at("points").get_to(requests_);
     if (plan.contains("workload")) {
@@ -151,10 +151,10 @@ void Batch::store(std::size_t number, const std::string& text) const {
   support::write_file(result_file(number), text);
 }
 
-Result Batch::stored_result(std::size_t number) const {
+synth::Result Batch::stored_result(std::size_t number) const {
   const Request& request = requests_.at(number - 1);
   try {
-    return Json::parse(support::read_text(result_file(number))).get<Result>();
+    return Json::parse(support::read_text(result_file(number))).get<synth::Result>();
   } catch (const std::exception&) {
     const fs::path log = log_file_of(number);
     return failure(request, why_missing(number), fs::exists(log) ? support::read_text(log) : "");
@@ -162,7 +162,7 @@ Result Batch::stored_result(std::size_t number) const {
 }
 
 std::string Batch::run_point(std::size_t number, const Study::Simulate& simulate) const {
-  Result result = stored_result(number);
+  synth::Result result = stored_result(number);
   if (!result.failed()) return "";
 
   const Request& request = requests_.at(number - 1);
@@ -213,11 +213,12 @@ std::string Batch::run(std::size_t number, const Study::Simulate& simulate, int 
 Report Batch::collect() const {
   Report report{provenance_, {}};
   std::size_t number = 1;
-  for (; number <= requests_.size(); ++number) report.results.push_back(stored_result(number));
+  for (; number <= requests_.size(); ++number)
+    report.results.push_back({stored_result(number), requests_[number - 1].label});
   Qualities qualities;
   for (const std::string& arithmetic : arithmetics_) qualities[arithmetic] = stored_quality(number++);
   if (workload_) add_qualities(report, *workload_, qualities);
   return report;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

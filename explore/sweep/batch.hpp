@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "synth/reports/report.hpp"
+#include "explore/report.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 // Writes the plan, a copy of the library and the engines' job files. Returns the commands to go on with.
 std::string emit_batch(const std::filesystem::path& folder, const Flow& flow,
@@ -37,7 +37,7 @@ class Batch {
   std::string why_missing(std::size_t number) const;
   void store(std::size_t number, const std::string& text) const;
 
-  Result stored_result(std::size_t number) const;
+  synth::Result stored_result(std::size_t number) const;
   std::string run_point(std::size_t number, const Study::Simulate& simulate) const;
   Quality stored_quality(std::size_t number) const;
   std::string run_quality(std::size_t number, const Workload& workload, int threads) const;
@@ -53,4 +53,4 @@ class Batch {
   std::vector<std::string> arithmetics_;
 };
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

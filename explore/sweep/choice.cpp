@@ -1,4 +1,4 @@
-#include "synth/reports/choice.hpp"
+#include "explore/sweep/choice.hpp"
 
 #include <fmt/format.h>
 
@@ -6,10 +6,10 @@
 #include <cmath>
 #include <filesystem>
 
-#include "synth/flow/metrics.hpp"
-#include "synth/reports/sweep_table.hpp"
+#include "explore/metrics.hpp"
+#include "explore/sweep/sweep_table.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace {
 
 double figure(const Result& result, std::string_view key) { return metric(key).of(result).value_or(0); }
@@ -108,4 +108,4 @@ std::vector<std::string> quality_advice(const Report& report, double loss_percen
   return lines;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

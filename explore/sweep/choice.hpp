@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "synth/reports/report.hpp"
+#include "explore/report.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 // Gives each point the quality of its arithmetic.
 void add_qualities(Report& report, const Workload& workload, const Qualities& qualities);
@@ -21,4 +21,4 @@ const Result* cheapest_within(const std::vector<Result>& results, double loss_pe
 // Names that point, or says why there is none, and what the choice rests on. The report must have a workload.
 std::vector<std::string> quality_advice(const Report& report, double loss_percent);
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

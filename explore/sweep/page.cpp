@@ -1,16 +1,16 @@
-#include "synth/reports/page.hpp"
+#include "explore/sweep/page.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "explore/metrics.hpp"
+#include "explore/sweep/choice.hpp"
+#include "explore/sweep/plots.hpp"
+#include "explore/sweep/sweep_table.hpp"
 #include "support/html.hpp"
-#include "synth/flow/metrics.hpp"
-#include "synth/reports/choice.hpp"
-#include "synth/reports/plots.hpp"
-#include "synth/reports/sweep_table.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace {
 
 namespace html = support::html;
@@ -138,4 +138,4 @@ std::vector<std::string> plot_names(const Analysis& analysis, Measured measured)
   return names;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

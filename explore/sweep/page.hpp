@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "synth/reports/advice.hpp"
-#include "synth/reports/report.hpp"
+#include "explore/report.hpp"
+#include "explore/sweep/advice.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 // What the user wants the sweep to choose by.
 struct Criteria {
@@ -32,4 +32,4 @@ std::map<std::string, std::string> sweep_page(const Report& report, const Criter
 std::vector<std::string> all_plot_names();
 std::vector<std::string> plot_names(const Analysis& analysis, Measured measured);
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

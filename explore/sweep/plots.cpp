@@ -1,4 +1,4 @@
-#include "synth/reports/plots.hpp"
+#include "explore/sweep/plots.hpp"
 
 #include <fmt/format.h>
 
@@ -6,11 +6,11 @@
 #include <cmath>
 #include <filesystem>
 
-#include "synth/flow/metrics.hpp"
-#include "synth/reports/choice.hpp"
-#include "synth/reports/sweep_table.hpp"
+#include "explore/metrics.hpp"
+#include "explore/sweep/choice.hpp"
+#include "explore/sweep/sweep_table.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 using support::Style;
 
@@ -139,7 +139,7 @@ std::string Plots::error_by_area(const Analysis& analysis, bool activations) con
 
 std::string Plots::parts() const {
   support::BarPlot plot{"Where the area goes", area_label_, {}};
-  for (const auto& [part, area] : named_parts({})) plot.parts.push_back(part);
+  for (const auto& [part, area] : synth::named_parts({})) plot.parts.push_back(part);
   for (const Result& result : results_) {
     if (!result.parts) continue;
     support::Bar& bar = plot.bars.emplace_back(support::Bar{name(result), {}, tooltip(result)});
@@ -175,4 +175,4 @@ std::vector<support::Series> Plots::series(const Place& place, Style style) cons
   return all;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "explore/report.hpp"
+#include "explore/sweep/advice.hpp"
 #include "support/plot.hpp"
-#include "synth/reports/advice.hpp"
-#include "synth/reports/report.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 class Plots {
  public:
@@ -43,4 +43,4 @@ class Plots {
   std::string work_label_;
 };
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

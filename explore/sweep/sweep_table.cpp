@@ -1,4 +1,4 @@
-#include "synth/reports/sweep_table.hpp"
+#include "explore/sweep/sweep_table.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 #include "model/spec/options.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace {
 
 std::string value_of(const Result& result, const std::string& option) {
@@ -107,13 +107,15 @@ void tabulate_sweep(Report& report) {
     result.derived["pareto"] = on_front;
     row.emplace_back("Pareto", on_front ? "yes" : "");
     row.emplace_back("Vectors", result.vectors);
-    add_metrics(row, result, Metric::Group::work);
-    add_metrics(row, result, Metric::Group::power);
-    add_metrics(row, result, Metric::Group::quality);
+    add_metrics(row, result, synth::Metric::Group::work);
+    add_metrics(row, result, synth::Metric::Group::power);
+    for (const Metric& one : quality_metrics()) {
+      if (const auto value = one.of(result)) row.emplace_back(one.heading, one.cell(*value));
+    }
     add_extras(row, result);
     if (!result.noise.empty()) add_equals(row, result, report.results);
   }
   report.legend = work_sentence(report.results.at(0));
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "synth/reports/report.hpp"
+#include "explore/report.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 // The options in which the points differ. A -b option that always equals A's is left out, and a swept clock
 // is "clock-mhz".
@@ -24,4 +24,4 @@ inline std::vector<const Result*> pareto_front(const std::vector<Result>& result
 // Adds the rows and notes to a report that has only its results.
 void tabulate_sweep(Report& report);
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

@@ -1,4 +1,4 @@
-#include "synth/reports/datapath_tables.hpp"
+#include "explore/tables/datapath_tables.hpp"
 
 #include <fmt/format.h>
 
@@ -6,9 +6,9 @@
 #include <cmath>
 #include <mxhw/error.hpp>
 
-#include "synth/flow/presets.hpp"
+#include "explore/tables/presets.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace {
 
 using support::Cell;
@@ -114,4 +114,4 @@ Report ready_table(const Flow& flow, const Study& study, int jobs) {
   return report;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

@@ -1,9 +1,9 @@
 // Fixed tables of single datapaths: against the best open RTL, and against their own pipelined forms.
 #pragma once
 
-#include "synth/reports/report.hpp"
+#include "explore/report.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 Report peer_table(const Flow& flow, const Study& study, int jobs);
 Report pipeline_table(const Flow& flow, const Study& study, int jobs);
@@ -11,4 +11,4 @@ Report pipeline_table(const Flow& flow, const Study& study, int jobs);
 // The units in rtl/, with what each is for.
 Report ready_table(const Flow& flow, const Study& study, int jobs);
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

@@ -1,8 +1,8 @@
-#include "synth/reports/option_table.hpp"
+#include "explore/tables/option_table.hpp"
 
 #include <fmt/format.h>
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace {
 
 constexpr const char* tile = "--rows 4 --cols 4 --acc exact --scale-bits 4 --max-blocks 256 --stages 8";
@@ -53,4 +53,4 @@ Report option_table(const Flow& flow, const Study& study, int jobs) {
   return report;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

@@ -1,4 +1,4 @@
-#include "synth/flow/presets.hpp"
+#include "explore/tables/presets.hpp"
 
 #include <algorithm>
 #include <set>
@@ -6,7 +6,7 @@
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace {
 
 void add_once(std::vector<Point>& points, const Point& point) {
@@ -120,4 +120,4 @@ std::vector<Point> presets() {
   return points;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

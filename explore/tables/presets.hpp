@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "explore/result.hpp"
 #include "model/spec/options.hpp"
-#include "synth/flow/point.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 // The table of scales. Operand B's options, and those not listed here, are among `others`.
 struct Comparison {
@@ -35,4 +35,4 @@ std::vector<ReadyUnit> ready_units();
 // The default table of scales, and the ready units.
 std::vector<Point> presets();
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

@@ -1,4 +1,4 @@
-#include "synth/reports/scale_table.hpp"
+#include "explore/tables/scale_table.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace {
 
 using support::Cell;
@@ -149,4 +149,4 @@ Report scale_table(const Provenance& provenance, std::vector<Result> results) {
   return report;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

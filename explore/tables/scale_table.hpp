@@ -1,11 +1,11 @@
 // The table of narrow against 8-bit scales.
 #pragma once
 
-#include "synth/reports/report.hpp"
+#include "explore/report.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 // Takes the results of comparison_points().
 Report scale_table(const Provenance& provenance, std::vector<Result> results);
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

@@ -1,4 +1,4 @@
-#include "synth/reports/tile_tables.hpp"
+#include "explore/tables/tile_tables.hpp"
 
 #include <fmt/format.h>
 
@@ -8,10 +8,12 @@
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 namespace {
 
 using support::Cell;
+using synth::Figures;
+using synth::usual_run_length;
 
 struct Tile {
   const char* label;
@@ -309,4 +311,4 @@ Report scale_tile_table(const Flow& flow, const Study& study, int jobs) {
   return report;
 }
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

@@ -3,9 +3,9 @@
 
 #include <functional>
 
-#include "synth/reports/report.hpp"
+#include "explore/report.hpp"
 
-namespace mxhw::synth {
+namespace mxhw::explore {
 
 // At 1 stage and 1 port, 2 by 2 and 4 by 4, each measured both flat and by module.
 Report tile_area_table(const Flow& flow, const Study& study, int jobs);
@@ -25,4 +25,4 @@ double clocks_per_run(const Config& tile, int blocks);
 // Walks from `start` through stages, interleaving and ports until no neighbouring setting costs less.
 Config cheapest_setting(Config start, const std::function<double(const Config&)>& cost);
 
-}  // namespace mxhw::synth
+}  // namespace mxhw::explore

@@ -1,15 +1,10 @@
 #include "synth/flow/evaluate.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 #include <mxhw/version.hpp>
 
 #include "support/cache.hpp"
-#include "support/parallel.hpp"
 #include "support/process.hpp"
-#include "support/progress.hpp"
 #include "synth/flow/clock.hpp"
 #include "synth/flow/metrics.hpp"
 #include "synth/flow/netlist_device.hpp"
@@ -76,21 +71,11 @@ Result failure(const Request& request, std::string error, std::string log) {
   return {.point = request.point,
           .clock_mhz = request.clock_mhz,
           .error = std::move(error),
-          .log = std::move(log),
-          .label = request.label};
-}
-
-std::vector<std::string> distinct_arithmetics(const std::vector<Request>& requests) {
-  std::vector<std::string> all;
-  for (const Request& request : requests) {
-    const auto arithmetic = arithmetic_of(request.point);
-    if (arithmetic && std::ranges::count(all, *arithmetic) == 0) all.push_back(*arithmetic);
-  }
-  return all;
+          .log = std::move(log)};
 }
 
 Result evaluate(const Flow& flow, const Request& request, const Study& study) {
-  Result result{.point = request.point, .clock_mhz = request.clock_mhz, .label = request.label};
+  Result result{.point = request.point, .clock_mhz = request.clock_mhz};
   try {
     fill(result, flow, study);
   } catch (const support::ToolError& error) {
@@ -100,34 +85,6 @@ Result evaluate(const Flow& flow, const Request& request, const Study& study) {
   }
   result.run_length = study.run_length;
   return result;
-}
-
-std::vector<Result> evaluate_all(const Flow& flow, const std::vector<Request>& requests, const Study& study,
-                                 int jobs) {
-  std::vector<Result> results(requests.size());
-  support::Progress progress(fmt::format("Synthesising {} designs", requests.size()), requests.size());
-  const auto work = [&](std::size_t index, int /*worker*/) {
-    const Result& result = results[index] = evaluate(flow, requests[index], study);
-    if (result.failed()) progress.note(fmt::format("{} failed: {}", result.point.arguments(), result.error));
-    progress.advance();
-  };
-  support::parallel_for(requests.size(), work, jobs);
-  return results;
-}
-
-std::vector<Result> evaluate_all(const Flow& flow, const std::vector<Point>& points, const Study& study,
-                                 int jobs) {
-  std::vector<Request> requests;
-  requests.reserve(points.size());
-  for (const Point& point : points)
-    requests.emplace_back(Request{point}).point.config.mapping = study.mapping;
-  return evaluate_all(flow, requests, study, jobs);
-}
-
-bool within_noise(const Result& a, const Result& b) {
-  if (a.noise.empty() || b.noise.empty()) return false;
-  const auto spread = [](const Noise& noise) { return noise.at("area").greatest - noise.at("area").least; };
-  return std::abs(a.figures.area - b.figures.area) <= std::max(spread(a.noise), spread(b.noise));
 }
 
 }  // namespace mxhw::synth

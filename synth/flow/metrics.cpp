@@ -58,16 +58,6 @@ Value work_for_energy(const Result& result) {
   return pj > 0 ? 1000 * result.energy->operations / pj : Value();
 }
 
-Value of_quality(const Result& result, Value Quality::*figure) {
-  return result.quality ? *result.quality.*figure : Value();
-}
-
-Value percent_of_reference(const Result& result, Value Quality::*figure, double less = 0) {
-  const Value value = of_quality(result, figure);
-  const Value reference = of_quality(result, &Quality::reference_perplexity);
-  return value && reference ? 100 * *value / *reference - less : Value();
-}
-
 std::vector<Metric> make_metrics() {
   using enum Metric::Group;
   using enum Metric::Better;
@@ -95,16 +85,6 @@ std::vector<Metric> make_metrics() {
       {"gops_per_watt", "GOPS/W", power, higher, work_for_energy, three_digits_or_more},
       {"leakage_mw", "Leakage, mW", power, lower, [](R r) { return of_energy(r, &Energy::leakage_mw); },
        three_digits},
-
-      {"bits_per_weight", "Bits/weight", quality, lower,
-       [](R r) { return of_quality(r, &Quality::bits_per_weight); }, with_decimals<2>},
-      {"perplexity", "Perplexity", quality, lower, [](R r) { return of_quality(r, &Quality::perplexity); },
-       with_decimals<2>},
-      {"loss_percent", "Loss", quality, lower,
-       [](R r) { return percent_of_reference(r, &Quality::perplexity, 100); }, percentage},
-      {"loss_error_percent", "Its error", quality, lower,
-       [](R r) { return percent_of_reference(r, &Quality::perplexity_error); }, percentage},
-      {"kl", "KL", quality, lower, [](R r) { return of_quality(r, &Quality::kl); }, with_decimals<3>},
   };
 }
 
@@ -120,28 +100,6 @@ const Metric& metric(std::string_view key) {
     if (known.key == key) return known;
   }
   throw Error(fmt::format("there is no metric {}", key));
-}
-
-std::vector<const Result*> pareto_front(const std::vector<Result>& results, const Metric& first,
-                                        const Metric& second) {
-  const auto as_cost = [](const Metric& one, double value) {
-    return one.better == Metric::Better::lower ? value : -value;
-  };
-  std::vector<std::pair<std::pair<double, double>, const Result*>> ranked;
-  for (const Result& result : results) {
-    const Value a = first.of(result);
-    const Value b = second.of(result);
-    if (a && b) ranked.push_back({{as_cost(first, *a), as_cost(second, *b)}, &result});
-  }
-  std::sort(ranked.begin(), ranked.end());
-  std::vector<const Result*> front;
-  std::pair<double, double> last;
-  for (const auto& [costs, result] : ranked) {
-    if (!front.empty() && costs != last && costs.second >= last.second) continue;
-    front.push_back(result);
-    last = costs;
-  }
-  return front;
 }
 
 }  // namespace mxhw::synth

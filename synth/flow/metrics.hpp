@@ -11,7 +11,7 @@
 namespace mxhw::synth {
 
 struct Metric {
-  enum class Group { cost, work, energy, power, quality };
+  enum class Group { cost, work, energy, power };
   enum class Better { lower, higher };
   using Value = std::optional<double>;
 
@@ -30,9 +30,5 @@ struct Metric {
 
 const std::vector<Metric>& metrics();
 const Metric& metric(std::string_view key);
-
-// The points that no other beats in one metric without losing in the other, from the best in the first.
-std::vector<const Result*> pareto_front(const std::vector<Result>& results, const Metric& first,
-                                        const Metric& second);
 
 }  // namespace mxhw::synth

@@ -1,6 +1,5 @@
 #include "synth/reports/json.hpp"
 
-#include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -20,13 +19,6 @@ namespace {
 // The library's macros know only its other, unordered, type.
 using Plain = nlohmann::json;
 
-constexpr std::array quality_figures{
-    std::pair{"reference_perplexity", &Quality::reference_perplexity},
-    std::pair{"perplexity", &Quality::perplexity}, std::pair{"perplexity_error", &Quality::perplexity_error},
-    std::pair{"kl", &Quality::kl}, std::pair{"bits_per_weight", &Quality::bits_per_weight}};
-
-Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
-
 // Such as the scale rule of a MAC: it changes no hardware, but it does change what a model loses.
 Json options_outside(const Json& configuration, const Config& config) {
   const Config hardware = support::config_from_json(configuration);
@@ -42,13 +34,11 @@ void add_figures(Json& json, const Result& result) {
   const Figures& figures = result.figures;
   for (const Metric& one : metrics()) {
     const bool is_of_energy = one.group == Metric::Group::energy || one.group == Metric::Group::power;
-    if ((one.group == Metric::Group::quality && !result.quality) || (is_of_energy && !result.energy))
-      continue;
+    if (is_of_energy && !result.energy) continue;
     const Metric::Value value = one.of(result);
     json[std::string(one.key)] = value && one.is_count ? Json(std::llround(*value)) : or_null(value);
   }
   json["run_length"] = result.run_length;
-  if (result.quality) json["arithmetic"] = arithmetic_of(result.point).value_or("");
   json["longest_path"] = {{"from", figures.path.from}, {"to", figures.path.to}};
   json["mapping"] = get_option(result.point.config, "mapping");
   json["by_module"] = result.by_module;
@@ -88,6 +78,8 @@ void read_figures(const Json& json, Result& result) {
 
 }  // namespace
 
+Json or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
+
 void to_json(Json& json, const Provenance& provenance) {
   json = {{"library", provenance.library}, {"yosys", provenance.yosys}, {"opensta", provenance.opensta}};
 }
@@ -102,7 +94,6 @@ void to_json(Json& json, const Request& request) {
           {"configuration", support::config_to_json(request.point.unit, request.point.config)},
           {"command", request.point.gen_command()}};
   if (request.clock_mhz) json["clock_mhz"] = *request.clock_mhz;
-  if (!request.label.empty()) json["label"] = request.label;
   const Json others = options_outside(json["configuration"], request.point.config);
   if (!others.empty()) json["other_options"] = others;
 }
@@ -111,33 +102,9 @@ void from_json(const Json& json, Request& request) {
   request.point.unit = parse_unit(json.at("unit").get<std::string>());
   request.point.config = support::config_from_json(json.at("configuration"));
   if (json.contains("clock_mhz")) request.clock_mhz = json["clock_mhz"].get<double>();
-  request.label = json.value("label", "");
   const Json others = json.value("other_options", Json::object());
   for (const auto& option : others.items())
     set_option(request.point.config, option.key(), option.value().get<std::string>());
-}
-
-void to_json(Json& json, const Workload& workload) {
-  json = {{"model", workload.model},
-          {"text", workload.text},
-          {"tokens", workload.tokens},
-          {"context", workload.context}};
-}
-
-void from_json(const Json& json, Workload& workload) {
-  workload = {json.at("model"), json.at("text"), json.at("tokens"), json.at("context")};
-}
-
-void to_json(Json& json, const Quality& quality) {
-  json = {{"error", quality.error}};
-  for (const auto& [key, figure] : quality_figures) json[key] = or_null(quality.*figure);
-}
-
-void from_json(const Json& json, Quality& quality) {
-  quality.error = json.at("error");
-  for (const auto& [key, figure] : quality_figures) {
-    if (!json.at(key).is_null()) quality.*figure = json.at(key).get<double>();
-  }
 }
 
 void to_json(Json& json, const Result& result) {
@@ -147,9 +114,6 @@ void to_json(Json& json, const Result& result) {
     return;
   }
   add_figures(json, result);
-  for (const auto& entry : result.derived) {
-    std::visit([&](const auto& value) { json[entry.first] = value; }, entry.second);
-  }
 }
 
 void from_json(const Json& json, Result& result) {
@@ -164,18 +128,6 @@ std::string json_text(const Json& json) {
 std::string json_text(const Result& result, const Provenance& provenance) {
   Json json = result;
   json.update(Json(provenance));
-  return json_text(json);
-}
-
-std::string Report::json() const {
-  Json json = provenance;
-  if (workload) json["workload"] = *workload;
-  for (const Result& result : results) {
-    if (result.quality)
-      json["workload"]["reference_perplexity"] = or_null(result.quality->reference_perplexity);
-  }
-  json["points"] = results;
-  json["notes"] = notes;
   return json_text(json);
 }
 

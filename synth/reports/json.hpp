@@ -10,19 +10,15 @@ namespace mxhw::synth {
 
 using Json = nlohmann::ordered_json;
 
+Json or_null(const std::optional<double>& value);
+
 void to_json(Json& json, const Provenance& provenance);
 void from_json(const Json& json, Provenance& provenance);
 
 void to_json(Json& json, const Request& request);
 void from_json(const Json& json, Request& request);
 
-void to_json(Json& json, const Workload& workload);
-void from_json(const Json& json, Workload& workload);
-
-void to_json(Json& json, const Quality& quality);
-void from_json(const Json& json, Quality& quality);
-
-// A failed point has null figures. Reading leaves out the quality, and what is derived.
+// A failed point has null figures.
 void to_json(Json& json, const Result& result);
 void from_json(const Json& json, Result& result);
 

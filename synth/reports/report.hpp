@@ -1,7 +1,6 @@
-// Results as one table with notes under it, in every output format.
+// One design's figures, as the cells of a row and in words.
 #pragma once
 
-#include <map>
 #include <string>
 #include <vector>
 
@@ -25,23 +24,6 @@ struct Provenance {
 // A table's row, as its cells under their headings. The table has every heading that any row uses.
 using Row = std::vector<std::pair<std::string, support::Cell>>;
 
-struct Report {
-  Provenance provenance;
-  std::vector<Result> results;
-  std::vector<Row> rows = {};  // one for each result
-  std::vector<std::string> notes = {};
-  std::optional<Workload> workload = {};
-  std::string legend = {};  // what the columns mean, for people
-
-  bool any_failed() const;
-  support::Table table() const;
-
-  std::string terminal() const;
-  std::string markdown() const;
-  std::string csv() const;  // each row with its command, tools and library
-  std::string json() const;
-};
-
 // The cells of a result's area, gate equivalents, flip-flops, delay and any energy; or of its failure.
 void add_figures(Row& row, const Result& result);
 
@@ -50,6 +32,9 @@ void add_metrics(Row& row, const Result& result, Metric::Group group);
 
 // What the metrics of work mean for its unit.
 std::string work_sentence(const Result& result);
+
+// What a figure of energy rests on.
+std::string energy_sentence(const Energy& energy);
 
 // The cells of its noise and FPGA counts, if it has any.
 void add_extras(Row& row, const Result& result);

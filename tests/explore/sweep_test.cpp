@@ -1,21 +1,23 @@
 #include <cmath>
 #include <mxhw/cycle.hpp>
 
-#include "synth/reports/axes.hpp"
-#include "synth/reports/scale_table.hpp"
-#include "synth/reports/sweep_table.hpp"
-#include "synth/reports/tile_tables.hpp"
+#include "explore/sweep/axes.hpp"
+#include "explore/sweep/sweep_table.hpp"
+#include "explore/tables/scale_table.hpp"
+#include "explore/tables/tile_tables.hpp"
 #include "tests/catch.hpp"
 
 using namespace mxhw;
-using namespace mxhw::synth;
+using namespace mxhw::explore;
 using Catch::Contains;
+using synth::throughput;
 using Words = std::vector<std::string>;
 
 namespace {
 
 Result mac(const std::string& options, double area, double delay_ns = 1) {
-  return {.point = {Unit::mac, parse_config(options)}, .figures = {.area = area, .path = {delay_ns, "", ""}}};
+  return {
+      {.point = {Unit::mac, parse_config(options)}, .figures = {.area = area, .path = {delay_ns, "", ""}}}};
 }
 
 }  // namespace
@@ -51,7 +53,7 @@ TEST_CASE("Sections share what stands before the first, and NVFP4 has its own bl
   std::vector<Result> results;
   Words arguments;
   for (const Request& request : expand(Unit::mac, space)) {
-    results.push_back(failure(request, ""));
+    results.push_back({failure(request, ""), request.label});
     arguments.push_back(request.point.arguments());
   }
   CHECK(arguments == Words{"mac --scale-bits 4 --acc exact", "mac --scale-bits 5 --acc exact",
@@ -63,7 +65,7 @@ TEST_CASE("Sections share what stands before the first, and NVFP4 has its own bl
 }
 
 TEST_CASE("Every design of the study can be built and evaluated") {
-  for (const Request& request : expand(Unit::array, read_sweep_file("synth/study.txt"))) {
+  for (const Request& request : expand(Unit::array, read_sweep_file("explore/studies/scales.txt"))) {
     CAPTURE(request.label);
     CHECK(arithmetic_of(request.point).has_value());
   }

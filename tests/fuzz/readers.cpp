@@ -10,9 +10,9 @@
 #include "checkpoint/conversion/decode.hpp"
 #include "checkpoint/conversion/encode_report.hpp"
 #include "checkpoint/tensors/input_file.hpp"
+#include "explore/sweep/axes.hpp"
 #include "support/output_file.hpp"
 #include "support/process.hpp"
-#include "synth/reports/axes.hpp"
 
 namespace mxhw::fuzz {
 namespace {
@@ -70,7 +70,7 @@ void use_model_config(std::string_view bytes) {
 }
 
 void use_sweep(std::string_view bytes) {
-  synth::expand(Unit::mac, synth::read_sweep_text(bytes, "input.sweep"));
+  explore::expand(Unit::mac, explore::read_sweep_text(bytes, "input.sweep"));
 }
 
 const std::map<std::string, void (*)(std::string_view)> readers{

@@ -27,7 +27,8 @@ MAY_USE = {
     "synth/gates": {"model/spec"},
     "synth/flow": MODEL | CHECKPOINT | {"support", "gen", "tb", "synth/gates"},
     "synth/reports": MODEL | {"support", "gen", "synth/flow"},
-    "verify": MODEL | {"support", "gen", "tb", "synth/flow"},
+    "explore": MODEL | {"support", "gen", "tb", "synth/flow", "synth/reports"},
+    "verify": MODEL | {"support", "gen", "tb", "synth/flow", "explore"},
     "examples": MODEL | {"model/adapters"},
 }
 MAY_USE["cli"] = set(MAY_USE) - {"verify", "examples"}
@@ -86,6 +87,7 @@ def test_the_layers_have_no_cycle():
         ("gen/units/a.cpp", "#include <mxhw/b.hpp>", "model/include/mxhw/b.hpp"),
         ("gen/a.cpp", '#  include "../tb/b.hpp"', "tb/b.hpp"),
         ("tb/a.cpp", '#include "synth/flow/b.hpp"', "synth/flow/b.hpp"),
+        ("synth/reports/a.cpp", '#include "explore/b.hpp"', "explore/b.hpp"),
         ("checkpoint/formats/a.cpp", '#include "checkpoint/weights/b.hpp"', "checkpoint/weights/b.hpp"),
     ],
 )

@@ -1,0 +1,3 @@
+mxhw_component(mxhw_explore mxhw_synth)
+mxhw_sources_in(mxhw_explore sweep tables)
+mxhw_light_optimisation(mxhw_explore)

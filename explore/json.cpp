@@ -1,0 +1,76 @@
+#include "explore/json.hpp"
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+namespace mxhw::explore {
+namespace {
+
+using synth::or_null;
+
+constexpr std::array quality_figures{
+    std::pair{"reference_perplexity", &Quality::reference_perplexity},
+    std::pair{"perplexity", &Quality::perplexity}, std::pair{"perplexity_error", &Quality::perplexity_error},
+    std::pair{"kl", &Quality::kl}, std::pair{"bits_per_weight", &Quality::bits_per_weight}};
+
+}  // namespace
+
+void to_json(Json& json, const Request& request) {
+  synth::to_json(json, request);
+  if (!request.label.empty()) json["label"] = request.label;
+}
+
+void from_json(const Json& json, Request& request) {
+  synth::from_json(json, request);
+  request.label = json.value("label", "");
+}
+
+void to_json(Json& json, const Workload& workload) {
+  json = {{"model", workload.model},
+          {"text", workload.text},
+          {"tokens", workload.tokens},
+          {"context", workload.context}};
+}
+
+void from_json(const Json& json, Workload& workload) {
+  workload = {json.at("model"), json.at("text"), json.at("tokens"), json.at("context")};
+}
+
+void to_json(Json& json, const Quality& quality) {
+  json = {{"error", quality.error}};
+  for (const auto& [key, figure] : quality_figures) json[key] = or_null(quality.*figure);
+}
+
+void from_json(const Json& json, Quality& quality) {
+  quality.error = json.at("error");
+  for (const auto& [key, figure] : quality_figures) {
+    if (!json.at(key).is_null()) quality.*figure = json.at(key).get<double>();
+  }
+}
+
+void to_json(Json& json, const Result& result) {
+  synth::to_json(json, result);
+  if (!result.label.empty()) json["label"] = result.label;
+  if (result.failed()) return;
+  if (result.quality) {
+    for (const Metric& one : quality_metrics()) json[std::string(one.key)] = or_null(one.of(result));
+    json["arithmetic"] = arithmetic_of(result.point).value_or("");
+  }
+  for (const auto& entry : result.derived) {
+    std::visit([&](const auto& value) { json[entry.first] = value; }, entry.second);
+  }
+}
+
+std::string Report::json() const {
+  Json json = provenance;
+  if (workload) json["workload"] = *workload;
+  for (const Result& result : results) {
+    if (result.quality)
+      json["workload"]["reference_perplexity"] = or_null(result.quality->reference_perplexity);
+  }
+  json["points"] = results;
+  json["notes"] = notes;
+  return json_text(json);
+}
+
+}  // namespace mxhw::explore

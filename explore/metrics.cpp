@@ -1,0 +1,68 @@
+#include "explore/metrics.hpp"
+
+#include <algorithm>
+
+namespace mxhw::explore {
+namespace {
+
+using support::Cell;
+using Value = Metric::Value;
+
+auto of_quality(Value Quality::*figure) {
+  return [=](const Result& result) { return result.quality ? *result.quality.*figure : Value(); };
+}
+
+auto percent_of_reference(Value Quality::*figure, double less = 0) {
+  return [=](const Result& result) {
+    const Value value = of_quality(figure)(result);
+    const Value reference = of_quality(&Quality::reference_perplexity)(result);
+    return value && reference ? 100 * *value / *reference - less : Value();
+  };
+}
+
+Cell two_decimals(double number) { return Cell::fixed(number, 2); }
+Cell percentage(double number) { return Cell::fixed(number, 1, "%"); }
+
+}  // namespace
+
+const std::vector<Metric>& quality_metrics() {
+  static const std::vector<Metric> all = {
+      {"bits_per_weight", "Bits/weight", of_quality(&Quality::bits_per_weight), two_decimals},
+      {"perplexity", "Perplexity", of_quality(&Quality::perplexity), two_decimals},
+      {"loss_percent", "Loss", percent_of_reference(&Quality::perplexity, 100), percentage},
+      {"loss_error_percent", "Its error", percent_of_reference(&Quality::perplexity_error), percentage},
+      {"kl", "KL", of_quality(&Quality::kl), [](double kl) { return Cell::fixed(kl, 3); }}};
+  return all;
+}
+
+Metric metric(std::string_view key) {
+  const auto own = std::ranges::find(quality_metrics(), key, &Metric::key);
+  if (own != quality_metrics().end()) return *own;
+  const synth::Metric& one = synth::metric(key);
+  return {one.key, one.heading, [&one](const Result& result) { return one.of(result); }, one.cell,
+          one.better};
+}
+
+std::vector<const Result*> pareto_front(const std::vector<Result>& results, const Metric& first,
+                                        const Metric& second) {
+  const auto as_cost = [](const Metric& one, double value) {
+    return one.better == Metric::Better::lower ? value : -value;
+  };
+  std::vector<std::pair<std::pair<double, double>, const Result*>> ranked;
+  for (const Result& result : results) {
+    const Value a = first.of(result);
+    const Value b = second.of(result);
+    if (a && b) ranked.push_back({{as_cost(first, *a), as_cost(second, *b)}, &result});
+  }
+  std::sort(ranked.begin(), ranked.end());
+  std::vector<const Result*> front;
+  std::pair<double, double> last;
+  for (const auto& [costs, result] : ranked) {
+    if (!front.empty() && costs != last && costs.second >= last.second) continue;
+    front.push_back(result);
+    last = costs;
+  }
+  return front;
+}
+
+}  // namespace mxhw::explore

@@ -1,0 +1,1 @@
+mxhw_test(explore mxhw_explore mxhw::model)
