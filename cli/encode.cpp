@@ -132,7 +132,7 @@ int run(const Arguments& arguments) {
   const io::Input input = io::open_input(arguments.text("IN"));
   io::Selection selection = io::select_tensors(input, choice);
   const io::EncodeOptions options = scale_options(arguments, stored_format(arguments, selection));
-  if (options.compressed_tensors_folder) io::keep_linear_layers(options.config, selection);
+  if (options.compressed_tensors_folder) io::keep_linear_layers(options.config, input, selection);
   const io::Encoded encoded = io::encode_input(input, selection, options);
   warn_of_idle_options(arguments, encoded.config);
 

@@ -104,11 +104,13 @@ void check_compressed_tensors_config(const Config& config) {
   if (config.scale_bits != 8) refuse("scale-bits");
 }
 
-void keep_linear_layers(const Config& config, Selection& selection) {
+void keep_linear_layers(const Config& config, const Input& input, Selection& selection) {
+  const WeightKinds kinds(input);
   const std::string first = place_of(selection.taken.front());
   std::vector<BlockedTensor> linear;
   for (BlockedTensor& tensor : selection.taken) {
-    if (!is_module_matrix(tensor) || tensor.axis != 1 || (is_embedding(tensor) && !is_head(tensor))) {
+    if (!is_module_matrix(tensor) || tensor.axis != 1 ||
+        (kinds.is_embedding(tensor) && !kinds.is_head(tensor))) {
       selection.left_out.push_back({tensor, fmt::format("{}no Linear layer's weight", not_in_layout)});
     } else if (tensor.row_length() % config.block_size != 0) {
       selection.left_out.push_back({tensor, fmt::format("{}not in whole blocks", not_in_layout)});

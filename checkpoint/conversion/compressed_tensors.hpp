@@ -17,7 +17,7 @@ void check_compressed_tensors_config(const Config& config);
 
 // Leaves out the tensors that are not the weights of Linear layers in whole blocks. Throws Error if none is
 // left, or if a quantised one would have to pass through.
-void keep_linear_layers(const Config& config, Selection& selection);
+void keep_linear_layers(const Config& config, const Input& input, Selection& selection);
 
 // Whether an earlier run wrote this file of such a folder.
 bool is_our_compressed_tensors(const std::filesystem::path& file);

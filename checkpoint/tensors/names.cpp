@@ -8,10 +8,17 @@ std::string module_of(const std::string& name) { return name.substr(0, name.rfin
 
 std::string leaf_of(const std::string& name) { return name.substr(name.rfind('.') + 1); }
 
-std::string role_of(const std::string& name) {
-  constexpr std::string_view ending = ".weight";
-  return leaf_of(name.ends_with(ending) ? name.substr(0, name.size() - ending.size()) : name);
+std::string parent_of(const std::string& name) {
+  const std::size_t dot = name.rfind('.');
+  return name.substr(0, dot == std::string::npos ? 0 : dot);
 }
+
+std::string layer_of(const std::string& name) {
+  constexpr std::string_view ending = ".weight";
+  return name.ends_with(ending) ? name.substr(0, name.size() - ending.size()) : name;
+}
+
+std::string role_of(const std::string& name) { return leaf_of(layer_of(name)); }
 
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> pieces) {
   return std::any_of(pieces.begin(), pieces.end(),
@@ -25,6 +32,13 @@ bool matches(const std::string& pattern, const std::string& name) {
       std::string_view(pattern).substr(start, pattern.find_first_of("*?[\\.", start) - start);
   if (name.find(letters) == std::string::npos) return false;
   return pattern == name || ::fnmatch(("*." + pattern + ".*").c_str(), ("." + name + ".").c_str(), 0) == 0;
+}
+
+bool matches_end(const std::string& pattern, const std::string& name) {
+  auto dots = std::count(pattern.begin(), pattern.end(), '.');
+  std::size_t start = name.size();
+  while (start > 0 && (name[start - 1] != '.' || dots-- > 0)) --start;
+  return ::fnmatch(pattern.c_str(), name.c_str() + start, 0) == 0;
 }
 
 }  // namespace mxhw::io

@@ -12,6 +12,12 @@ namespace mxhw::io {
 std::string module_of(const std::string& name);
 std::string leaf_of(const std::string& name);
 
+// Of the same: "h.0.mlp". Empty for a name of one part.
+std::string parent_of(const std::string& name);
+
+// The name less any ".weight".
+std::string layer_of(const std::string& name);
+
 // What says which parameter it is: "mlp" for "h.0.mlp.weight", and "A_log" for "h.0.A_log".
 std::string role_of(const std::string& name);
 
@@ -19,6 +25,9 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
 
 // Whether the shell pattern matches the name, or any run of its parts.
 bool matches(const std::string& pattern, const std::string& name);
+
+// Whether it matches the name's last parts, part for part.
+bool matches_end(const std::string& pattern, const std::string& name);
 
 template <typename Patterns>
 bool matches_any(const Patterns& patterns, const std::string& name) {

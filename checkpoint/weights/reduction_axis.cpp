@@ -64,7 +64,8 @@ ReductionAxes::ReductionAxes(const Input& input) : input_(input), kinds_(input) 
   for (const Tensor& tensor : input.tensors) {
     if (!tensor.has_values() || tensor.encoding || tensor.is_companion) continue;
     const WeightKind kind = kinds_.of(tensor);
-    if (kind == WeightKind::matrix && !is_head(tensor) && !is_embedding(tensor)) look_at_matrix(tensor);
+    if (kind == WeightKind::matrix && !kinds_.is_head(tensor) && !kinds_.is_embedding(tensor))
+      look_at_matrix(tensor);
     if (kind == WeightKind::experts && !expert_axis_) expert_axis_ = expert_axis_by_shapes(tensor);
   }
 }

@@ -78,8 +78,8 @@ class Filter {
         break;
     }
     if (!options_.include.empty()) return "";
-    if (is_head(tensor)) return "head";
-    if (is_embedding(tensor)) return "embedding";
+    if (kinds_.is_head(tensor)) return "head";
+    if (kinds_.is_embedding(tensor)) return "embedding";
     return stored_kind_.empty() || tensor.is_quantised() ? "" : kept_as_floats + stored_kind_ + " checkpoint";
   }
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "checkpoint/formats/json.hpp"
 #include "checkpoint/tensors/names.hpp"
 
 namespace mxhw::io {
@@ -11,26 +13,31 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-const Names embedding_names{"*embed*",   "*_emb",         "emb",
-                            "*_embd",    "token_types",   "wte",
-                            "wpe",       "shared.weight", "relative_attention_bias",
-                            "attn_rel_b"};
-const Names head_names{"*lm_head", "embed_out", "head.weight", "classifier", "score", "predictions.decoder"};
+struct LayerNames {
+  Names embeddings, heads, top_heads, routers, idle_modules, idle_parameters;
+};
 
-// Modules whose weight is in no matrix product. GGUF flattens depthwise kernels to two axes.
-const Names idle_modules{"*norm",       "*norm[0-9]",     "*Norm",         "*norm_[a-z]", "ln",
-                         "ln[0-9]",     "ln_[0-9a-z]",    "*_ln",          "*_bias",      "codebook",
-                         "ssm_conv1d*", "time_mix_lerp*", "time_mix_first"};
+const LayerNames& layer_names() {
+  static const LayerNames names = [] {
+    const std::pair<const char*, const char*> file[] = {
+#include "layer_names.inc"
+    };
+    const Json lists = Json::parse(file[0].second);
+    return LayerNames{lists.at("embeddings"), lists.at("heads"),        lists.at("top_heads"),
+                      lists.at("routers"),    lists.at("idle_modules"), lists.at("idle_parameters")};
+  }();
+  return names;
+}
 
-const Names idle_parameters{"*bias*",      "*scale",         "*scales",    "*scale_inv", "*scale_2",
-                            "*zero_point", "A_log",          "ssm_[ad]",   "gamma*",     "beta*",
-                            "alpha*",      "*_table",        "*_token",    "*_tokens",   "*mask*",
-                            "*inv_freq",   "*_cached",       "running_*",  "weight_g",   "time_decay",
-                            "time_f*",     "time_mix_[a-z]", "*codebook*", "latents",    "pe"};
+bool ends_as_any(const Names& patterns, const std::string& name) {
+  return std::any_of(patterns.begin(), patterns.end(),
+                     [&](const std::string& pattern) { return matches_end(pattern, name); });
+}
 
 bool is_idle(const std::string& name) {
-  if (name.ends_with(".weight")) return matches_any(idle_modules, role_of(name));
-  return matches_any(idle_parameters, leaf_of(name));
+  const Names& patterns =
+      name.ends_with(".weight") ? layer_names().idle_modules : layer_names().idle_parameters;
+  return ends_as_any(patterns, layer_of(name));
 }
 
 bool is_named_as_matrix(const std::string& leaf) {
@@ -52,6 +59,12 @@ WeightKinds::WeightKinds(const Input& input) {
   names_its_weights_ = !input.model.type.empty() &&
                        std::any_of(input.tensors.begin(), input.tensors.end(),
                                    [](const Tensor& tensor) { return tensor.name.ends_with(".weight"); });
+  for (const Tensor& tensor : input.tensors) {
+    has_experts_ = has_experts_ || contains_any(tensor.name, {"expert", "moe", "router"});
+    if (tensor.rank() < 2 || tensor.is_companion) continue;
+    for (std::string name = parent_of(tensor.name); !name.empty(); name = parent_of(name))
+      ++matrices_in_[name];
+  }
 }
 
 WeightKind WeightKinds::of(const Tensor& tensor) const {
@@ -83,10 +96,28 @@ bool feeds_a_product(WeightKind kind) {
   return kind == WeightKind::matrix || kind == WeightKind::experts || kind == WeightKind::convolution;
 }
 
-bool is_head(const Tensor& tensor) {
-  return tensor.name == "output.weight" || matches_any(head_names, tensor.name);
+// A module of several matrices is a network, and its name says nothing of any one of them.
+bool WeightKinds::is_named(const Names& patterns, const Tensor& tensor) const {
+  for (std::string name = layer_of(tensor.name); !ends_as_any(patterns, name);) {
+    name = parent_of(name);
+    const auto count = matrices_in_.find(name);
+    if (count == matrices_in_.end() || count->second > 1) return false;
+  }
+  return true;
 }
 
-bool is_embedding(const Tensor& tensor) { return matches_any(embedding_names, tensor.name); }
+bool WeightKinds::is_head(const Tensor& tensor) const {
+  const Names& top = layer_names().top_heads;
+  const auto is_its_name = [&](const std::string& head) { return tensor.name == head + ".weight"; };
+  return std::any_of(top.begin(), top.end(), is_its_name) || is_named(layer_names().heads, tensor);
+}
+
+bool WeightKinds::is_embedding(const Tensor& tensor) const {
+  return is_named(layer_names().embeddings, tensor);
+}
+
+bool WeightKinds::is_router(const Tensor& tensor) const {
+  return has_experts_ && is_named(layer_names().routers, tensor);
+}
 
 }  // namespace mxhw::io

@@ -1,6 +1,10 @@
 // What a checkpoint's tensor is for, as far as its name and shape tell.
 #pragma once
 
+#include <string>
+#include <unordered_map>
+#include <vector>
+
 #include "checkpoint/formats/input.hpp"
 
 namespace mxhw::io {
@@ -20,16 +24,23 @@ class WeightKinds {
 
   WeightKind of(const Tensor& tensor) const;
 
+  // By the lists of layer_names.json.
+  bool is_head(const Tensor& tensor) const;
+  bool is_embedding(const Tensor& tensor) const;
+  bool is_router(const Tensor& tensor) const;
+
   // The axis of a convolution's input channels, unless it is transposed.
   int channel_axis(const Tensor& tensor) const { return has_channels_last_ ? tensor.rank() - 1 : 1; }
 
  private:
+  bool is_named(const std::vector<std::string>& patterns, const Tensor& tensor) const;
+
+  std::unordered_map<std::string, int> matrices_in_;  // by module
+  bool has_experts_ = false;
   bool has_channels_last_ = false;
   bool names_its_weights_ = false;  // as PyTorch's layers do, so a matrix of another name is something else
 };
 
 bool feeds_a_product(WeightKind kind);
-bool is_head(const Tensor& tensor);
-bool is_embedding(const Tensor& tensor);
 
 }  // namespace mxhw::io

@@ -121,6 +121,21 @@ def test_conv1d_weights_are_taken_along_axis_0(mxhw, tmp_path):
     assert "Took 3 of 9 tensors" in text and "known from the tensors' names" in text and "wte.weight" in text
 
 
+@pytest.mark.parametrize("module", ["embedder", "classifier", "score", "text_embedding_model", "head"])
+def test_a_network_is_taken_whatever_its_module_is_called(mxhw, tmp_path, module):
+    taken = [f"{module}.0.weight", f"{module}.fc.weight", f"{module}.layers.0.q_proj.weight"]
+    left = {
+        f"{module}.embed_tokens.weight": "embedding",
+        f"{module}.patch_embed.proj.weight": "embedding",
+        f"{module}.lm_head.weight": "head",
+        "other.classifier.1.weight": "head",
+    }
+    save_file({name: gaussian(4, 32) for name in [*taken, *left]}, tmp_path / "m.safetensors")
+    report = mxhw.json("encode", "m.safetensors")
+    assert list(axes(report)) == taken
+    assert {tensor["name"]: tensor["reason"] for tensor in report["left_out"]} == left
+
+
 @pytest.mark.parametrize(
     ("config", "axis", "note"),
     [
