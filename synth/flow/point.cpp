@@ -63,6 +63,15 @@ std::string Point::gen_command() const {
   return fmt::format("mxhw gen {0} --name {1} -o {1}", arguments(), name());
 }
 
+std::string Point::mode() const {
+  const detail::UnitInfo info = detail::unit_info(unit);
+  const detail::OperandSpec a = detail::operand_a(config);
+  const detail::OperandSpec b = info.kind == detail::UnitKind::product ? detail::operand_b(config) : a;
+  if (!info.has_elements() || a.format_count() * b.format_count() == 1) return "";
+  return a.format == b.format ? std::string(a.format.name)
+                              : fmt::format("{} by {}", a.format.name, b.format.name);
+}
+
 void Point::validate() const { mxhw::validate(unit, detail::configure({}, config)); }
 
 bool Point::is_possible() const {

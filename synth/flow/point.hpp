@@ -21,6 +21,10 @@ struct Point {
   // The command that writes design() to a folder.
   std::string gen_command() const;
 
+  // A design with lists of formats is judged in the first of each, in work, energy and quality alike. This
+  // names that mode, as in "mxfp4 by mxfp8_e4m3", and is empty for a design that has no other.
+  std::string mode() const;
+
   // Throws Error for a combination that means nothing.
   void validate() const;
   bool is_possible() const;

@@ -9,6 +9,10 @@
 namespace mxhw::synth {
 namespace {
 
+int blocks_in_a_beat(const Point& point) {
+  return point.accumulates() && detail::carries_two_blocks(point.config, 0, 0) ? 2 : 1;
+}
+
 int operations_on_a_block(Unit unit, const Config& tile) {
   switch (detail::unit_info(unit).kind) {
     case detail::UnitKind::product:
@@ -28,7 +32,8 @@ int payload_bits(const Point& point, bool inputs) {
     const bool is_payload = !port.is_control && !port.name.ends_with("base") &&
                             !port.name.ends_with("format") && !port.name.ends_with("_last") &&
                             !port.name.ends_with("_flags");
-    if (is_payload && port.is_input == inputs) bits += port.width;
+    const bool is_ignored = port.name.ends_with("second_scale") && blocks_in_a_beat(point) == 1;
+    if (is_payload && !is_ignored && port.is_input == inputs) bits += port.width;
   }
   return bits;
 }
@@ -37,15 +42,14 @@ int payload_bits(const Point& point, bool inputs) {
 
 int operations_in_a_beat(const Point& point) {
   const Config tile = detail::tile_config(point.unit, point.config);
-  const bool has_two_blocks = point.accumulates() && detail::carries_two_blocks(tile, 0, 0);
-  return operations_on_a_block(point.unit, tile) * (has_two_blocks ? 2 : 1);
+  return operations_on_a_block(point.unit, tile) * blocks_in_a_beat(point);
 }
 
 Throughput throughput(const Point& point, int run_length) {
   const Config tile = detail::tile_config(point.unit, point.config);
   int blocks = detail::unit_info(point.unit).has_state ? (run_length - 1) / tile.block_size + 1 : 1;
   if (point.accumulates(Accumulator::exact)) blocks = std::min(blocks, tile.max_blocks);
-  const int blocks_a_beat = point.accumulates() && tile.double_rate ? 2 : 1;
+  const int blocks_a_beat = blocks_in_a_beat(point);
   const int beats = (blocks + blocks_a_beat - 1) / blocks_a_beat * tile.interleave;
   const double results = detail::result_beats(point.unit, tile);
   const double clocks = detail::clocks_for_run(point.unit, tile, beats);

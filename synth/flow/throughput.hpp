@@ -14,11 +14,10 @@ struct Throughput {
   double bytes = 0;       // of operands, scales and results
 };
 
-// In the first format of any list.
+// Both are in the point's mode.
 int operations_in_a_beat(const Point& point);
 
-// Means over a run and its drain. A run too long for an exact accumulator is cut to its --max-blocks. Under
-// --double-rate the run is of MXFP4.
+// Means over a run and its drain. A run too long for an exact accumulator is cut to its --max-blocks.
 Throughput throughput(const Point& point, int run_length);
 
 }  // namespace mxhw::synth

@@ -38,6 +38,7 @@ void add_figures(Json& json, const Result& result) {
     const Metric::Value value = one.of(result);
     json[std::string(one.key)] = value && one.is_count ? Json(std::llround(*value)) : or_null(value);
   }
+  if (!result.point.mode().empty()) json["mode"] = result.point.mode();
   json["run_length"] = result.run_length;
   json["longest_path"] = {{"from", figures.path.from}, {"to", figures.path.to}};
   json["mapping"] = get_option(result.point.config, "mapping");

@@ -93,6 +93,8 @@ std::string describe(const Result& result, const Provenance& provenance) {
   if (result.netlist_vectors > 0)
     row.emplace_back("Netlist",
                      fmt::format("equals the model on {} beats", support::grouped(result.netlist_vectors)));
+  if (const std::string mode = result.point.mode(); !mode.empty())
+    row.emplace_back("Mode", mode + ", the first of its formats, for the figures below and any energy");
   add_metrics(row, result, Metric::Group::work);
   add_metrics(row, result, Metric::Group::power);
   if (result.energy) add_energy_details(row, *result.energy);

@@ -104,10 +104,32 @@ TEST_CASE("A tile is as busy as the cycle model finds it") {
 
 TEST_CASE("A tile's work and bandwidth, by hand") {
   // 8 beats of 2 + 3 blocks of 16 * 4 + 8 bits, and 6 results of 4 bytes, in 8 + 5 clocks.
-  const Throughput rate = throughput({Unit::array, parse_config("--format nvfp4 --rows 2 --cols 3")}, 128);
+  const auto rate = throughput({Unit::array, parse_config("--format nvfp4 --rows 2 --cols 3")}, 128);
   CHECK(rate.operations == Approx(2.0 * 128 * 6 / 13));
   CHECK(rate.bytes == Approx((8 * 5 * 9 + 6 * 4) / 13.0));
   CHECK(throughput({Unit::array, parse_config("--acc exact --max-blocks 5")}, 4096).busy == Approx(5.0 / 8));
+}
+
+TEST_CASE("A design with a list of formats works and loses in one mode, the first") {
+  const auto mac_of = [](const std::string& options) {
+    return Point{Unit::mac, parse_config("--acc exact " + options)};
+  };
+  const Point wide = mac_of("--format mxfp8+mxfp4 --double-rate");
+  CHECK(wide.mode() == "mxfp8_e4m3");
+  CHECK(throughput(wide, 4096).operations == 64);
+  CHECK(throughput(wide, 4096).bytes == throughput(mac_of("--format mxfp8"), 4096).bytes);
+  CHECK(arithmetic_of(wide) == "--format mxfp8_e4m3 --acc exact");
+
+  const Point narrow = mac_of("--format mxfp4+mxfp8 --double-rate");
+  CHECK(narrow.mode() == "mxfp4");
+  CHECK(throughput(narrow, 4096).operations == 128);
+  CHECK(arithmetic_of(narrow) == "--format mxfp4 --acc exact");
+
+  const Point mixed = mac_of("--format mxfp4+mxfp8 --format-b mxfp8+mxfp4 --double-rate");
+  CHECK(mixed.mode() == "mxfp4 by mxfp8_e4m3");
+  CHECK(throughput(mixed, 4096).operations == 64);
+  CHECK(arithmetic_of(mixed) == "--format mxfp4 --format-b mxfp8_e4m3 --acc exact");
+  CHECK(mac_of("--format-b mxfp8").mode().empty());
 }
 
 TEST_CASE("A bad sweep file is refused with its line") {
