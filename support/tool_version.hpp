@@ -11,7 +11,7 @@ struct LeastVersion {
   std::string_view version;
 };
 
-// Debian 12's, the oldest that the tests run with. docs/guides/install.md lists them.
+// Debian 12's, the oldest that the tests run with. docs/reference/build.md lists them.
 inline constexpr LeastVersion least_verilator{"Verilator", "5.006"};
 inline constexpr LeastVersion least_yosys{"Yosys", "0.23"};
 inline constexpr LeastVersion least_opensta{"OpenSTA", "2.0.17"};

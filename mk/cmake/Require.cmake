@@ -1,4 +1,4 @@
-# The least version of what the program is built with: Debian 12's. docs/guides/install.md lists them.
+# The least version of what the program is built with: Debian 12's. docs/reference/build.md lists them.
 
 # Takes pairs of a compiler's CMake name and its least version.
 function(mxhw_require_compiler)

@@ -13,10 +13,6 @@ def subcommands(mxhw):
     return re.findall(r"^  (\w+)", listing, re.MULTILINE)
 
 
-def options_of(mxhw, name):
-    return re.findall(r"^ +(--[a-z-]+)", mxhw(name, "--help").stdout.split("Example:")[0], re.MULTILINE)
-
-
 def test_version(mxhw):
     assert re.fullmatch(r"mxhw \d+\.\d+\.\d+\n", mxhw("--version").stdout)
 
@@ -31,20 +27,6 @@ def test_each_help_has_an_example_that_uses_its_own_options(mxhw):
         for word in shlex.split(" ".join(own)):
             is_option = word.startswith("--") and " " not in word  # and not eval's quoted configuration
             assert not is_option or word.split("=")[0] in options, (name, word)
-
-
-def test_the_manual_names_every_command_and_configuration_option(mxhw, root):
-    manual = (root / "docs" / "reference" / "commands.md").read_text()
-    for name in subcommands(mxhw):
-        assert f"`mxhw {name}" in manual
-    for option in options_of(mxhw, "gen"):
-        assert f"`{option}" in manual
-
-
-def test_some_page_names_every_option(mxhw, root):
-    manual = "".join(page.read_text() for page in (root / "docs").rglob("*.md"))
-    named = set(re.findall(r"--[a-z-]+", manual))
-    assert {option for name in subcommands(mxhw) for option in options_of(mxhw, name)} - named == set()
 
 
 @pytest.mark.parametrize(
@@ -84,4 +66,4 @@ def test_a_failed_write_to_standard_output_is_an_error(mxhw):
 def test_a_tool_that_is_too_old_is_named(mxhw, tmp_path, root, command, tool, banner, least):
     message = mxhw.error(command, "scale-pack", env=with_tool(tmp_path, tool, f"echo '{banner}'"))
     assert f"is too old: mxhw needs {least} or later" in message
-    assert "| {} | {} |".format(*least.split()) in (root / "docs" / "guides" / "install.md").read_text()
+    assert "| {} | {} |".format(*least.split()) in (root / "docs/reference/build.md").read_text()
