@@ -9,12 +9,11 @@
 
 #include "checkpoint/conversion/compressed_tensors.hpp"
 #include "checkpoint/conversion/encode_report.hpp"
-#include "checkpoint/conversion/memh_images.hpp"
 #include "checkpoint/formats/file_version.hpp"
 #include "cli/command.hpp"
 #include "cli/selection_options.hpp"
 #include "model/spec/options.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 
 namespace mxhw::cli::encode_command {
 namespace {
@@ -110,11 +109,11 @@ void warn_of_idle_options(const Arguments& arguments, const Config& config) {
 // Tries each output now, rather than after a long read.
 void try_outputs(const io::EncodeOptions& options) {
   std::optional<support::OutputFolder> images;
-  if (options.memh_folder) images.emplace(*options.memh_folder, io::is_our_image);
+  if (options.memh_folder) images.emplace(*options.memh_folder);
   std::optional<support::OutputFolder> model;
   if (options.compressed_tensors_folder) {
-    model.emplace(*options.compressed_tensors_folder, io::is_our_compressed_tensors);
-    for (const char* name : io::compressed_tensors_files) model->check(name);
+    model.emplace(*options.compressed_tensors_folder);
+    for (const char* name : io::compressed_tensors_files) model->check(io::compressed_tensors_set, name);
   }
   if (!options.packed_file) return;
   const std::filesystem::path& path = *options.packed_file;

@@ -5,9 +5,8 @@
 #include <mxhw/error.hpp>
 
 #include "cli/selection_options.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 #include "support/parallel.hpp"
-#include "synth/reports/own_files.hpp"
 
 namespace mxhw::cli {
 namespace {
@@ -44,6 +43,8 @@ tb::Activity read_activity(const Arguments& arguments) {
   tb::typical_work(Unit::mac, {}, activity, 1);  // so that a bad file shows before any synthesis
   return activity;
 }
+
+std::string report_set(const std::string& stem) { return "the report " + stem; }
 
 }  // namespace
 
@@ -108,26 +109,21 @@ void check_report_options(const Arguments& arguments, const std::string& stem,
     throw Error("choose one of --json, --csv and --markdown; -o DIR writes them all");
   }
   if (arguments.has("output")) {
-    const support::OutputFolder folder(arguments.text("output"), synth::is_our_report);
+    const support::OutputFolder folder(arguments.text("output"));
     for (const char* kind : {".json", ".csv", ".md"}) other_files.push_back(stem + kind);
-    for (const std::string& name : other_files) folder.check(name);
+    for (const std::string& name : other_files) folder.check(report_set(stem), name);
     const support::OutputFile never_committed(std::filesystem::path(arguments.text("output")) /
                                               other_files.back());
   }
 }
 
 int deliver(const Arguments& arguments, const explore::Report& report, const std::string& stem,
-            std::map<std::string, std::string> other_files,
-            const std::vector<std::string>& occasional_files) {
+            std::map<std::string, std::string> other_files) {
   if (arguments.has("output")) {
     other_files[stem + ".json"] = report.json();
     other_files[stem + ".csv"] = report.csv();
     other_files[stem + ".md"] = report.markdown();
-    support::write_files(arguments.text("output"), other_files, synth::is_our_report);
-    const support::OutputFolder folder(arguments.text("output"), synth::is_our_report);
-    for (const std::string& name : occasional_files) {
-      if (!other_files.contains(name)) folder.remove_stale(name);
-    }
+    support::write_files(arguments.text("output"), report_set(stem), other_files);
   }
   if (arguments.has("json")) {
     fmt::print("{}", report.json());

@@ -27,10 +27,8 @@ int read_jobs(const Arguments& arguments);
 void check_report_options(const Arguments& arguments, const std::string& stem,
                           std::vector<std::string> other_files = {});
 
-// Prints the report, and writes it with the other files to --output, if given. What an earlier run left there
-// under `occasional_files`, and this one lacks, is removed. Returns the exit status.
+// Prints the report, and writes it with the other files to --output, if given. Returns the exit status.
 int deliver(const Arguments& arguments, const explore::Report& report, const std::string& stem,
-            std::map<std::string, std::string> other_files = {},
-            const std::vector<std::string>& occasional_files = {});
+            std::map<std::string, std::string> other_files = {});
 
 }  // namespace mxhw::cli

@@ -104,8 +104,7 @@ explore::Criteria prepare_report(const Arguments& arguments, explore::Measured m
 int finish(const Arguments& arguments, explore::Report report, const explore::Criteria& criteria) {
   explore::tabulate_sweep(report);
   explore::add_advice(report, criteria);
-  const int status =
-      deliver(arguments, report, "sweep", explore::sweep_page(report, criteria), explore::all_plot_names());
+  const int status = deliver(arguments, report, "sweep", explore::sweep_page(report, criteria));
   if (arguments.has("output")) {
     fmt::print(stderr, "The page is {}\n",
                (std::filesystem::path(arguments.text("output")) / "sweep.html").string());

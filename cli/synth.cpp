@@ -5,7 +5,7 @@
 #include "cli/clock.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/flow_options.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 #include "synth/reports/engine.hpp"
 #include "synth/reports/json.hpp"
 #include "synth/reports/zigzag.hpp"
@@ -53,8 +53,8 @@ int run(const Arguments& arguments) {
   }
   const auto provenance = synth::Provenance::of(flow);
   if (arguments.has("zigzag"))
-    support::write_files(arguments.text("zigzag"), synth::zigzag_files(result, provenance),
-                         synth::is_our_zigzag_file);
+    support::write_files(arguments.text("zigzag"), "the files for ZigZag",
+                         synth::zigzag_files(result, provenance), {"hardware.yaml", "mapping.yaml"});
   fmt::print("{}", arguments.has("json") ? synth::json_text(result, provenance)
                                          : synth::describe(result, provenance));
   return exit_done;

@@ -10,9 +10,8 @@
 #include "model/spec/engine.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
-#include "support/cache.hpp"
 #include "support/config_json.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 
 namespace mxhw::package {
 namespace {
@@ -118,36 +117,6 @@ std::string manifest(const gen::Design& design, const Extras& extras, const File
   return json.dump(2) + "\n";
 }
 
-// Whatever an edited manifest says, only names that we could have written count as ours.
-bool could_be_ours(const fs::path& file, const std::string& design_name) {
-  const fs::path parent = file.parent_path();
-  return (parent.empty() || parent == "tb" || parent == "systemc") &&
-         file.filename().string().starts_with(design_name);
-}
-
-// What the folder's manifest lists, and the manifest itself. Empty if there is none of ours.
-std::set<std::string> earlier_files(const fs::path& folder, const std::string& design_name) {
-  const std::string name = manifest_name(design_name);
-  if (!fs::is_regular_file(folder / name)) return {};
-  const Json json = Json::parse(support::read_text(folder / name), nullptr, false);
-  if (!json.contains("files") || !json.contains("generator") || json["generator"] != "mxhw") return {};
-  std::set<std::string> files{name};
-  for (const Json& file : json["files"]) {
-    if (file.is_string() && could_be_ours(file.get<std::string>(), design_name)) {
-      files.insert(file.get<std::string>());
-    }
-  }
-  return files;
-}
-
-// Without a manifest, a file is known by its header.
-bool has_our_header(const std::string& text, const std::string& design_name) {
-  if (text.find("// Made by mxhw as part of " + design_name + ";") != std::string::npos) return true;
-  const std::size_t command = text.find("mxhw gen ");
-  return command != std::string::npos &&
-         text.find("--name " + design_name + " -o DIR\n", command) < text.find('\n', command);
-}
-
 }  // namespace
 
 std::string manifest_name(const std::string& design_name) { return design_name + ".json"; }
@@ -177,22 +146,10 @@ Files make_files(const gen::Design& design, const Extras& extras) {
 }
 
 void write_folder(const fs::path& folder, const std::string& design_name, const Files& files) {
-  const std::set<std::string> earlier = earlier_files(folder, design_name);
-  const auto is_ours = [&](const fs::path& file) {
-    const std::string name = file.lexically_relative(folder);
-    // A listed name may have become a link to a file of the user's. The manifest was judged by what it holds.
-    if (earlier.contains(name) && (!fs::is_symlink(file) || name == manifest_name(design_name))) return true;
-    const std::string old = support::read_text(file);
-    return (files.contains(name) && old == files.at(name)) || has_our_header(old, design_name);
-  };
-  support::write_files(folder, files, is_ours);
-  const support::OutputFolder written(folder, is_ours);
-  for (const std::string& name : earlier) {
-    if (files.contains(name)) continue;
-    written.remove_stale(name);
-    const fs::path parent = (folder / name).parent_path();
-    if (fs::is_directory(fs::symlink_status(parent)) && fs::is_empty(parent)) fs::remove(parent);
-  }
+  // Their headers invite an edit.
+  const std::set<std::string> editable{design_name + ".sdc", design_name + "_ram.v",
+                                       design_name + "_clock_gate.v"};
+  support::write_files(folder, "the design " + design_name, files, editable);
 }
 
 }  // namespace mxhw::package

@@ -34,7 +34,7 @@ std::string manifest_name(const std::string& design_name);
 Files make_files(const gen::Design& design, const Extras& extras);
 
 // Replaces the files of an earlier design of this name, and leaves all others. Throws Error, and changes
-// nothing, if one of those is in the way.
+// nothing, if that would lose a file or an edit of the user's.
 void write_folder(const std::filesystem::path& folder, const std::string& design_name, const Files& files);
 
 }  // namespace mxhw::package

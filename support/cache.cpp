@@ -40,6 +40,20 @@ class EntryLock {
   int descriptor_;
 };
 
+class Hasher {
+ public:
+  Hasher() { XXH3_128bits_reset(&state_); }
+  void begin_part(std::uintmax_t size) { add(std::to_string(size) + ":"); }
+  void add(std::string_view bytes) { XXH3_128bits_update(&state_, bytes.data(), bytes.size()); }
+  std::string digits() const {
+    const XXH128_hash_t hash = XXH3_128bits_digest(&state_);
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  }
+
+ private:
+  XXH3_state_t state_{};
+};
+
 // An entry starts with the hash of the rest, so that a damaged one counts as missing.
 std::optional<std::string> read_entry(const fs::path& entry) {
   if (!fs::exists(entry)) return std::nullopt;
@@ -81,15 +95,23 @@ fs::path cache_folder(std::string_view name) {
 }
 
 std::string content_hash(const std::vector<std::string_view>& parts) {
-  XXH3_state_t state{};
-  XXH3_128bits_reset(&state);
+  Hasher hasher;
   for (const std::string_view part : parts) {
-    const std::string length = std::to_string(part.size()) + ":";
-    XXH3_128bits_update(&state, length.data(), length.size());
-    XXH3_128bits_update(&state, part.data(), part.size());
+    hasher.begin_part(part.size());
+    hasher.add(part);
   }
-  const XXH128_hash_t hash = XXH3_128bits_digest(&state);
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  return hasher.digits();
+}
+
+std::string file_hash(const fs::path& file) {
+  std::ifstream in(file, std::ios::binary);
+  if (!in) throw Error(fmt::format("cannot read {}: {}", file.string(), std::strerror(errno)));
+  Hasher hasher;
+  hasher.begin_part(fs::file_size(file));
+  std::vector<char> piece(1 << 16);
+  while (in.read(piece.data(), std::ssize(piece)).gcount() > 0)
+    hasher.add({piece.data(), static_cast<std::size_t>(in.gcount())});
+  return hasher.digits();
 }
 
 std::string remembered(std::string_view folder, const std::vector<std::string_view>& key,
@@ -111,13 +133,12 @@ fs::path remembered_file(std::string_view folder, const std::string& name,
                          const std::function<void(const fs::path&)>& make) {
   fs::path file = cache_folder(folder) / name;
   const fs::path entry = file.string() + ".hash";
-  const auto hash_of_file = [&file] { return content_hash({read_text(file)}); };
   const EntryLock lock(entry);
-  if (fs::exists(file) && read_entry(entry) == hash_of_file()) return file;
+  if (fs::exists(file) && read_entry(entry) == file_hash(file)) return file;
   const ScratchFolder scratch(file.parent_path());
   make(scratch.path() / name);
   fs::rename(scratch.path() / name, file);
-  write_entry(entry, hash_of_file());
+  write_entry(entry, file_hash(file));
   return file;
 }
 

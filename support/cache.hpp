@@ -22,6 +22,9 @@ std::filesystem::path cache_folder(std::string_view name);
 // 32 hexadecimal digits that depend on every part and on where each ends: XXH3, which is not cryptographic.
 std::string content_hash(const std::vector<std::string_view>& parts);
 
+// The content_hash() of the file's bytes as one part, however large it is. Throws Error naming it.
+std::string file_hash(const std::filesystem::path& file);
+
 // What `compute` returned for this key, now or in an earlier run. Nothing is remembered if it throws.
 std::string remembered(std::string_view folder, const std::vector<std::string_view>& key,
                        const std::function<std::string()>& compute);

@@ -81,18 +81,4 @@ void check_not_planned(const fs::path& path) {
   }
 }
 
-bool is_input(const fs::path& path) {
-  if (current_guard == nullptr) return false;
-  const auto file = FileGuard::identity(path);
-  const std::lock_guard lock(current_guard->mutex_);
-  return file && current_guard->inputs_.contains(*file);
-}
-
-bool is_planned(const fs::path& path) {
-  if (current_guard == nullptr) return false;
-  const std::lock_guard lock(current_guard->mutex_);
-  return std::ranges::any_of(current_guard->outputs_,
-                             [&](const auto& output) { return output.path == path; });
-}
-
 }  // namespace mxhw::support

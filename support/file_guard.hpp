@@ -42,8 +42,6 @@ class FileGuard {
   friend void note_input(const std::filesystem::path& path);
   friend void check_not_an_input(const std::filesystem::path& path);
   friend void check_not_planned(const std::filesystem::path& path);
-  friend bool is_input(const std::filesystem::path& path);
-  friend bool is_planned(const std::filesystem::path& path);
 
   std::mutex mutex_;
   std::map<Identity, std::filesystem::path> inputs_;
@@ -54,10 +52,8 @@ class FileGuard {
 // command line are noted already. Throws Error if a planned output would replace it.
 void note_input(const std::filesystem::path& path);
 
-// For output_file.cpp. The checks throw Error.
+// For OutputFile and OutputFolder. They throw Error.
 void check_not_an_input(const std::filesystem::path& path);
 void check_not_planned(const std::filesystem::path& path);
-bool is_input(const std::filesystem::path& path);
-bool is_planned(const std::filesystem::path& path);
 
 }  // namespace mxhw::support

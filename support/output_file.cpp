@@ -5,16 +5,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <list>
-#include <mutex>
 #include <mxhw/error.hpp>
 #include <random>
 #include <utility>
 
+#include "support/cache.hpp"
 #include "support/file_guard.hpp"
 #include "support/remove_on_signal.hpp"
 
@@ -24,10 +22,13 @@ namespace {
 
 constexpr mode_t default_mode = 0666;
 
-std::mutex open_folders_mutex;
-std::list<const OutputFolder*> open_folders;
-
-fs::path absolute_folder(const fs::path& path) { return (fs::absolute(path) / "").parent_path(); }
+// A link is followed where it is another name within its folder, or a descriptor's, as /dev/stdout is.
+fs::path file_to_replace(const fs::path& path) {
+  const fs::path target = fs::canonical(path);
+  const fs::path folder = fs::canonical(fs::absolute(path).parent_path());
+  const bool names_descriptor = folder == "/dev" || folder.string().starts_with("/proc/");
+  return target.parent_path() == folder || names_descriptor ? target : folder / path.filename();
+}
 
 std::string temporary_beside(const fs::path& target) {
   std::random_device random;
@@ -51,7 +52,6 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   if (path_.empty()) throw Error("the output's name is empty");
   std::signal(SIGXFSZ, SIG_IGN);  // a limit on file size is then an error like a full disk
   check_not_an_input(path_);
-  OutputFolder::check_in_any_folder(path_);
 
   struct stat old {};
   const bool exists = ::stat(path_.c_str(), &old) == 0;
@@ -61,7 +61,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     if (descriptor_ < 0) fail();
     return;
   }
-  target_ = exists ? fs::canonical(path_) : fs::absolute(path_);
+  target_ = exists ? file_to_replace(path_) : fs::absolute(path_);
   open_temporary();
   if (exists) ::fchmod(descriptor_, old.st_mode & ACCESSPERMS);
 }
@@ -116,6 +116,11 @@ void OutputFile::close() {
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();
 }
 
+std::string OutputFile::hash() {
+  close();
+  return file_hash(temporary_);
+}
+
 void OutputFile::commit() {
   close();
   if (temporary_.empty()) return;
@@ -135,73 +140,6 @@ void write_file(const fs::path& path, std::string_view contents) {
   OutputFile file(path);
   file.write(contents);
   file.commit();
-}
-
-OutputFolder::OutputFolder(const fs::path& path, Authorship is_ours)
-    : path_(path), is_ours_(std::move(is_ours)) {
-  if (path.empty()) throw Error("the output folder's name is empty");
-  absolute_ = absolute_folder(path);
-  std::error_code error;
-  for (fs::path level = absolute_; level.has_relative_path() && !fs::exists(level, error);
-       level = level.parent_path()) {
-    ++levels_made_;
-  }
-  fs::create_directories(absolute_, error);
-  if (error) throw Error(fmt::format("cannot make the folder {}: {}", path.string(), error.message()));
-  const std::lock_guard lock(open_folders_mutex);
-  open_folders.push_front(this);
-}
-
-OutputFolder::~OutputFolder() {
-  const std::lock_guard lock(open_folders_mutex);
-  open_folders.remove(this);
-  for (; levels_made_ > 0 && ::rmdir(absolute_.c_str()) == 0; --levels_made_)
-    absolute_ = absolute_.parent_path();
-}
-
-void OutputFolder::check(const std::string& name) const {
-  const fs::path file = path_ / name;
-  check_not_planned(file);
-  check_not_an_input(file);
-  check_is_ours(file);
-}
-
-void OutputFolder::remove_stale(const std::string& name) const {
-  const fs::path file = path_ / name;
-  std::error_code error;
-  if (fs::is_regular_file(file, error) && !is_input(file) && is_ours_(file)) fs::remove(file, error);
-}
-
-void OutputFolder::check_in_any_folder(const fs::path& file) {
-  if (is_planned(file)) return;
-  const fs::path parent = fs::absolute(file).parent_path();
-  const std::lock_guard lock(open_folders_mutex);
-  const auto folder = std::ranges::find(open_folders, parent, &OutputFolder::absolute_);
-  if (folder != open_folders.end()) (*folder)->check_is_ours(file);
-}
-
-void OutputFolder::check_is_ours(const fs::path& file) const {
-  std::error_code error;
-  const bool is_broken_link = fs::is_symlink(file, error) && !fs::exists(file, error);
-  if (!is_broken_link && (!fs::is_regular_file(file, error) || is_ours_(file))) return;
-  throw Error(
-      fmt::format("{} exists, and mxhw did not write it; move it, or choose another folder", file.string()));
-}
-
-void write_files(const fs::path& folder, const std::map<std::string, std::string>& files,
-                 const Authorship& is_ours) {
-  const OutputFolder top(folder, is_ours);
-  std::list<OutputFolder> subfolders;
-  std::list<OutputFile> outputs;
-  for (const auto& [name, contents] : files) {
-    const fs::path path = folder / name;
-    top.check(name);
-    subfolders.emplace_front(path.parent_path(), is_ours);
-    OutputFile& output = outputs.emplace_back(path);
-    output.write(contents);
-    output.close();
-  }
-  for (OutputFile& output : outputs) output.commit();
 }
 
 }  // namespace mxhw::support

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
 #include <set>
 #include <string_view>
 #include <utility>
@@ -14,7 +13,6 @@
 #include "checkpoint/tensors/input_file.hpp"
 #include "checkpoint/tensors/limits.hpp"
 #include "checkpoint/weights/weight_kind.hpp"
-#include "support/cache.hpp"
 
 namespace mxhw::io {
 namespace {
@@ -75,20 +73,6 @@ Json quantisation_of(const Config& config, const std::vector<PackedEntry>& entri
           {"ignore", ignored}};
 }
 
-// Not through InputFile, which would make it an input of this run.
-Json unguarded_metadata(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::uint64_t size = 0;
-  if (!file.read(reinterpret_cast<char*>(&size), sizeof size) || size > max_json_bytes) return {};
-  std::string header(size, ' ');
-  file.read(header.data(), static_cast<std::streamsize>(size));
-  try {
-    return object_at(parse_object(header, path), metadata_key, path);
-  } catch (const Error&) {
-    return {};
-  }
-}
-
 }  // namespace
 
 void check_compressed_tensors_config(const Config& config) {
@@ -137,30 +121,16 @@ void keep_linear_layers(const Config& config, const Input& input, Selection& sel
   note_if_partial(selection);
 }
 
-bool is_our_compressed_tensors(const std::filesystem::path& file) {
-  std::error_code error;
-  const std::filesystem::path weights = file.parent_path() / weights_file;
-  if (!std::filesystem::is_regular_file(weights, error)) return false;
-  const Json metadata = unguarded_metadata(weights);
-  if (!metadata.contains(written_config_key)) return false;
-  return file.filename() == weights_file || metadata.at(written_config_key) == support::read_text(file);
-}
-
 CompressedTensorsWriter::CompressedTensorsWriter(const std::filesystem::path& folder, const Config& config,
                                                  const ModelConfig& model,
                                                  const std::vector<PackedEntry>& entries,
                                                  const std::vector<Tensor>& unchanged)
-    : folder_(folder, is_our_compressed_tensors),
-      config_text_(with_quantisation(model, quantisation_of(config, entries, unchanged))),
-      config_file_(folder / config_file),
+    : folder_(folder),
       weights_(folder / weights_file, config, compressed_tensors_parts, entries, unchanged,
-               {{"format", "pt"}, {written_config_key, config_text_}}) {
-  config_file_.write(config_text_);
-}
-
-void CompressedTensorsWriter::commit() {
-  config_file_.commit();
-  weights_.commit();
+               {{"format", "pt"}}) {
+  folder_.add(compressed_tensors_set, weights_.file());
+  folder_.add(compressed_tensors_set, config_file)
+      .write(with_quantisation(model, quantisation_of(config, entries, unchanged)));
 }
 
 }  // namespace mxhw::io

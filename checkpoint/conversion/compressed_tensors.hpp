@@ -6,10 +6,11 @@
 
 #include "checkpoint/conversion/packed_writer.hpp"
 #include "checkpoint/weights/selection.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 
 namespace mxhw::io {
 
+inline constexpr const char* compressed_tensors_set = "the exported model";
 inline constexpr std::array compressed_tensors_files{"model.safetensors", "config.json"};
 
 // Throws Error unless it is MXFP4 or NVFP4 as the layout has them.
@@ -19,9 +20,6 @@ void check_compressed_tensors_config(const Config& config);
 // left, or if a quantised one would have to pass through.
 void keep_linear_layers(const Config& config, const Input& input, Selection& selection);
 
-// Whether an earlier run wrote this file of such a folder.
-bool is_our_compressed_tensors(const std::filesystem::path& file);
-
 class CompressedTensorsWriter : public TensorWriter {
  public:
   CompressedTensorsWriter(const std::filesystem::path& folder, const Config& config, const ModelConfig& model,
@@ -30,12 +28,10 @@ class CompressedTensorsWriter : public TensorWriter {
   void begin(const PackedEntry& entry) override { weights_.begin(entry); }
   void write(const BlockRun& run) override { weights_.write(run); }
   void end() override { weights_.end(); }
-  void commit() override;
+  void commit() override { folder_.commit(); }
 
  private:
   support::OutputFolder folder_;
-  std::string config_text_;
-  support::OutputFile config_file_;
   PackedWriter weights_;
 };
 

@@ -5,8 +5,6 @@
 #include <bit>
 #include <cctype>
 
-#include "checkpoint/conversion/memh_images.hpp"
-
 namespace mxhw::io {
 namespace {
 
@@ -24,6 +22,9 @@ std::string file_stem(const std::string& name) {
 std::string image_name(const Tensor& tensor, std::string_view port) {
   return fmt::format("{}.{}.hex", file_stem(tensor.name), port);
 }
+
+// Each tensor is a set of its own, so that several encodings can share a folder.
+std::string set_name(const Tensor& tensor) { return "the images of " + file_stem(tensor.name); }
 
 // What a tensor has beside its blocks, if anything.
 const char* tensor_port(const Config& config) {
@@ -58,16 +59,17 @@ void write_lines(support::OutputFile& file, int width, std::uint64_t first,
 
 MemhWriter::MemhWriter(const std::filesystem::path& folder, const Config& config,
                        const std::vector<PackedEntry>& entries)
-    : path_(folder), config_(config), folder_(folder, is_our_image) {
+    : config_(config), folder_(folder) {
+  // Someone else's base beside our images would pass for theirs.
   for (const PackedEntry& entry : entries) {
-    for (const std::string_view port : {"elems", "scale", tensor_port(config)}) {
-      if (!port.empty()) folder_.check(image_name(entry.tensor, port));
+    for (const std::string_view port : {"base", "global"}) {
+      if (port != tensor_port(config)) folder_.check(set_name(entry.tensor), image_name(entry.tensor, port));
     }
   }
 }
 
 support::OutputFile& MemhWriter::add_file(const Tensor& tensor, std::string_view port) {
-  return files_.emplace_back(path_ / image_name(tensor, port));
+  return folder_.add(set_name(tensor), image_name(tensor, port));
 }
 
 void MemhWriter::begin(const PackedEntry& entry) {
@@ -93,10 +95,6 @@ void MemhWriter::write(const BlockRun& run) {
 void MemhWriter::end() {
   elements_->close();
   scales_->close();
-}
-
-void MemhWriter::commit() {
-  for (support::OutputFile& file : files_) file.commit();
 }
 
 }  // namespace mxhw::io

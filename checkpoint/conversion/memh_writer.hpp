@@ -1,10 +1,8 @@
 // Images for Verilog's $readmemh: a line is one block's elements, or its scale, as on a unit's port.
 #pragma once
 
-#include <list>
-
 #include "checkpoint/conversion/tensor_writer.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 
 namespace mxhw::io {
 
@@ -17,15 +15,13 @@ class MemhWriter : public TensorWriter {
   void begin(const PackedEntry& entry) override;
   void write(const BlockRun& run) override;
   void end() override;
-  void commit() override;
+  void commit() override { folder_.commit(); }
 
  private:
   support::OutputFile& add_file(const Tensor& tensor, std::string_view port);
 
-  std::filesystem::path path_;
   Config config_;
   support::OutputFolder folder_;
-  std::list<support::OutputFile> files_;
   support::OutputFile* elements_ = nullptr;
   support::OutputFile* scales_ = nullptr;
 };

@@ -23,6 +23,8 @@ class PackedWriter : public TensorWriter {
   void end() override;
   void commit() override { container_.file().commit(); }
 
+  support::OutputFile& file() { return container_.file(); }
+
  private:
   Config config_;
   PartsOf parts_of_;

@@ -58,7 +58,6 @@ void add_sentence(std::string& note, const std::string& sentence) {
 std::map<std::string, std::string> metadata_without(const Input& input,
                                                     const std::vector<std::string>& converted) {
   std::map<std::string, std::string> metadata = input.metadata;
-  metadata.erase(written_config_key);
   for (const std::string& name : converted) {
     // torchao describes each weight under its name, and lists those names.
     if (input.parts.contains(name) && metadata.erase(name) != 0) metadata.erase("tensor_names");

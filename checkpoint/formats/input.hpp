@@ -27,9 +27,6 @@ struct Input {
 // Adds it to a note that does not have it yet.
 void add_sentence(std::string& note, const std::string& sentence);
 
-// The metadata of a compressed-tensors file that we write holds its config.json, and so marks both as ours.
-inline constexpr const char* written_config_key = "mxhw.config_json";
-
 // The metadata for a file in which these tensors are stored anew: without what describes their old form.
 std::map<std::string, std::string> metadata_without(const Input& input,
                                                     const std::vector<std::string>& converted);

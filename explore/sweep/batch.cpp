@@ -8,10 +8,9 @@
 #include "explore/json.hpp"
 #include "explore/sweep/choice.hpp"
 #include "support/cache.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 #include "support/process.hpp"
 #include "synth/flow/fingerprint.hpp"
-#include "synth/reports/own_files.hpp"
 
 namespace mxhw::explore {
 namespace fs = std::filesystem;
@@ -93,7 +92,7 @@ std::string emit_batch(const fs::path& folder, const Flow& flow, const std::vect
   std::string jobs;
   for (std::size_t number = 1; number <= count; ++number) jobs += fmt::format("sh {} {}\n", script, number);
   support::write_files(
-      folder,
+      folder, "the jobs of a sweep",
       {{"plan.json", json_text(make_plan(flow, requests, study, workload))},
        {"cells.lib", flow.tools().library().text},
        {"jobs.txt", jobs},
@@ -102,7 +101,7 @@ std::string emit_batch(const fs::path& folder, const Flow& flow, const std::vect
                     fmt::arg("program", shell_quote(fs::read_symlink("/proc/self/exe").string())))},
        {"slurm.sh", fmt::format(slurm_script, fmt::arg("tasks", std::min(count, most_array_tasks)),
                                 fmt::arg("points", count), fmt::arg("point_script", script))}},
-      synth::is_our_job_file);
+      {"slurm.sh"});
   return fmt::format(
       "# Run the {} jobs with either of\nparallel < {}\nsbatch {}\n# and then\nmxhw sweep --collect {}\n",
       count, shell_quote((absolute / "jobs.txt").string()), shell_quote((absolute / "slurm.sh").string()),

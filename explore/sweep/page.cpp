@@ -124,12 +124,6 @@ std::map<std::string, std::string> sweep_page(const Report& report, const Criter
   return files;
 }
 
-std::vector<std::string> all_plot_names() {
-  std::vector<std::string> names;
-  for (const Figure& figure : page_figures()) names.emplace_back(figure.file);
-  return names;
-}
-
 std::vector<std::string> plot_names(const Analysis& analysis, Measured measured) {
   std::vector<std::string> names;
   for (const Figure& figure : page_figures()) {

@@ -28,8 +28,7 @@ void add_advice(Report& report, const Criteria& criteria);
 // By file name: sweep.html, and each of its plots as an SVG file.
 std::map<std::string, std::string> sweep_page(const Report& report, const Criteria& criteria);
 
-// The plots that a page may have, and those that this one will.
-std::vector<std::string> all_plot_names();
+// The plots that a page will have.
 std::vector<std::string> plot_names(const Analysis& analysis, Measured measured);
 
 }  // namespace mxhw::explore

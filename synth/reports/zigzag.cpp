@@ -5,14 +5,11 @@
 
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
-#include "support/cache.hpp"
 
 namespace mxhw::synth {
 namespace {
 
-constexpr std::string_view mark = "# Made by mxhw for ZigZag";
-
-constexpr const char* hardware = R"({mark}, from: mxhw synth {arguments}
+constexpr const char* hardware = R"(# Made by mxhw for ZigZag, from: mxhw synth {arguments}
 # {provenance}
 # The shortest clock period is {period:.2f} ns. Energy is in pJ, and area in 10^6 of the library's unit.
 #
@@ -30,7 +27,7 @@ operational_array:
 memories:
 {memories})";
 
-constexpr const char* mapping = R"({mark}, for the layer O[b][k] += W[k][c] * I[b][c].
+constexpr const char* mapping = R"(# Made by mxhw for ZigZag, for the layer O[b][k] += W[k][c] * I[b][c].
 - name: default
   spatial_mapping:
     D1:
@@ -91,8 +88,8 @@ std::map<std::string, std::string> zigzag_files(const Result& result, const Prov
                                       {{"read", bus, {"I1, tl", "I2, tl", "O, tl", "O, th"}},
                                        {"write", bus, {"I1, fh", "I2, fh", "O, fh", "O, fl"}}});
   const auto shape = [&](const char* text, const auto&... more) {
-    return fmt::format(fmt::runtime(text), fmt::arg("mark", mark), fmt::arg("rows", tile.rows),
-                       fmt::arg("cols", tile.cols), fmt::arg("block_size", block_size), more...);
+    return fmt::format(fmt::runtime(text), fmt::arg("rows", tile.rows), fmt::arg("cols", tile.cols),
+                       fmt::arg("block_size", block_size), more...);
   };
   return {
       {"mapping.yaml", shape(mapping)},
@@ -105,10 +102,6 @@ std::map<std::string, std::string> zigzag_files(const Result& result, const Prov
              fmt::arg("energy", metric("energy_per_product_pj").of(result).value_or(0)),
              fmt::arg("area", result.figures.area / 1e6 / (tile.rows * tile.cols * block_size)),
              fmt::arg("memories", memories))}};
-}
-
-bool is_our_zigzag_file(const std::filesystem::path& file) {
-  return support::read_text(file).starts_with(mark);
 }
 
 }  // namespace mxhw::synth

@@ -12,6 +12,4 @@ namespace mxhw::synth {
 std::map<std::string, std::string> zigzag_files(const Result& result, const Provenance& provenance);
 
 // Whether a file of that name is from zigzag_files().
-bool is_our_zigzag_file(const std::filesystem::path& file);
-
 }  // namespace mxhw::synth

@@ -5,9 +5,13 @@ import subprocess
 
 import pytest
 
+HASHES = ".mxhw-files.json"
+
 
 def contents(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()
+    }
 
 
 def test_the_manifest_describes_the_verilog(mxhw, tmp_path):
@@ -72,23 +76,73 @@ def test_a_file_of_the_users_is_not_replaced(mxhw, tmp_path, name):
     assert contents(tmp_path) == {name: b"mine\n"}
 
 
-def test_our_verilog_is_known_without_its_manifest(mxhw, tmp_path):
-    mxhw("gen", "dot", "--name", "unit", "-o", ".")
-    (tmp_path / "unit.json").unlink()
-    (tmp_path / "unit.f").unlink()
-    mxhw("gen", "dot", "--name", "unit", "--stages", 2, "-o", ".")
-    assert "--stages 2" in (tmp_path / "unit.v").read_text()
+ENGINE = "gen engine --rows 1 --cols 1 --block-size 2 --clock-gating --name e -o out".split()
 
 
-def test_an_edited_manifest_cannot_remove_other_files(mxhw, tmp_path):
-    manifest = mxhw.json("gen", "dot", "--name", "unit", "-o", "out")
-    kept = [tmp_path / "unit.v", tmp_path / "out" / "notes.txt"]
-    for path in kept:
-        path.write_text("mine\n")
-    manifest["files"] += ["../unit.v", str(kept[0]), "notes.txt", 7]
-    (tmp_path / "out" / "unit.json").write_text(json.dumps(manifest))
+@pytest.mark.parametrize("name", ["e.sdc", "e_ram.v", "e_clock_gate.v"])
+def test_a_file_that_invites_an_edit_keeps_it(mxhw, tmp_path, name):
+    mxhw(*ENGINE, "--package")
+    file = tmp_path / "out" / name
+    file.write_text(edited := file.read_text() + "\n")
+    for more in (["--package"], ["--package", "--stages", 2], [], ["--package"]):
+        assert f"kept out/{name}" in mxhw(*ENGINE, *more).stderr
+        assert file.read_text() == edited
+    assert "kept" not in mxhw("gen", "dot", "--name", "other", "-o", "out").stderr
+
+
+def test_the_new_version_of_an_edited_file_stands_beside_it(mxhw, tmp_path):
+    words = ["gen", "dot", "--name", "u", "--package", "-o"]
+    mxhw(*words, "out")
+    (tmp_path / "out/u.sdc").write_text("mine\n")
+    mxhw(*words, "out")
+    assert not (tmp_path / "out/u.sdc.new").exists()
+    assert "u.sdc.new" in mxhw(*words, "out", "--reset", "sync-high").stderr
+    mxhw(*words, "fresh", "--reset", "sync-high")
+    (tmp_path / "out/u.sdc.new").replace(tmp_path / "out/u.sdc")
+    assert mxhw(*words, "out", "--reset", "sync-high").stderr == ""
+    assert contents(tmp_path / "out") == contents(tmp_path / "fresh")
+
+
+@pytest.mark.parametrize("name", ["e.v", "e.f", "e.json", "e.h", "e_driver.c", "tb/e_tb.v"])
+@pytest.mark.parametrize("more", [[], ["--package"]])
+def test_any_other_edit_stops_the_command(mxhw, tmp_path, name, more):
+    mxhw(*ENGINE, "--package")
+    with open(tmp_path / "out" / name, "a") as file:
+        file.write("\n")
+    before = contents(tmp_path)
+    assert f"out/{name} was changed" in mxhw.error(*ENGINE, *more)
+    assert contents(tmp_path) == before
+
+
+def test_a_folder_without_hashes_is_taken_over_only_where_nothing_changes(mxhw, tmp_path):
+    words = ["gen", "dot", "--name", "u", "-o", "."]
+    mxhw(*words, "--package")
+    (tmp_path / HASHES).unlink()
+    (tmp_path / "u.sdc").write_text("mine\n")
+    before = contents(tmp_path)
+    assert "u.sdc" in mxhw.error(*words, "--package")
+    assert "u.v" in mxhw.error(*words, "--stages", 2)
+    assert contents(tmp_path) == before
+    (tmp_path / "u.sdc").unlink()
+    mxhw(*words, "--package")
+    mxhw(*words, "--stages", 2)
+
+
+def test_an_edited_record_cannot_reach_outside_its_folder(mxhw, tmp_path):
     mxhw("gen", "dot", "--name", "unit", "-o", "out")
-    assert all(path.exists() for path in kept)
+    kept = tmp_path / "unit.v"
+    kept.write_bytes((tmp_path / "out/unit.v").read_bytes())
+    record = json.loads((tmp_path / "out" / HASHES).read_text())
+    record["files"] |= dict.fromkeys(["../unit.v", str(kept)], record["files"]["unit.v"])
+    (tmp_path / "out" / HASHES).write_text(json.dumps(record))
+    mxhw("gen", "dot", "--name", "unit", "-o", "out")
+    assert kept.exists()
+
+
+@pytest.mark.parametrize(("text", "cause"), [("<<<<<<<", "damaged"), ('{"version": 99}', "later mxhw")])
+def test_a_record_that_cannot_be_read_stops_the_command(mxhw, tmp_path, text, cause):
+    (tmp_path / HASHES).write_text(text)
+    assert cause in mxhw.error("gen", "dot", "-o", ".")
 
 
 @pytest.mark.parametrize("bad", [["--name", "../up"], ["--name", "module"], ["--name", ""], ["--stages", 0]])

@@ -1,7 +1,4 @@
-"""No output replaces a file that the command reads, or one in an output folder that mxhw did not write.
-
-first_release/ holds folders as release 0.1.0 wrote them, but for plainer paths and a stub for cells.lib.
-"""
+"""No output replaces a file that the command reads, or one in an output folder that mxhw did not write."""
 
 import json
 import os
@@ -16,7 +13,6 @@ from data_files import gaussian
 from safetensors.numpy import load_file, save_file
 from tools import with_tool
 
-FIRST_RELEASE = Path(__file__).with_name("first_release")
 SWEEP = "sweep scale-unpack --scale-bits 2"
 COMPARE = "compare scale-pack --scale-bits 2"
 
@@ -50,6 +46,7 @@ def inputs(mxhw, tmp_path, root):
 @pytest.fixture
 def refusal(mxhw, tmp_path):
     """Runs a command that must be refused, with nothing changed and nothing synthesised or simulated."""
+    mxhw(*SWEEP.split(), "--emit", "probed")  # the one run of Yosys that reads the library is then cached
 
     def run(words, **options):
         for tool in ("yosys", "verilator"):
@@ -176,45 +173,75 @@ def test_a_rerun_replaces_our_files_but_not_a_link_put_in_their_place(mxhw, refu
     assert f"out/{name}" in refusal(words)
 
 
-@pytest.mark.parametrize(
-    ("folder", "words", "name"),
-    [
-        ("unit", "gen scale-unpack --scale-bits 3 --name unit -o out", "unit.v"),
-        ("images", "encode w.npy --format mxfp8 --scale-bits 3 --memh out", "w.elems.hex"),
-        ("jobs", "sweep scale-unpack --scale-bits 3,4 --emit out", "jobs.txt"),
-        ("report", "sweep scale-unpack --scale-bits 2 --liberty cells.lib -o out", "sweep.csv"),
-    ],
-)
-def test_a_folder_of_the_first_release_is_ours(mxhw, tmp_path, folder, words, name):
-    shutil.copytree(FIRST_RELEASE / folder, tmp_path / "out")
+@pytest.mark.parametrize("words", [words for words in FOLDERS if not words.startswith("compare")])
+def test_a_rerun_loses_no_edit(mxhw, refusal, tmp_path, words):
     mxhw(*words.split())
-    assert (tmp_path / "out" / name).read_text() != (FIRST_RELEASE / folder / name).read_text()
+    name = FOLDERS[words][0]
+    with open(tmp_path / "out" / name, "a") as file:
+        file.write("\n")
+    assert f"out/{name} was changed" in refusal(words)
 
 
 @pytest.mark.parametrize(
-    ("folder", "words", "source", "name"),
+    ("words", "option", "source", "name"),
     [
-        ("report", f"{SWEEP} -o out --analysis", "a.json", "sweep.json"),
-        ("report", "sweep scale-unpack -o out --file", "space.txt", "sweep.md"),
-        ("jobs", f"{SWEEP} --emit out --liberty", "cells.lib", "cells.lib"),
-        ("unit", "gen scale-unpack --name unit -o out --clock-mhz 10 --liberty", "cells.lib", "unit.f"),
+        (f"{SWEEP} -o out", "--analysis", "a.json", "sweep.json"),
+        ("sweep scale-unpack -o out", "--file", "space.txt", "sweep.md"),
+        (f"{SWEEP} --emit out", "--liberty", "cells.lib", "cells.lib"),
+        ("gen scale-unpack --name unit -o out --clock-mhz 10", "--liberty", "cells.lib", "unit.f"),
     ],
 )
-def test_an_input_in_an_output_folder_stays(mxhw, tmp_path, folder, words, source, name):
-    shutil.copytree(FIRST_RELEASE / folder, tmp_path / "out")
+def test_an_input_in_an_output_folder_stays(mxhw, tmp_path, words, option, source, name):
+    (tmp_path / "out").mkdir()
     shutil.copy(tmp_path / source, tmp_path / "out" / name)
     before = contents(tmp_path)
-    assert "which this command reads" in mxhw(*words.split(), f"out/{name}", status=2).stderr
+    assert "which this command reads" in mxhw(*words.split(), option, f"out/{name}", status=2).stderr
     assert contents(tmp_path) == before
 
 
 def test_a_sweep_removes_its_own_stale_plots_alone(mxhw, tmp_path):
-    shutil.copytree(FIRST_RELEASE / "report", tmp_path / "out")
+    (tmp_path / "e.json").write_text(mxhw("analyze", "w.npy", "--errors", "--json").stdout)
+    mxhw(*SWEEP.split(), "--analysis", "e.json", "-o", "out")
     assert (tmp_path / "out/error-weights.svg").exists()
     (tmp_path / "out/error-activations.svg").write_text("<svg>mine</svg>")
     mxhw(*SWEEP.split(), "-o", "out")
     assert not (tmp_path / "out/error-weights.svg").exists()
     assert (tmp_path / "out/error-activations.svg").read_text() == "<svg>mine</svg>"
+
+
+def test_images_in_our_own_form_may_be_someone_elses(refusal, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/w.elems.hex").write_text(f"{'1' * 32}\n" * 2)
+    (tmp_path / "out/w.scale.hex").write_text("7f\n" * 2)
+    assert "out/w.elems.hex" in refusal("encode w.npy --memh out")
+
+
+@pytest.mark.parametrize("first", ["--scale-bits 4", "--format nvfp4"])
+def test_no_stale_image_stays(mxhw, tmp_path, first):
+    mxhw("encode", "w.npy", *first.split(), "--memh", "out")
+    mxhw("encode", "w.npy", "--memh", "out")
+    assert {file.name for file in (tmp_path / "out").glob("*.hex")} == {"w.elems.hex", "w.scale.hex"}
+
+
+@pytest.mark.parametrize(
+    "words", ["encode snap", "encode snap/model.safetensors", "encode w.npy", "decode snap"]
+)
+def test_a_link_into_a_cache_is_replaced_and_its_blob_stays(mxhw, tmp_path, words):
+    shutil.copytree(tmp_path / "single", tmp_path / "snap")
+    blob, link = tmp_path / "blob", tmp_path / "snap/model.safetensors"
+    mxhw("encode", "single", "--scale-bits", 4, "-o", blob)
+    link.unlink()
+    link.symlink_to("../blob")
+    before = blob.read_bytes()
+    mxhw(*words.split(), "-o", link)
+    assert blob.read_bytes() == before != link.read_bytes()
+
+
+def test_a_report_reaches_redirected_standard_output(mxhw, tmp_path):
+    (tmp_path / "out").mkdir()
+    with open(tmp_path / "out/report", "w") as report:
+        mxhw("analyze", "w.npy", "--csv", "/dev/fd/1", capture_output=False, stdout=report)
+    assert "," in (tmp_path / "out/report").read_text()
 
 
 def test_a_named_output_replaces_any_other_file(mxhw, tmp_path):
@@ -244,4 +271,4 @@ def test_several_encodings_share_a_folder_of_images(mxhw, tmp_path):
         "w.npy --scale-bits 2",
     ):
         mxhw("encode", *words.split(), "--memh", "out")
-    assert {file.name.split(".")[0] for file in (tmp_path / "out").iterdir()} == {"a", "w"}
+    assert {file.name.split(".")[0] for file in (tmp_path / "out").glob("*.hex")} == {"a", "w"}

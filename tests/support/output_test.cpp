@@ -10,7 +10,7 @@
 
 #include "support/cache.hpp"
 #include "support/file_guard.hpp"
-#include "support/output_file.hpp"
+#include "support/output_folder.hpp"
 #include "support/parallel.hpp"
 #include "support/process.hpp"
 #include "support/tool_version.hpp"
@@ -20,8 +20,6 @@ namespace fs = std::filesystem;
 using namespace mxhw::support;
 
 namespace {
-
-bool all_are_ours(const fs::path& /*file*/) { return true; }
 
 auto count_entries(const fs::path& folder) {
   return std::distance(fs::recursive_directory_iterator(folder), {});
@@ -66,12 +64,12 @@ TEST_CASE("an output changes nothing until it is committed") {
 
 TEST_CASE("a set of files is written whole or not at all") {
   const ScratchFolder folder;
-  write_files(folder.path(), {{"a.v", "old"}, {"z/b.v", "b"}}, all_are_ours);
+  write_files(folder.path(), "set", {{"a.v", "old"}, {"z/b.v", "b"}});
   CHECK_THROWS_AS(
-      write_files(folder.path(), {{"a.v", "new"}, {"tb/deep/c.v", "c"}, {"z", "not a folder"}}, all_are_ours),
+      write_files(folder.path(), "set", {{"a.v", "new"}, {"tb/deep/c.v", "c"}, {"z", "not a folder"}}),
       mxhw::Error);
   CHECK(read_text(folder.path() / "a.v") == "old");
-  CHECK(count_entries(folder.path()) == 3);
+  CHECK(count_entries(folder.path()) == 4);  // with the manifest
 }
 
 TEST_CASE("a parallel loop visits every index once") {
@@ -103,12 +101,14 @@ TEST_CASE("a file that is read after its replacement was opened still stays") {
   CHECK(read_text(path) == "input");
 }
 
-TEST_CASE("a file opened in an output folder needs no check of its own") {
+TEST_CASE("two commands that share a folder both stay in its manifest") {
   const ScratchFolder scratch;
-  write_file(scratch.path() / "theirs", "");
-  const OutputFolder folder(scratch.path(), [](const fs::path&) { return false; });
-  CHECK_THROWS_WITH(write_file(scratch.path() / "theirs", "ours"), Catch::Contains("did not write"));
-  CHECK_NOTHROW(write_file(scratch.path() / "new", "ours"));
+  OutputFolder first(scratch.path());
+  first.add("first", "a").write("a");
+  write_files(scratch.path(), "second", {{"b", "b"}});
+  first.commit();
+  CHECK(read_manifest(scratch.path()).size() == 2);
+  CHECK_THROWS_WITH(write_files(scratch.path(), "first", {{"b", "a"}}), Catch::Contains("belongs to second"));
 }
 
 TEST_CASE("versions compare by their numbers") {
