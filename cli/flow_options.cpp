@@ -11,7 +11,7 @@
 namespace mxhw::cli {
 namespace {
 
-std::vector<std::filesystem::path> read_liberty_files(const Arguments& arguments) {
+synth::Platform read_platform(const Arguments& arguments) {
   if (!arguments.has("liberty")) {
     if (arguments.has("add-liberty"))
       throw Error("--add-liberty adds to a library: give its first file with --liberty");
@@ -28,7 +28,7 @@ std::vector<std::filesystem::path> read_liberty_files(const Arguments& arguments
     if (file.empty())
       throw Error(fmt::format("--{}liberty needs a file's name", &file == files.data() ? "" : "add-"));
   }
-  return files;
+  return {synth::load_library(files)};
 }
 
 tb::Activity read_activity(const Arguments& arguments) {
@@ -56,7 +56,7 @@ void add_flow_options(Command& command) {
 
 synth::Flow read_flow(const Arguments& arguments) {
   const std::chrono::seconds time_limit(arguments.integer("time-limit", 1, 10'000'000));
-  return synth::Flow(read_liberty_files(arguments), time_limit);
+  return synth::Flow(read_platform(arguments), time_limit);
 }
 
 void add_study_options(Command& command) {

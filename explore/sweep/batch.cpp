@@ -167,7 +167,7 @@ std::string Batch::run_point(std::size_t number, const Study::Simulate& simulate
   const Request& request = requests_.at(number - 1);
   fmt::print(stderr, "Point {}: {}\n", number, request.point.arguments());
   try {
-    const Flow flow({folder_ / "cells.lib"}, time_limit_);
+    const Flow flow({synth::load_library({folder_ / "cells.lib"})}, time_limit_);
     if (const Provenance here = Provenance::of(flow); here != provenance_) {
       throw Error(fmt::format("this node's tools are not the plan's: {}; {}", here.yosys, here.opensta));
     }

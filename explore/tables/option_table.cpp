@@ -10,7 +10,7 @@ constexpr const char* tile = "--rows 4 --cols 4 --acc exact --scale-bits 4 --max
 // In 10^9 a second for each square millimetre, if the library's areas are in square micrometres.
 double products_for_the_area(const Result& result, int blocks) {
   const double a_clock = throughput(result.point, blocks * result.point.config.block_size).operations / 2;
-  return a_clock / result.figures.path.delay_ns / (result.figures.area / 1e6);
+  return a_clock / result.figures.path.delay_ns / (result.figures.timed_area.value_or(0) / 1e6);
 }
 
 }  // namespace

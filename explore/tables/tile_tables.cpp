@@ -51,7 +51,7 @@ void add_ratio(Row& row, const std::string& heading, Result& result, const std::
 double clocks_of(const Config& tile) { return clocks_per_run(tile, usual_run_length / tile.block_size); }
 
 double area_time(const Point& point, const Figures& figures) {
-  return figures.area * figures.path.delay_ns * clocks_of(point.config) / 1000;
+  return figures.timed_area.value_or(0) * figures.path.delay_ns * clocks_of(point.config) / 1000;
 }
 
 // The value so many rungs up the ladder, or 0 beyond its ends.
@@ -108,8 +108,8 @@ Point tuned(const Flow& flow, const Tile& tile, support::Progress& progress) {
     const Figures figures = flow.measure_by_module(trial);
     progress.note(
         fmt::format("{}: stages {}, interleave {}, ports {}: area {:.0f}, {:.2f} ns, product {:.0f}",
-                    tile.label, config.stages, config.interleave, config.ports, figures.area,
-                    figures.path.delay_ns, area_time(trial, figures)));
+                    tile.label, config.stages, config.interleave, config.ports,
+                    figures.timed_area.value_or(0), figures.path.delay_ns, area_time(trial, figures)));
     return area_time(trial, figures);
   });
   progress.advance();

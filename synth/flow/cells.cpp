@@ -3,39 +3,16 @@
 #include <fmt/format.h>
 
 #include <mxhw/error.hpp>
-#include <optional>
 #include <regex>
-
-#include "synth/gates/liberty.hpp"
+#include <utility>
 
 namespace mxhw::synth {
 namespace {
 
 using liberty::Statement;
 
-// A buffer or an inverter.
-struct Repeater {
-  const Statement* cell;
-  const Statement* input;
-  const Statement* output;
-  bool inverts;
-
-  double area() const { return std::strtod(cell->word("area").c_str(), nullptr); }
-};
-
-std::optional<Repeater> as_repeater(const Statement& cell) {
-  std::vector<const Statement*> pins;
-  for (const Statement& member : cell.members) {
-    if (member.name == "pin") pins.push_back(&member);
-  }
-  if (pins.size() != 2) return std::nullopt;
-  if (pins[0]->word("direction") == "output") std::swap(pins[0], pins[1]);
-  std::string function = pins[1]->word("function");
-  std::erase_if(function, [](char c) { return c == '(' || c == ')'; });
-  const std::size_t negations = std::erase_if(function, [](char c) { return c == '!' || c == '\''; });
-  if (function.empty() || function != pins[0]->word()) return std::nullopt;
-  return Repeater{&cell, pins[0], pins[1], negations % 2 == 1};
-}
+// The cell that stands in for a buffer. No netlist keeps it, but the library in a folder of jobs does.
+constexpr const char* stand_in_name = "mxhw_two_inverters";
 
 // Cells that are slow on purpose have a buffer's function, and only their names tell them from one:
 // dlygate4sd1, DEL005, DLY2X1, HB1xp67, holdbuf.
@@ -46,68 +23,81 @@ bool is_named_as_delay(const Statement& cell) {
 }
 
 // sky130 leaves its power-gating and probe cells usable, and ABC would build logic from them.
-bool is_special(const Statement& cell) {
-  const std::string name = cell.word();
-  return name.find("lpflow") != std::string::npos || name.find("probe") != std::string::npos;
+bool is_special(const std::string& name) {
+  return name.find("lpflow") != std::string::npos || name.find("probe") != std::string::npos ||
+         name == stand_in_name;
 }
 
-std::string stand_in_cell(const Repeater& inverter) {
-  liberty::Edits edits(inverter.cell->whole);
-  edits.replace(inverter.cell->value, stand_in_name);
-  if (const Statement* area = inverter.cell->find("area"))
-    edits.replace(area->value, liberty::scaled(area->value, 2));
-  edits.replace(inverter.output->find("function")->value, fmt::format("\"{}\"", inverter.input->word()));
-  for (const Statement& arc : inverter.output->members) {
-    for (const Statement& member : arc.members) {
-      if (member.name == "timing_sense") edits.replace(member.value, "positive_unate");
-      const Statement* delays = member.name.starts_with("cell_") ? member.find("values") : nullptr;
-      if (delays != nullptr) edits.replace(delays->value, liberty::scaled(delays->value, 2));
+bool is_inverter(const gates::Cell& cell) {
+  return !cell.storage && cell.inputs == 1 && cell.pin_count() == 2 &&
+         cell.pins[1].function == ~gates::variable(0);
+}
+
+bool is_wanted(const gates::Cell& cell, const Statement& group) {
+  if (is_special(cell.name) || ((cell.is_buffer() || is_inverter(cell)) && is_named_as_delay(group)))
+    return false;
+  return cell.is_usable || cell.clock_gate;
+}
+
+// Makes a buffer, of twice the area and delay, of an inverter or of one of its members.
+void double_inverter(Statement& statement, const std::string& input, bool is_of_delay = false) {
+  if (statement.name == "function") statement.values = {input};
+  if (statement.name == "timing_sense") statement.values = {"positive_unate"};
+  if (statement.name == "area" || (statement.name == "values" && is_of_delay)) {
+    for (std::string& row : statement.values) {
+      const Statement numbers{"", {std::exchange(row, "")}};
+      for (const std::string_view item : liberty::items_of(numbers))
+        row += fmt::format("{}{:.10g}", row.empty() ? "" : ", ", 2 * liberty::as_number(item).value_or(0));
     }
   }
-  return fmt::format("  {}\n", edits.result());
+  for (Statement& member : statement.members)
+    double_inverter(member, input, statement.name.starts_with("cell_"));
 }
 
-std::string two_inverters(const Repeater& inverter) {
+std::string two_inverters(const gates::Cell& inverter) {
   return fmt::format(
       "module {0}(input \\{2} , output \\{3} );\n  wire between;\n  \\{1} first (.\\{2} (\\{2} ), .\\{3} "
       "(between));\n"
       "  \\{1} second (.\\{2} (between), .\\{3} (\\{3} ));\nendmodule\n",
-      stand_in_name, inverter.cell->word(), inverter.input->word(), inverter.output->word());
+      stand_in_name, inverter.name, inverter.pins[0].name, inverter.pins[1].name);
 }
 
 }  // namespace
 
-void choose_cells(Library& library) {
-  const Statement parsed = liberty::parse_library(library.text, library.source);
-  library.name = parsed.word();
-  liberty::Edits edits(library.text);
-  std::optional<Repeater> smallest_inverter;
+void choose_cells(Library& library, Statement merged) {
+  library.model = gates::CellLibrary(merged);
+  auto& cells = library.model.cells;
+  std::erase_if(merged.members, [&](const Statement& group) {
+    if (group.name != "cell") return false;
+    const auto cell = cells.find(group.word());
+    if (cell != cells.end() && !is_wanted(cell->second, group)) cells.erase(cell);
+    return !cells.contains(group.word());
+  });
+
+  const Statement* smallest_inverter = nullptr;
   bool has_buffer = false;
-  bool has_stand_in = false;  // as the copy in a folder of jobs may
-  for (const Statement& cell : parsed.members) {
-    if (cell.name != "cell" || cell.word("dont_use") == "true") continue;
-    const std::optional<Repeater> repeater = as_repeater(cell);
-    if (is_special(cell) || (repeater && is_named_as_delay(cell))) {
-      if (const Statement* allowed = cell.find("dont_use")) edits.replace(allowed->whole, "");
-      edits.prepend(cell, " dont_use : true;");
-    } else if (!repeater) {
-      library.has_flip_flop |= cell.find("ff") != nullptr;
-    } else if (!repeater->inverts) {
-      (cell.word() == stand_in_name ? has_stand_in : has_buffer) = true;
-    } else if (!smallest_inverter || repeater->area() < smallest_inverter->area()) {
-      smallest_inverter = repeater;
-    }
+  std::vector<const gates::Cell*> in_order;
+  for (const Statement* group : merged.all("cell")) {
+    const gates::Cell& cell = *in_order.emplace_back(&cells.at(group->word()));
+    has_buffer = has_buffer || cell.is_buffer();
+    if (is_inverter(cell) && (smallest_inverter == nullptr || cell.area < smallest_inverter->number("area")))
+      smallest_inverter = group;
   }
-  if (!smallest_inverter) {
+  if (smallest_inverter == nullptr) {
     throw Error(
         fmt::format("{} has no inverter to use: if the library has more files, give each with --add-liberty",
                     library.source));
   }
   if (!has_buffer) {
-    library.stand_in_buffer = two_inverters(*smallest_inverter);
-    if (!has_stand_in) edits.append(parsed, stand_in_cell(*smallest_inverter));
+    const gates::Cell& inverter = cells.at(smallest_inverter->word());
+    library.stand_in_buffer = two_inverters(inverter);
+    Statement buffer = *smallest_inverter;
+    buffer.values = {stand_in_name};
+    double_inverter(buffer, inverter.pins[0].name);
+    merged.members.push_back(std::move(buffer));
   }
-  library.text = edits.result();
+  library.flip_flops = describe_flip_flops(in_order);
+  library.text = liberty::print(merged);
 }
 
 }  // namespace mxhw::synth

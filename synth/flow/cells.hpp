@@ -2,11 +2,12 @@
 #pragma once
 
 #include "synth/flow/library.hpp"
+#include "synth/gates/liberty.hpp"
 
 namespace mxhw::synth {
 
-// Takes a library that has only its source and text, marks the cells to avoid, and fills in what its cells
-// tell.
-void choose_cells(Library& library);
+// Fills in a library that has only its source. It gets the cells that synthesis may use and that we can
+// simulate, so every netlist can be checked.
+void choose_cells(Library& library, liberty::Statement merged);
 
 }  // namespace mxhw::synth

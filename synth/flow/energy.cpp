@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <mxhw/error.hpp>
 #include <numeric>
 
@@ -85,6 +86,10 @@ Energy measure_energy(const Flow& flow, const Point& point, const gates::Netlist
   const gates::CellLibrary& library = flow.cells();
   if (library.volts <= 0)
     throw Error(fmt::format("{} gives no nom_voltage, which --energy needs", flow.tools().library().source));
+  const auto leaks = [](const gates::Gate& gate) { return gate.cell->leakage > 0; };
+  if (!library.knows_leakage && std::ranges::any_of(netlist.gates, leaks))
+    throw Error(
+        fmt::format("{} gives no leakage_power_unit, which --energy needs", flow.tools().library().source));
   const tb::Work work = tb::typical_work(point.unit, point.config, activity, run_length);
   const Outcome outcome = Player(netlist, library, point).play(work, activity.is_idle());
   const gates::Simulator::Totals& totals = outcome.totals;

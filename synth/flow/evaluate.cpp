@@ -33,22 +33,18 @@ Noise measure_noise(const Flow& flow, const gen::Design& design, Result trial, i
   return noise;
 }
 
-// A netlist that is handed on, simulated or changed by us is first checked against the model.
+// A library can mislead the tools, so no netlist is priced until it has agreed with the model.
 void examine_netlist(Result& result, const Flow& flow, const Study& study) {
   const Point& point = result.point;
-  std::optional<gates::Netlist> netlist;
-  if (study.keeps_netlist || study.activity || point.config.mapping == Mapping::timing) {
-    netlist = flow.gates(result.figures);
-    result.netlist_vectors = std::stoull(support::remembered(
-        "checked", {version(), flow.tools().library().hash, point.arguments(), result.figures.netlist}, [&] {
-          return std::to_string(check_against_model(*netlist, flow.cells(), point.unit, point.config));
-        }));
-    if (study.activity)
-      result.energy =
-          measure_energy(flow, point, *netlist, *study.activity, study.run_length, study.splits_energy);
-    netlist->name = point.name();
-  }
-  result.figures.netlist = netlist && study.keeps_netlist ? gates::print_verilog(*netlist) : "";
+  gates::Netlist netlist = flow.gates(result.figures);
+  result.netlist_vectors = std::stoull(support::remembered(
+      "checked", {version(), flow.tools().library().hash, point.arguments(), result.figures.netlist},
+      [&] { return std::to_string(check_against_model(netlist, flow.cells(), point.unit, point.config)); }));
+  if (study.activity)
+    result.energy =
+        measure_energy(flow, point, netlist, *study.activity, study.run_length, study.splits_energy);
+  netlist.name = point.name();
+  result.figures.netlist = study.keeps_netlist ? gates::print_verilog(netlist) : "";
 }
 
 void fill(Result& result, const Flow& flow, const Study& study) {

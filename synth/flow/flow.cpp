@@ -5,6 +5,7 @@
 #include <mxhw/error.hpp>
 #include <nlohmann/json.hpp>
 
+#include "model/spec/timing.hpp"
 #include "support/cache.hpp"
 #include "support/process.hpp"
 #include "synth/flow/clock_gate.hpp"
@@ -25,10 +26,12 @@ double nand_area(const Tools& tools) {
 }
 
 void require_flip_flop(const Library& library, const Config& config) {
-  if (library.has_flip_flop || config.stages == 0) return;
-  throw Error(
-      fmt::format("{} has no flip-flop to use: if the library has more files, give each with --add-liberty",
-                  library.source));
+  const bool needs_reset = detail::reset_of(config).is_asynchronous;
+  if (config.stages == 0 || (needs_reset ? library.flip_flops.has_reset : library.flip_flops.has_any)) return;
+  throw Error(fmt::format(
+      "{} has no flip-flop {}: if the library has more files, give each with --add-liberty", library.source,
+      library.flip_flops.has_any ? "with an asynchronous reset, so use --reset sync-low or sync-high"
+                                 : "to use"));
 }
 
 // Under one name, the modules that several points have in common are mapped only once.
@@ -76,27 +79,32 @@ Parts Parts::fitted(double total, double all_registers) const {
           all_registers};
 }
 
-Flow::Flow(const std::vector<std::filesystem::path>& liberty, std::chrono::seconds time_limit)
-    : tools_(load_library(liberty), time_limit), nand_area_(nand_area(tools_)) {}
+Flow::Flow(Platform platform, std::chrono::seconds time_limit)
+    : tools_(std::move(platform), time_limit), nand_area_(nand_area(tools_)) {}
 
 Figures Flow::finish(Figures figures, Mapping mapping) const {
+  const auto timed = [&] {
+    gates::Netlist netlist = gates(figures);
+    if (mapping == Mapping::timing) netlist = gates::refine(std::move(netlist), cells());
+    double flip_flop_area = 0;
+    for (const gates::Gate& gate : netlist.gates)
+      flip_flop_area += gate.cell->is_flip_flop() ? gate.cell->area : 0;
+    return nlohmann::json{netlist.area(), flip_flop_area, gates::print_verilog(netlist)}.dump();
+  };
+  const auto known = nlohmann::json::parse(
+      mapping == Mapping::timing
+          ? support::remembered("synth", {gates::refinement_version, tools_.library().hash, figures.netlist},
+                                timed)
+          : timed());
+  figures.timed_area = known.at(0).get<double>();
   if (mapping == Mapping::timing) {
-    const auto refined = [&] {
-      const gates::Netlist netlist = gates::refine(gates(figures), cells());
-      double flip_flop_area = 0;
-      for (const gates::Gate& gate : netlist.gates)
-        flip_flop_area += gate.cell->is_flip_flop() ? gate.cell->area : 0;
-      return nlohmann::json{netlist.area(), flip_flop_area, gates::print_verilog(netlist)}.dump();
-    };
-    const auto known = nlohmann::json::parse(support::remembered(
-        "synth", {gates::refinement_version, tools_.library().hash, figures.netlist}, refined));
     figures.area = known.at(0);
     figures.flip_flop_area = known.at(1);
     figures.netlist = known.at(2);
     figures.abc_delay_ns.reset();
   }
   figures.gate_equivalents = figures.area / nand_area_;
-  figures.path = longest_path(tools_, figures.netlist, figures.top);
+  figures.path = longest_path(tools_, known.at(2), figures.top);
   return figures;
 }
 

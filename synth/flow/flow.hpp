@@ -2,7 +2,6 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +15,10 @@
 namespace mxhw::synth {
 
 struct Figures {
-  double area = 0;  // in the library's unit
+  // In the library's unit. Under --mapping area it leaves out the buffers of the netlist that was timed.
+  double area = 0;
+  // With them, so this is the area to set against a delay or a rate. Jobs of release 0.1 stored none.
+  std::optional<double> timed_area = {};
   double gate_equivalents = 0;
   int flip_flops = 0;
   double flip_flop_area = 0;
@@ -44,9 +46,8 @@ struct Parts {
 // Every call is safe from many threads, is cached, and throws ToolError if a tool fails.
 class Flow {
  public:
-  // No files mean the default library. Throws Error for a missing tool or an unusable library.
-  explicit Flow(const std::vector<std::filesystem::path>& liberty = {},
-                std::chrono::seconds time_limit = std::chrono::hours(1));
+  // Throws Error for a missing tool or an unusable library.
+  explicit Flow(Platform platform = {}, std::chrono::seconds time_limit = std::chrono::hours(1));
 
   const Tools& tools() const { return tools_; }
   const gates::CellLibrary& cells() const { return tools_.cells(); }

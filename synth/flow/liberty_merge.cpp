@@ -1,160 +1,273 @@
 #include "synth/flow/liberty_merge.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <map>
 #include <mxhw/error.hpp>
+#include <set>
 
-#include "synth/gates/liberty.hpp"
+#include "synth/gates/function.hpp"
 
 namespace mxhw::synth::liberty {
 namespace {
 
-struct Units {
-  double ps = 1000;
-  double ff = 1000;
+std::string in_lower_case(std::string word) {
+  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return word;
+}
 
-  std::string statements() const {
-    return fmt::format("\n  time_unit : \"{}\";\n  capacitive_load_unit (1,{});",
-                       ps == 1000 ? "1ns" : fmt::format("{:g}ps", ps), ff == 1 ? "ff" : "pf");
+// Reads "10ps" or "1, ff" as a multiple of `own`, which is also the unit of a file that names none.
+double read_unit(const File& file, std::string_view attribute, const std::string& symbol, double own) {
+  static const std::map<std::string, double> prefixes{{"a", 1e-18}, {"f", 1e-15}, {"p", 1e-12}, {"n", 1e-9},
+                                                      {"u", 1e-6},  {"m", 1e-3},  {"", 1},      {"k", 1e3}};
+  const Statement* unit = file.library.find(attribute);
+  if (unit == nullptr) return 1;
+  const std::string word = fmt::format("{}", fmt::join(items_of(*unit), ""));
+  double number = 1;
+  const std::string rest = in_lower_case(std::from_chars(word.data(), word.data() + word.size(), number).ptr);
+  const auto prefix =
+      rest.ends_with(symbol) ? prefixes.find(rest.substr(0, rest.size() - symbol.size())) : prefixes.end();
+  if (prefix == prefixes.end() || !std::isnormal(number) || number < 0)
+    throw Error(fmt::format("{}: cannot read the {} '{:.40}'", file.name, attribute, word));
+  return number * prefix->second / own;
+}
+
+// OpenSTA refuses a library without them, though the format has these defaults.
+void add_thresholds(Statement& library) {
+  for (const auto& [kind, percent] :
+       {std::pair{"input", "50"}, {"output", "50"}, {"slew_lower", "20"}, {"slew_upper", "80"}}) {
+    for (const char* edge : {"rise", "fall"}) {
+      const std::string name = fmt::format("{}_threshold_pct_{}", kind, edge);
+      if (library.find(name) == nullptr) library.set(name, percent);
+    }
+  }
+}
+
+// The time of a whole swing, for a transition of 1 in the library's tables.
+double swing_of(const File& file) {
+  const Statement& library = file.library;
+  const double swing =
+      100 * library.number("slew_derate_from_library", 1) /
+      (library.number("slew_upper_threshold_pct_rise") - library.number("slew_lower_threshold_pct_rise"));
+  if (!std::isnormal(swing) || swing < 0)
+    throw Error(fmt::format("{}: its slew thresholds or slew_derate_from_library make no sense", file.name));
+  return swing;
+}
+
+// What each kind of a file's numbers is multiplied by.
+struct Factors {
+  Factors(const File& file, const File& first)
+      : time(time_unit_ns(file)),
+        transition(time * swing_of(file) / swing_of(first)),
+        capacitance(read_unit(file, "capacitive_load_unit", "f", 1e-12)),
+        voltage(read_unit(file, "voltage_unit", "v", 1)),
+        resistance(read_unit(file, "pulling_resistance_unit", "ohm", 1e3)),
+        leakage(read_unit(file.library.find("leakage_power_unit") != nullptr ? file : first,
+                          "leakage_power_unit", "w", 1e-9)) {}
+
+  // By the name of an attribute, or of a template's variable. Empty for what is no measure.
+  std::optional<double> of(std::string_view name) const {
+    if (name.starts_with("k_")) return std::nullopt;
+    if (name.ends_with("capacitance") || name.ends_with("capacitance_range") || name.ends_with("_pin_cap"))
+      return capacitance;
+    if (name.ends_with("_transition") || name == "input_transition_time") return transition;
+    if (name.starts_with("min_pulse_width") || name == "min_period") return time;
+    if (name.ends_with("resistance")) return resistance;
+    if (name.ends_with("cell_leakage_power") || name == "value") return leakage;
+    if (name == "voltage" || name == "nom_voltage") return voltage;
+    return name == "area" ? std::optional(1.0) : std::nullopt;
   }
 
-  // ABC takes any other unit for a nanosecond or a picofarad, with no error.
-  Units as_tools_know() const {
-    return {ps == 1 || ps == 10 || ps == 100 ? ps : 1000, ff == 1 ? 1.0 : 1000.0};
-  }
+  double time, transition, capacitance, voltage, resistance, leakage;
 };
 
-// Reads "10ps" or "1,ff".
-double read_unit(const Statement& library, const std::string& file, std::string_view attribute,
-                 const std::map<std::string, double>& sizes) {
-  std::string word = library.word(attribute);
-  if (word.empty()) return 1000;
-  std::erase(word, ',');
-  for (char& c : word) c = static_cast<char>(std::tolower(c));
-  double number = 1;
-  const auto size = sizes.find(std::from_chars(word.data(), word.data() + word.size(), number).ptr);
-  if (size == sizes.end() || !std::isnormal(number) || number < 0) {
-    throw Error(fmt::format("{}: cannot read the {} '{:.40}'", file, attribute, library.word(attribute)));
+// `pin (A, B)` and `related_pin : "A B"` each stand for several groups.
+void split_lists(Statement& group) {
+  std::vector<Statement> members;
+  for (Statement& member : group.members) {
+    const auto list_in = [](Statement& one) { return one.name == "pin" ? &one : one.find("related_pin"); };
+    const auto names =
+        list_in(member) != nullptr ? items_of(*list_in(member)) : std::vector<std::string_view>();
+    if (names.size() < 2) {
+      members.push_back(std::move(member));
+      continue;
+    }
+    for (const std::string_view name : names)
+      list_in(members.emplace_back(member))->values = {std::string(name)};
   }
-  return number * size->second;
+  group.members = std::move(members);
 }
 
-Units units_of(const Statement& library, const std::string& file) {
-  return {
-      read_unit(library, file, "time_unit",
-                {{"fs", 1e-3}, {"ps", 1}, {"ns", 1e3}, {"us", 1e6}, {"ms", 1e9}, {"s", 1e12}}),
-      read_unit(library, file, "capacitive_load_unit", {{"af", 1e-3}, {"ff", 1}, {"pf", 1e3}, {"nf", 1e6}})};
-}
-
-bool has_part(std::string_view name, std::string_view part) {
-  return name.find(part) != std::string_view::npos;
-}
-
-// Rewrites one file in other units, with a suffix on its templates' names: the files of a library often give
-// one name to different templates.
+// Rewrites one file's library. Its templates are numbered, since files often give one name to different ones,
+// and those that no table uses are dropped.
 class Conversion {
  public:
-  Conversion(const File& file, const Statement& library, Units from, Units to, std::string suffix)
-      : edits_(file.text), time_(from.ps / to.ps), capacitance_(from.ff / to.ff), suffix_(std::move(suffix)) {
-    edits_.prepend(library, to.statements());
+  Conversion(File& file, const Factors& factors, int& template_count)
+      : file_(file), factors_(factors), template_count_(template_count) {}
+
+  void run() {
+    Statement& library = file_.library;
     for (const Statement& member : library.members) {
-      if (member.is_group && member.name.ends_with("_template")) templates_[member.word()] = &member;
+      if (member.name.ends_with("_template")) templates_[{member.name, member.word()}] = member;
+    }
+    std::erase_if(library.members, [](const Statement& one) { return one.name.ends_with("_template"); });
+    for (Statement& member : library.members) {
+      if (member.name == "cell") add_defaults(member);
     }
     convert(library, library);
+    for (auto& [name, shape] : used_templates_) library.members.push_back(std::move(shape));
   }
-
-  std::string text() { return edits_.result(); }
 
  private:
-  // By the name of an attribute, or of a template's variable.
-  double factor_of(std::string_view name) const {
-    if (has_part(name, "capacitance") || name.ends_with("_pin_cap")) return capacitance_;
-    const bool is_time = has_part(name, "transition") || name.starts_with("min_pulse_width") ||
-                         name == "min_period" || name.starts_with("intrinsic_");
-    return is_time ? time_ : 1;
+  using TemplateName = std::pair<std::string, std::string>;
+
+  void add_defaults(Statement& cell) const {
+    const auto take = [&](Statement& group, const std::string& name, std::string_view default_name) {
+      const Statement* given = file_.library.find(default_name);
+      if (given != nullptr && group.find(name) == nullptr) group.set(name, given->word());
+    };
+    if (cell.find("leakage_power") == nullptr) take(cell, "cell_leakage_power", "default_cell_leakage_power");
+    for (Statement& pin : cell.members) {
+      if (pin.word("direction") == "input" && pin.find("rise_capacitance") == nullptr)
+        take(pin, "capacitance", "default_input_pin_cap");
+    }
   }
 
-  double factor_in_table(std::string_view name, const Statement& shape, const Statement& holder) const {
-    if (name.starts_with("index_")) return factor_of(shape.word(fmt::format("variable_{}", name.substr(6))));
-    if (name != "values") return 1;
+  std::vector<std::string> scaled(const Statement& numbers, double factor) const {
+    std::vector<std::string> items;
+    for (const std::string_view item : items_of(numbers)) {
+      const std::optional<double> number = as_number(item);
+      if (!number)
+        throw Error(fmt::format("{}: the {} '{:.40}' is no number", file_.name, numbers.name, item));
+      items.push_back(fmt::format("{:.10g}", *number * factor));
+    }
+    return items;
+  }
+
+  // However the numbers were grouped, they become a string for each row.
+  void scale_rows(Statement& numbers, double factor, std::size_t row_length = 0) const {
+    const std::vector<std::string> items = scaled(numbers, factor);
+    numbers = {numbers.name, {}, Statement::Kind::complex};
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      const bool starts_row = i == 0 || (row_length > 0 && i % row_length == 0);
+      (starts_row ? numbers.values.emplace_back() : numbers.values.back() += ", ") += items[i];
+    }
+  }
+
+  void scale_indexes(Statement& table, const Statement& shape) const {
+    for (Statement& index : table.members) {
+      if (index.name.starts_with("index_"))
+        scale_rows(index, factors_.of(shape.word("variable_" + index.name.substr(6))).value_or(1));
+    }
+  }
+
+  void convert_table(Statement& table, const Statement& holder) {
+    const bool is_energy = holder.name == "internal_power";
+    const TemplateName name{is_energy ? "power_lut_template" : "lu_table_template", table.word()};
+    std::size_t row_length = 0;
+    if (const auto found = templates_.find(name); found != templates_.end()) {
+      const Statement& shape = found->second;
+      const auto [used, is_new] = used_templates_.try_emplace(name, shape);
+      if (is_new) {
+        used->second.values = {fmt::format("template_{}", ++template_count_)};
+        scale_indexes(used->second, shape);
+      }
+      table.values = used->second.values;
+      scale_indexes(table, shape);
+      for (const char* axis : {"index_1", "index_2", "index_3"}) {
+        if (const Statement* index = table.find(axis) != nullptr ? table.find(axis) : shape.find(axis))
+          row_length = items_of(*index).size();
+      }
+    } else if (table.word() != "scalar") {
+      throw Error(fmt::format("{} has no {} '{:.40}', which a {} names", file_.name, name.first, name.second,
+                              table.name));
+    }
     // Energy is counted in the unit of capacitance times that of voltage squared.
-    return holder.name == "timing" ? time_ : holder.name == "internal_power" ? capacitance_ : 1;
+    const double energy = factors_.capacitance * factors_.voltage * factors_.voltage;
+    scale_rows(*table.find("values"), is_energy ? energy : factors_.of(table.name).value_or(factors_.time),
+               row_length);
   }
 
-  void convert(const Statement& group, const Statement& holder) {
-    const auto shape = templates_.find(group.word());
-    const bool is_table = shape != templates_.end() && group.name != "cell" && group.name != "pin";
-    if (is_table && !suffix_.empty()) edits_.replace(group.value, shape->first + suffix_);
-    for (const Statement& member : group.members) {
-      if (member.is_group) {
+  void convert(Statement& group, const Statement& holder) {
+    static const std::set<std::string_view> expressions{"function", "next_state", "clocked_on", "clear",
+                                                        "preset",   "data_in",    "enable",     "when"};
+    if (group.find("values") != nullptr) return convert_table(group, holder);
+    split_lists(group);
+    for (Statement& member : group.members) {
+      const std::string lower = in_lower_case(member.word());
+      if (member.kind == Statement::Kind::group) {
         convert(member, group);
-      } else if (member.name == "time_unit" || member.name == "capacitive_load_unit") {
-        edits_.replace(member.whole, "");
-      } else if (const double factor =
-                     is_table || member.name == "values"
-                         ? factor_in_table(member.name, is_table ? *shape->second : group, holder)
-                         : factor_of(member.name);
-                 factor != 1) {
-        edits_.replace(member.value, scaled(member.value, factor));
+      } else if (expressions.contains(member.name)) {
+        member.values = {gates::parenthesised(member.word())};  // ABC binds ^ and & the wrong way round
+      } else if (lower == "true" || lower == "false") {
+        member.values = {lower};
+      } else if (const std::optional<double> factor = factors_.of(member.name)) {
+        member.values = scaled(member, *factor);
+        if (member.kind == Statement::Kind::simple && member.values.size() != 1)
+          throw Error(fmt::format("{}: a {}'s {} is not one number", file_.name, group.name, member.name));
       }
     }
   }
 
-  Edits edits_;
-  double time_;
-  double capacitance_;
-  std::string suffix_;
-  std::map<std::string, const Statement*> templates_;
+  File& file_;
+  Factors factors_;
+  int& template_count_;
+  std::map<TemplateName, Statement> templates_, used_templates_;
 };
 
-// What a library may say only once: an attribute, or a group or a definition of one name.
-std::string identity(const Statement& member) {
-  const bool is_named = member.is_group || member.name == "define" || member.name == "voltage_map";
-  const std::string word = member.word();
-  return fmt::format("{} {}", member.name, is_named ? word.substr(0, word.find(',')) : "");
+void refuse_other_voltage(const File& file, const File& first) {
+  const double volts = file.library.number("nom_voltage");
+  const double first_volts = first.library.number("nom_voltage");
+  if (volts > 0 && first_volts > 0 && std::abs(volts / first_volts - 1) > 0.001) {
+    throw Error(
+        fmt::format("{} is for {:g} V and {} for {:g} V: --add-liberty takes the other files of one corner",
+                    first.name, first_volts, file.name, volts));
+  }
 }
 
 }  // namespace
 
-Merged merge(const std::vector<File>& files) {
-  std::vector<std::string> texts;
-  Units first;
-  for (const File& file : files) {
-    if (std::any_of(files.data(), &file, [&](const File& earlier) { return earlier.text == file.text; })) {
-      texts.emplace_back();
-      continue;
-    }
-    const Statement library = parse_library(file.text, file.name);
-    const Units units = units_of(library, file.name);
-    if (texts.empty()) first = units;
-    const std::string suffix = texts.empty() ? "" : fmt::format("_file{}", texts.size() + 1);
-    texts.push_back(Conversion(file, library, units, first.as_tools_know(), suffix).text());
-  }
+double time_unit_ns(const File& file) { return read_unit(file, "time_unit", "s", 1e-9); }
 
-  const Statement library = parse_library(texts[0], files[0].name);
-  Edits edits(texts[0]);
-  std::map<std::string, std::size_t> first_file;
-  for (const Statement& member : library.members) first_file.emplace(identity(member), 0);
-  for (std::size_t i = 1; i < files.size(); ++i) {
-    if (texts[i].empty()) continue;
-    const Statement added = parse_library(texts[i], files[i].name);
-    for (const Statement& member : added.members) {
-      const std::size_t owner = first_file.emplace(identity(member), i).first->second;
-      if (owner == i) {
-        edits.append(library, fmt::format("  {}\n", member.whole));
-      } else if (member.name == "cell") {
-        throw Error(
-            fmt::format("{} and {} both define the cell {:.80}: --add-liberty takes the other files of "
-                        "one corner",
-                        files[owner].name, files[i].name, member.word()));
+Statement merge(std::vector<File> files) {
+  for (File& file : files) add_thresholds(file.library);
+  Statement merged{"library", files[0].library.values, Statement::Kind::group};
+  merged.members = {{"time_unit", {"1ns"}},
+                    {"capacitive_load_unit", {"1", "pf"}, Statement::Kind::complex},
+                    {"voltage_unit", {"1V"}},
+                    {"pulling_resistance_unit", {"1kohm"}},
+                    {"current_unit", {"1mA"}}};
+  if (files[0].library.find("leakage_power_unit") != nullptr) merged.set("leakage_power_unit", "1nW");
+
+  // Who first gave each attribute, and each group of one name.
+  std::map<std::pair<std::string, std::string>, const File*> owners;
+  int template_count = 0;
+  for (File& file : files) {
+    Conversion(file, Factors(file, files[0]), template_count).run();
+    refuse_other_voltage(file, files[0]);
+  }
+  for (File& file : files) {
+    for (Statement& member : file.library.members) {
+      const bool is_group = member.kind == Statement::Kind::group;
+      const auto [owner, is_new] = owners.try_emplace({member.name, is_group ? member.word() : ""}, &file);
+      if (member.name == "cell" && owner->second != &file) {
+        throw Error(fmt::format(
+            "{} and {} both define the cell {:.80}: --add-liberty takes the other files of one corner",
+            owner->second->name, file.name, member.word()));
       }
+      const bool is_of_measuring =
+          member.name.ends_with("_unit") || (member.name.starts_with("slew_") && &file != files.data());
+      if (is_new && !is_of_measuring) merged.members.push_back(std::move(member));
     }
   }
-  return {edits.result(), first.ps / 1000};
+  // OpenSTA needs each template before its use.
+  std::stable_partition(merged.members.begin(), merged.members.end(),
+                        [](const Statement& one) { return one.name != "cell"; });
+  return merged;
 }
 
 }  // namespace mxhw::synth::liberty

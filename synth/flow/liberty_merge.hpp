@@ -1,23 +1,23 @@
-// Makes one library, in units that the tools know, of the files that a library is shipped in.
+// Makes one library, in one set of units and one form, of the files that a library is shipped in.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "synth/gates/liberty.hpp"
+
 namespace mxhw::synth::liberty {
 
 struct File {
   std::string name;
-  std::string text;
+  Statement library;
 };
 
-struct Merged {
-  std::string text;
-  double time_unit_ns = 1;  // of the first file
-};
+double time_unit_ns(const File& file);
 
-// The first file gives the name, the units and every default that it sets. Throws Error if a file is no
-// liberty file, or if two different ones define one cell.
-Merged merge(const std::vector<File>& files);
+// The result is in ns, pF, V, kilohms and nW, with transitions measured as the first file measures them.
+// Each cell has its own file's defaults written into it, and each pin and arc has a group of its own. The
+// first file gives the name. Throws Error for a number that cannot be read, and for files of two corners.
+Statement merge(std::vector<File> files);
 
 }  // namespace mxhw::synth::liberty

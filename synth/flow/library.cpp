@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <mxhw/error.hpp>
+#include <set>
 
 #include "support/cache.hpp"
 #include "support/file_guard.hpp"
@@ -44,34 +45,38 @@ std::string gunzip(std::string packed, const std::string& file) {
                              : fmt::format("{} is cut short or damaged: it does not unpack as gzip", file));
 }
 
-liberty::File read_liberty_file(const std::filesystem::path& path) {
+std::string read_liberty_text(const std::filesystem::path& path) {
   support::note_input(path);
   std::string text = support::read_text(path, most_liberty_mebibytes);
   if (text.starts_with("\x1F\x8B")) text = gunzip(std::move(text), path.string());
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  std::erase(text, '\r');
-  return {path.string(), std::move(text)};
+  return text;
 }
 
-liberty::File default_library() {
-  if (std::filesystem::exists(osu018_file)) return read_liberty_file(osu018_file);
-  return {"the generic library", generic_text};
+// A file that is given twice counts once.
+std::vector<liberty::File> parse_files(std::vector<std::filesystem::path> paths) {
+  if (paths.empty() && std::filesystem::exists(osu018_file)) paths = {osu018_file};
+  std::vector<liberty::File> files;
+  std::set<std::string> seen;
+  const auto add = [&](const std::string& text, const std::filesystem::path& path) {
+    if (seen.insert(support::content_hash({text})).second)
+      files.push_back({path.string(), liberty::parse_library(text, path, read_liberty_text)});
+  };
+  for (const std::filesystem::path& path : paths) add(read_liberty_text(path), path);
+  if (paths.empty()) add(generic_text, "the generic library");
+  return files;
 }
 
 }  // namespace
 
 Library load_library(const std::vector<std::filesystem::path>& files) {
-  std::vector<liberty::File> texts;
-  texts.reserve(files.size());
-  for (const std::filesystem::path& file : files) texts.push_back(read_liberty_file(file));
-  if (texts.empty()) texts.push_back(default_library());
-
-  liberty::Merged merged = liberty::merge(texts);
+  std::vector<liberty::File> parsed = parse_files(files);
   Library library;
-  library.source = texts[0].name;
-  library.text = std::move(merged.text);
-  library.time_unit_ns = merged.time_unit_ns;
-  choose_cells(library);
+  library.source = parsed[0].name;
+  library.name = parsed[0].library.word();
+  std::erase_if(library.name, [](unsigned char c) { return c <= ' ' || c > '~'; });
+  library.time_unit_ns = liberty::time_unit_ns(parsed[0]);
+  choose_cells(library, liberty::merge(std::move(parsed)));
   library.hash = support::content_hash({library.text});
   return library;
 }

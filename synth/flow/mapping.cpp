@@ -19,8 +19,8 @@ namespace {
 // again.
 constexpr const char* mapping_script = R"({cells}{black_boxes}read_verilog *.v
 {preparation}synth -flatten -noabc -top {top}
-dfflibmap -liberty {library}
-select -set flip_flops t:* t:$* %d{not_boxes}
+dfflibmap -liberty flip_flops.lib
+{tie_inputs}select -set flip_flops t:* t:$* %d{not_boxes}
 design -save unmapped
 abc -liberty {library} -script +write_blif,first.blif;{shuffle}strash;{map};topo;write_blif,mapped.blif;{drive_inputs}buffer,-p,-N,10;topo;stime
 {replace_stand_in}splitnets
@@ -111,10 +111,14 @@ Mapped map_block(const Tools& tools, const Block& block, int order) {
   }
   const std::string& stand_in = tools.library().stand_in_buffer;
   if (!stand_in.empty()) job.inputs["stand_in"] = stand_in;
+  const FlipFlops& flip_flops = tools.library().flip_flops;
+  job.inputs["flip_flops.lib"] = flip_flops.liberty;
+  if (!flip_flops.stand_ins.empty()) job.inputs["tied"] = flip_flops.stand_ins;
   job.script =
       fmt::format(mapping_script, fmt::arg("top", block.top), fmt::arg("library", library_file),
                   fmt::arg("black_boxes", block.black_boxes.empty() ? "" : "read_verilog -lib *.box\n"),
                   fmt::arg("not_boxes", not_boxes), fmt::arg("preparation", block.preparation),
+                  fmt::arg("tie_inputs", flip_flops.stand_ins.empty() ? "" : "techmap -map tied\n"),
                   fmt::arg("cells", cells), fmt::arg("map", is_timed ? for_timing : for_area),
                   fmt::arg("replace_stand_in", stand_in.empty() ? "" : "techmap -map stand_in\n"),
                   fmt::arg("buffer_controls", block.is_submodule && !is_timed ? buffer_controls : ""),

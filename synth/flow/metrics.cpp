@@ -32,7 +32,8 @@ Value per_nanosecond(const Result& result, double Throughput::*amount) {
 
 Value work_for_area(const Result& result) {
   const Value gops = per_nanosecond(result, &Throughput::operations);
-  return gops && result.figures.area > 0 ? *gops * 1e6 / result.figures.area : Value();
+  const double area = result.figures.timed_area.value_or(0);
+  return gops && area > 0 ? *gops * 1e6 / area : Value();
 }
 
 Cell three_digits(double number) {
@@ -72,6 +73,8 @@ std::vector<Metric> make_metrics() {
       {"delay_ns", "Delay, ns", cost, lower, [](R r) -> Value { return r.figures.path.delay_ns; },
        with_decimals<2>, false, "Delay noise"},
 
+      {"timed_area", "Timed area", work, lower, [](R r) { return r.figures.timed_area; },
+       three_digits_or_more},
       {"busy_percent", "Busy", work, higher,
        [](R r) -> Value { return 100 * throughput(r.point, r.run_length).busy; }, percentage},
       {"gops", "GOPS", work, higher, [](R r) { return per_nanosecond(r, &Throughput::operations); },

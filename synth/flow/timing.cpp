@@ -8,7 +8,7 @@ namespace mxhw::synth {
 namespace {
 
 // OpenSTA carries on after an error and exits with 0. Inside a procedure an error ends the work, and leaves
-// no result.
+// no result. It also links an unknown cell as a black box with no delay, and version 3 cannot be told not to.
 constexpr const char* timing_procedures = R"(
 proc describe {pin port_kind} {
   if {[$pin is_top_level_port]} { return "$port_kind [get_full_name $pin]" }
@@ -19,12 +19,15 @@ proc describe {pin port_kind} {
 
 proc time_design {library top} {
   if {![read_liberty $library] || ![read_verilog netlist.v]} { error "cannot read the design" }
-  set ::link_make_black_boxes 0
   if {![link_design $top]} { error "cannot link the design" }
+  foreach instance [get_cells -quiet *] {
+    if {[$instance liberty_cell] eq "NULL"} { error "the library has no cell [get_name [$instance cell]]" }
+  }
   set_cmd_units -time ns
   create_clock -name clock -period 1 [get_ports -quiet clk]
   set_input_delay 0 -clock clock [all_inputs]
   set_output_delay 0 -clock clock [all_outputs]
+  foreach port [get_ports -quiet test_enable] { set_case_analysis 0 $port }
   set end [lindex [find_timing_paths -path_delay max -sort_by_slack] 0]
   set lines 0
   if {$end ne ""} {

@@ -14,6 +14,7 @@ struct LongestPath {
   std::string to;
 };
 
+// The netlist is flat. Any input `test_enable` is held low.
 LongestPath longest_path(const Tools& tools, const std::string& netlist, const std::string& top);
 
 }  // namespace mxhw::synth

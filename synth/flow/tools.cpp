@@ -23,21 +23,13 @@ std::string first_line(const std::vector<std::string>& arguments, std::chrono::s
 
 }  // namespace
 
-Tools::Tools(Library library, std::chrono::seconds time_limit)
-    : library_(std::move(library)),
+Tools::Tools(Platform platform, std::chrono::seconds time_limit)
+    : platform_(std::move(platform)),
       time_limit_(time_limit),
       yosys_version_(first_line({"yosys", "-V"}, time_limit)),
       sta_version_(fmt::format("OpenSTA {}", first_line({"sta", "-version"}, time_limit))) {
   support::require_version(support::least_yosys, yosys_version_);
   support::require_version(support::least_opensta, sta_version_);
-}
-
-const gates::CellLibrary& Tools::cells() const {
-  std::call_once(has_cells_, [this] {
-    cells_ = std::make_unique<gates::CellLibrary>(library_.text, library_.source);
-    cells_->cells.erase(stand_in_name);
-  });
-  return *cells_;
 }
 
 std::string Tools::yosys(const Job& job, const Reader& read) const {
@@ -50,7 +42,7 @@ std::string Tools::sta(const Job& job, const Reader& read) const {
 
 std::string Tools::cached(const std::vector<std::string>& arguments, const std::string& version,
                           const Job& job, const Reader& read) const {
-  std::vector<std::string_view> key = {cache_layout, version, library_.hash, job.script};
+  std::vector<std::string_view> key = {cache_layout, version, library().hash, job.script};
   for (const auto& [name, text] : job.inputs) key.insert(key.end(), {name, text});
   return support::remembered("synth", key, [&] { return read(run(arguments, job)); });
 }
@@ -58,7 +50,7 @@ std::string Tools::cached(const std::vector<std::string>& arguments, const std::
 Files Tools::run(const std::vector<std::string>& arguments, const Job& job) const {
   const support::ScratchFolder scratch;
   support::write_file(scratch.path() / "script", job.script);
-  support::write_file(scratch.path() / fs::path(library_file).filename(), library_.text);
+  support::write_file(scratch.path() / fs::path(library_file).filename(), library().text);
   for (const auto& [name, text] : job.inputs) support::write_file(scratch.path() / name, text);
 
   const std::string log =

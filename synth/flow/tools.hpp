@@ -4,13 +4,10 @@
 #include <chrono>
 #include <functional>
 #include <map>
-#include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
-#include "synth/flow/library.hpp"
-#include "synth/gates/cell_library.hpp"
+#include "synth/flow/platform.hpp"
 
 namespace mxhw::synth {
 
@@ -33,11 +30,10 @@ struct Job {
 class Tools {
  public:
   // Throws Error if a tool is missing.
-  Tools(Library library, std::chrono::seconds time_limit);
+  Tools(Platform platform, std::chrono::seconds time_limit);
 
-  const Library& library() const { return library_; }
-  // Read on first use, since the area flow needs none of it.
-  const gates::CellLibrary& cells() const;
+  const Library& library() const { return platform_.cells; }
+  const gates::CellLibrary& cells() const { return platform_.cells.model; }
   std::chrono::seconds time_limit() const { return time_limit_; }
   const std::string& yosys_version() const { return yosys_version_; }
   const std::string& sta_version() const { return sta_version_; }
@@ -55,12 +51,10 @@ class Tools {
                      const Reader& read) const;
   Files run(const std::vector<std::string>& arguments, const Job& job) const;
 
-  Library library_;
+  Platform platform_;
   std::chrono::seconds time_limit_;
   std::string yosys_version_;
   std::string sta_version_;
-  mutable std::once_flag has_cells_;
-  mutable std::unique_ptr<gates::CellLibrary> cells_;
 };
 
 // The number after the last `label` in one of a job's outputs, or with no label its first. Throws ToolError

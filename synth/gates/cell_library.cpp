@@ -1,67 +1,32 @@
 #include "synth/gates/cell_library.hpp"
 
 #include <algorithm>
-#include <charconv>
-
-#include "synth/gates/liberty.hpp"
 
 namespace mxhw::synth::gates {
 namespace {
 
 using liberty::Statement;
 
-std::vector<float> numbers_in(const Statement* statement, double factor = 1) {
+constexpr double milliwatts_in_a_nanowatt = 1e-6;
+
+std::vector<float> numbers_in(const Statement* statement) {
   std::vector<float> numbers;
   if (statement == nullptr) return numbers;
-  const char* end = statement->value.data() + statement->value.size();
-  for (const char* at = statement->value.data(); at != end;) {
-    double number = 0;
-    const auto parsed = std::from_chars(at, end, number);
-    if (parsed.ec == std::errc{}) numbers.push_back(static_cast<float>(number * factor));
-    at = parsed.ec == std::errc{} ? parsed.ptr : at + 1;
-  }
+  for (const std::string_view item : liberty::items_of(*statement))
+    numbers.push_back(static_cast<float>(liberty::as_number(item).value_or(0)));
   return numbers;
 }
 
-double number_of(const Statement& group, std::string_view member, double otherwise = 0) {
-  const std::string word = group.word(member);
-  std::from_chars(word.data(), word.data() + word.size(), otherwise);
-  return otherwise;
-}
-
-// "10ps" or "1,ff", as a multiple of `own`, which is the size of our unit.
-double unit_of(const Statement& library, std::string_view member, double own) {
-  static const std::map<char, double> prefixes{
-      {'f', 1e-15}, {'p', 1e-12}, {'n', 1e-9}, {'u', 1e-6}, {'m', 1e-3}};
-  const std::string word = library.word(member);
-  if (word.size() < 2) return 1;
-  const auto prefix = prefixes.find(word[word.size() - 2]);
-  return number_of(library, member, 1) * (prefix == prefixes.end() ? 1 : prefix->second) / own;
-}
-
-std::vector<const Statement*> groups_of(const Statement& holder, std::string_view name) {
-  std::vector<const Statement*> found;
-  for (const Statement& member : holder.members) {
-    if (member.name == name) found.push_back(&member);
-  }
-  return found;
-}
-
-// What all of a library's cells are read with.
-class Context {
+class Templates {
  public:
-  explicit Context(const Statement& library)
-      : ns(unit_of(library, "time_unit", 1e-9)),
-        pf(unit_of(library, "capacitive_load_unit", 1e-12)),
-        volt(unit_of(library, "voltage_unit", 1)),
-        mw(unit_of(library, "leakage_power_unit", 1e-3)) {
+  explicit Templates(const Statement& library) {
     for (const Statement& member : library.members) {
       if (member.name.ends_with("_template")) templates_[member.word()] = &member;
     }
   }
 
   // Any further axis is read at its first point.
-  Table table(const Statement* group, double unit) const {
+  Table table(const Statement* group) const {
     if (group == nullptr) return {};
     const auto shape = templates_.find(group->word());
     std::array<std::vector<float>, 2> axes{{{0}, {0}}};
@@ -73,14 +38,14 @@ class Context {
       const bool is_load = kind == "total_output_net_capacitance";
       const Statement* index = group->find("index_" + number);
       const std::vector<float> points =
-          numbers_in(index != nullptr ? index : shape->second->find("index_" + number), is_load ? pf : ns);
+          numbers_in(index != nullptr ? index : shape->second->find("index_" + number));
       if (is_load || kind.starts_with("input_") || kind == "constrained_pin_transition") {
         axes[is_load ? 1 : 0] = points;
         strides[is_load ? 1 : 0] = size;
       }
       size *= points.size();
     }
-    const std::vector<float> all = numbers_in(group->find("values"), unit);
+    const std::vector<float> all = numbers_in(group->find("values"));
     if (size == 0 || all.size() < size) return {};
     std::vector<float> values;
     for (std::size_t slew = 0; slew < axes[0].size(); ++slew) {
@@ -90,8 +55,6 @@ class Context {
     return {axes[0], axes[1], values};
   }
 
-  double ns, pf, volt, mw;
-
  private:
   std::map<std::string, const Statement*> templates_;
 };
@@ -100,21 +63,23 @@ constexpr ByEdge<const char*> edge_names{"fall", "rise"};
 
 class CellReader {
  public:
-  CellReader(const Context& context, const Statement& group) : context_(context), group_(group) {}
+  CellReader(const Templates& templates, const Statement& group) : templates_(templates), group_(group) {}
 
   std::optional<Cell> read() {
-    cell_ = {group_.word(), number_of(group_, "area"), leakage(), group_.word("dont_use") != "true"};
+    cell_ = {group_.word(), group_.number("area"), leakage(), group_.word("dont_use") != "true"};
     add_pins("input");
     cell_.inputs = cell_.pin_count();
     add_pins("output");
-    if (cell_.pin_count() >= most_variables || cell_.inputs == cell_.pin_count()) return std::nullopt;
+    const bool has_buses = group_.find("bus") != nullptr || group_.find("bundle") != nullptr;
+    if (has_buses || cell_.pin_count() >= most_variables || cell_.inputs == cell_.pin_count())
+      return std::nullopt;
     for (int pin = 0; pin < cell_.pin_count(); ++pin) variables_[cell_.pins[pin].name] = variable(pin);
     read_storage();
     for (int pin = 0; pin < cell_.pin_count(); ++pin) {
       if (pin >= cell_.inputs && !cell_.clock_gate)
         cell_.pins[pin].function = function(*pins_[pin], "function", true);
-      for (const Statement* timing : groups_of(*pins_[pin], "timing")) add_timing(pin, *timing);
-      for (const Statement* power : groups_of(*pins_[pin], "internal_power")) add_energy(pin, *power);
+      for (const Statement* timing : pins_[pin]->all("timing")) add_timing(pin, *timing);
+      for (const Statement* power : pins_[pin]->all("internal_power")) add_energy(pin, *power);
     }
     return is_sound_ ? std::optional(cell_) : std::nullopt;
   }
@@ -124,38 +89,37 @@ class CellReader {
   double leakage() const {
     double sum = 0;
     int states = 0;
-    for (const Statement* state : groups_of(group_, "leakage_power")) {
+    for (const Statement* state : group_.all("leakage_power")) {
       if (is_of_ground(*state)) continue;
-      sum += number_of(*state, "value");
+      sum += state->number("value");
       ++states;
     }
-    return context_.mw * number_of(group_, "cell_leakage_power", sum / std::max(states, 1));
+    return milliwatts_in_a_nanowatt * group_.number("cell_leakage_power", sum / std::max(states, 1));
   }
 
   // What flows to ground came from the supply, where it is counted.
   bool is_of_ground(const Statement& group) const {
-    return std::ranges::any_of(groups_of(group_, "pg_pin"), [&](const Statement* rail) {
+    return std::ranges::any_of(group_.all("pg_pin"), [&](const Statement* rail) {
       return rail->word() == group.word("related_pg_pin") && rail->word("pg_type").ends_with("ground");
     });
   }
 
   void add_pins(std::string_view direction) {
-    for (const Statement* group : groups_of(group_, "pin")) {
+    for (const Statement* group : group_.all("pin")) {
       if (group->word("direction") != direction) continue;
       pins_.push_back(group);
       Pin& pin = cell_.pins.emplace_back(Pin{group->word(), direction == "output"});
       for (const int edge : {0, 1}) {
         const std::string own = std::string(edge_names[edge]) + "_capacitance";
-        pin.capacitance[edge] =
-            static_cast<float>(context_.pf * number_of(*group, own, number_of(*group, "capacitance")));
+        pin.capacitance[edge] = static_cast<float>(group->number(own, group->number("capacitance")));
       }
-      is_sound_ = is_sound_ && group->find("three_state") == nullptr;
+      is_sound_ = is_sound_ && group->find("three_state") == nullptr && liberty::is_identifier(pin.name);
     }
   }
 
   Function function(const Statement& group, std::string_view member, bool is_needed = false) {
     const Statement* text = group.find(member);
-    const auto parsed = text == nullptr ? std::nullopt : parse_function(text->value, variables_);
+    const auto parsed = text == nullptr ? std::nullopt : parse_function(text->word(), variables_);
     is_sound_ = is_sound_ && (parsed || (text == nullptr && !is_needed));
     return parsed.value_or(Function());
   }
@@ -167,38 +131,34 @@ class CellReader {
     const Statement* latch = group_.find("latch");
     const Statement* group = latch != nullptr ? latch : group_.find("ff");
     if (group == nullptr) return;
-    const std::string names = group->word();
-    variables_[names.substr(names.find(',') + 1)] = ~stored;
-    variables_[names.substr(0, names.find(','))] = stored;
+    is_sound_ = is_sound_ && group_.all("ff").size() + group_.all("latch").size() == 1 &&
+                group->find("clocked_on_also") == nullptr && group->find("enable_also") == nullptr;
+    if (group->values.size() > 1) variables_[group->values[1]] = ~stored;
+    variables_[group->word()] = stored;
     cell_.storage = {latch != nullptr, function(*group, latch != nullptr ? "enable" : "clocked_on", true),
                      function(*group, latch != nullptr ? "data_in" : "next_state", true),
                      function(*group, "clear"), function(*group, "preset")};
   }
 
-  // Libraries describe its inside in several ways, but all mark its pins. A test pin is taken to be low.
+  // Libraries describe its inside in several ways, but all mark its pins.
   void read_clock_gate(const Function& stored) {
     const auto marked = [&](const std::string& role) {
       const auto found = std::ranges::find_if(
           pins_, [&](const Statement* pin) { return pin->word("clock_gate_" + role + "_pin") == "true"; });
-      is_sound_ = is_sound_ && found != pins_.end();
-      return (found == pins_.end() ? pins_[0] : *found)->word();
+      return found == pins_.end() ? "" : (*found)->word();
     };
-    const ClockGatePins& gate =
-        cell_.clock_gate.emplace(ClockGatePins{marked("clock"), marked("enable"), marked("out")});
-    cell_.storage = {true, ~variables_[gate.clock], variables_[gate.enable]};
+    const ClockGatePins gate{marked("clock"), marked("enable"), marked("test"), marked("out")};
+    is_sound_ = is_sound_ && !gate.clock.empty() && !gate.enable.empty() && !gate.output.empty();
+    cell_.clock_gate = gate;
+    if (!is_sound_) return;
+    cell_.storage = {true, ~variables_[gate.clock], variables_[gate.enable] | variables_[gate.test]};
     cell_.pins[cell_.pin(gate.output)].function = variables_[gate.clock] & stored;
   }
 
-  // Of the input pins that `related_pin` lists.
-  std::vector<int> related_pins(const Statement& group) const {
-    std::vector<int> related;
-    const Statement* list = group.find("related_pin");
-    const auto all = list == nullptr ? std::nullopt : parse_function(list->value, variables_);
-    const std::size_t all_high = Function().size() - 1;
-    for (int pin = 0; all && pin < cell_.inputs; ++pin) {
-      if (!(*all)[all_high ^ (1U << pin)]) related.push_back(pin);
-    }
-    return related;
+  // The input that `related_pin` names, or -1.
+  int related_pin(const Statement& group) const {
+    const int pin = cell_.pin(group.word("related_pin"));
+    return pin < cell_.inputs ? pin : -1;
   }
 
   void add_timing(int pin, const Statement& timing) {
@@ -210,17 +170,15 @@ class CellReader {
     for (const int edge : {0, 1}) {
       const std::string name = edge_names[edge];
       if (type.starts_with("setup_") || type.starts_with("recovery_"))
-        cell_.pins[pin].setup[edge].raise_to(context_.table(timing.find(name + "_constraint"), context_.ns));
-      const Table delay = context_.table(timing.find("cell_" + name), context_.ns);
-      if (!is_arc || delay.empty() || pin < cell_.inputs) continue;
-      const Table slew = context_.table(timing.find(name + "_transition"), context_.ns);
-      for (const int from : related_pins(timing)) {
-        for (const int from_edge : {0, 1}) {
-          const bool is_wrong_way = type.ends_with("_edge")
-                                        ? (type == "rising_edge") != (from_edge == 1)
-                                        : sense == (from_edge == edge ? "negative_unate" : "positive_unate");
-          if (!is_wrong_way) add_arc({from, pin, from_edge, edge, delay, slew});
-        }
+        cell_.pins[pin].setup[edge].raise_to(templates_.table(timing.find(name + "_constraint")));
+      const Table delay = templates_.table(timing.find("cell_" + name));
+      if (!is_arc || delay.empty() || pin < cell_.inputs || related_pin(timing) < 0) continue;
+      const Table slew = templates_.table(timing.find(name + "_transition"));
+      for (const int from_edge : {0, 1}) {
+        const bool is_wrong_way = type.ends_with("_edge")
+                                      ? (type == "rising_edge") != (from_edge == 1)
+                                      : sense == (from_edge == edge ? "negative_unate" : "positive_unate");
+        if (!is_wrong_way) add_arc({related_pin(timing), pin, from_edge, edge, delay, slew});
       }
     }
   }
@@ -235,19 +193,16 @@ class CellReader {
 
   void add_energy(int pin, const Statement& power) {
     if (is_of_ground(power)) return;
-    InternalEnergy entry{pin};
-    if (const Statement* when = power.find("when")) entry.when = parse_function(when->value, variables_);
+    InternalEnergy entry{pin, pin < cell_.inputs ? -1 : related_pin(power)};
+    if (const Statement* when = power.find("when")) entry.when = parse_function(when->word(), variables_);
     for (const int edge : {0, 1}) {
       const Statement* own = power.find(std::string(edge_names[edge]) + "_power");
-      entry.energy[edge] = context_.table(own != nullptr ? own : power.find("power"),
-                                          context_.pf * context_.volt * context_.volt);
+      entry.energy[edge] = templates_.table(own != nullptr ? own : power.find("power"));
     }
-    const std::vector<int> causes = pin < cell_.inputs ? std::vector<int>() : related_pins(power);
-    if (causes.empty()) cell_.energies.push_back(entry);
-    for (const int cause : causes) cell_.energies.emplace_back(entry).cause = cause;
+    cell_.energies.push_back(entry);
   }
 
-  const Context& context_;
+  const Templates& templates_;
   const Statement& group_;
   Cell cell_;
   std::vector<const Statement*> pins_;
@@ -255,21 +210,20 @@ class CellReader {
   bool is_sound_ = true;
 };
 
-Table default_wire_load(const Statement& library, double pf) {
-  for (const Statement* model : groups_of(library, "wire_load")) {
+Table default_wire_load(const Statement& library) {
+  for (const Statement* model : library.all("wire_load")) {
     if (model->word() != library.word("default_wire_load")) continue;
-    const auto for_a_length = static_cast<float>(pf * number_of(*model, "capacitance"));
+    const auto for_a_length = static_cast<float>(model->number("capacitance"));
     std::vector<float> fanouts{0};
     std::vector<float> capacitances{0};
-    for (const Statement* entry : groups_of(*model, "fanout_length")) {
+    for (const Statement* entry : model->all("fanout_length")) {
       const std::vector<float> numbers = numbers_in(entry);
       if (numbers.size() < 2 || numbers[0] <= fanouts.back()) continue;
       fanouts.push_back(numbers[0]);
       capacitances.push_back(numbers[1] * for_a_length);
     }
     fanouts.push_back(fanouts.back() + 1);
-    capacitances.push_back(capacitances.back() +
-                           static_cast<float>(number_of(*model, "slope")) * for_a_length);
+    capacitances.push_back(capacitances.back() + static_cast<float>(model->number("slope")) * for_a_length);
     return {{0}, fanouts, capacitances};
   }
   return {};
@@ -282,18 +236,17 @@ int Cell::pin(std::string_view pin_name) const {
   return found == pins.end() ? -1 : static_cast<int>(found - pins.begin());
 }
 
-CellLibrary::CellLibrary(std::string_view text, const std::string& file) {
-  const Statement library = liberty::parse_library(text, file);
-  const Context context(library);
-  volts = number_of(library, "nom_voltage");
-  for (const Statement* conditions : groups_of(library, "operating_conditions")) {
+CellLibrary::CellLibrary(const Statement& library)
+    : volts(library.number("nom_voltage")),
+      knows_leakage(library.find("leakage_power_unit") != nullptr),
+      wire_load(default_wire_load(library)) {
+  const Templates templates(library);
+  for (const Statement* conditions : library.all("operating_conditions")) {
     if (conditions->word() == library.word("default_operating_conditions"))
-      volts = number_of(*conditions, "voltage", volts);
+      volts = conditions->number("voltage", volts);
   }
-  volts *= context.volt;
-  wire_load = default_wire_load(library, context.pf);
-  for (const Statement* group : groups_of(library, "cell")) {
-    if (std::optional<Cell> cell = CellReader(context, *group).read())
+  for (const Statement* group : library.all("cell")) {
+    if (std::optional<Cell> cell = CellReader(templates, *group).read())
       cells.emplace(group->word(), std::move(*cell));
   }
 }

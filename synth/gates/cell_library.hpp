@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "synth/gates/function.hpp"
+#include "synth/gates/liberty.hpp"
 #include "synth/gates/table.hpp"
 
 namespace mxhw::synth::gates {
@@ -52,7 +53,7 @@ struct Storage {
 };
 
 struct ClockGatePins {
-  std::string clock, enable, output;
+  std::string clock, enable, test, output;  // `test` is empty if it has none
 };
 
 struct Cell {
@@ -77,14 +78,16 @@ struct Cell {
 };
 
 struct CellLibrary {
-  // Leaves out the cells that it cannot model, such as those with buses.
-  CellLibrary(std::string_view text, const std::string& file);
+  CellLibrary() = default;
+  // Takes what liberty::merge gives. Leaves out the cells that it cannot model, such as those with buses.
+  explicit CellLibrary(const liberty::Statement& library);
 
   // Of the default wire-load model; 0 if there is none.
   float wire_capacitance(std::size_t fanout) const { return wire_load(0, static_cast<float>(fanout)); }
 
   std::map<std::string, Cell, std::less<>> cells;
   double volts = 0;
+  bool knows_leakage = false;  // it has a unit for it
   Table wire_load;
 };
 

@@ -20,4 +20,7 @@ const Function& variable(int index);
 // Empty if the text has an unknown name, or is no expression.
 std::optional<Function> parse_function(std::string_view text, const Variables& variables);
 
+// The same expression in ! ^ & | alone, with no precedence left to the reader. Any other text stays as it is.
+std::string parenthesised(std::string_view text);
+
 }  // namespace mxhw::synth::gates

@@ -62,6 +62,9 @@ void read_figures(const Json& json, Result& result) {
       .gate_equivalents = json.at("gate_equivalents"),
       .flip_flops = json.at("flip_flops"),
       .path = {json.at("delay_ns"), json.at("longest_path").at("from"), json.at("longest_path").at("to")}};
+  if (result.point.config.mapping == Mapping::timing) result.figures.timed_area = result.figures.area;
+  if (json.value("timed_area", Json()).is_number())
+    result.figures.timed_area = json["timed_area"].get<double>();
   if (json.contains("abc_delay_ns")) result.figures.abc_delay_ns = json["abc_delay_ns"].get<double>();
   if (json.contains("energy")) result.energy = Plain(json["energy"]).get<Energy>();
   result.netlist_vectors = json.value("netlist_vectors", std::uint64_t{0});

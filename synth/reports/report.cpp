@@ -32,7 +32,9 @@ Provenance Provenance::of(const Flow& flow) {
 
 std::string Provenance::sentence() const {
   return fmt::format("Library {}{}, in its own unit of area; {}; {}.", library,
-                     library == generic_library ? " (mxhw's own generic cells, of no real process)" : "",
+                     library == generic_library ? " (mxhw's own generic cells, of no real process: area "
+                                                  "counts transistors, and a million stand for a mm2)"
+                                                : "",
                      yosys, opensta);
 }
 
@@ -55,7 +57,8 @@ void add_metrics(Row& row, const Result& result, Metric::Group group) {
 std::string work_sentence(const Result& result) {
   const detail::UnitInfo unit = detail::unit_info(result.point.unit);
   return fmt::format(
-      "An operation is {}. Rates are at the shortest clock period{}, and take areas as square micrometres.",
+      "An operation is {}. Rates are at the shortest clock period{}, and take the timed area, which includes "
+      "the buffers, as square micrometres.",
       unit.kind == detail::UnitKind::product ? "a multiplication or an addition"
       : unit.has_elements()                  ? "one value"
                                              : "one scale",

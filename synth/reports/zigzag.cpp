@@ -91,17 +91,17 @@ std::map<std::string, std::string> zigzag_files(const Result& result, const Prov
     return fmt::format(fmt::runtime(text), fmt::arg("rows", tile.rows), fmt::arg("cols", tile.cols),
                        fmt::arg("block_size", block_size), more...);
   };
-  return {
-      {"mapping.yaml", shape(mapping)},
-      {"hardware.yaml",
-       shape(hardware, fmt::arg("arguments", result.point.arguments()),
-             fmt::arg("provenance", provenance.sentence()), fmt::arg("period", result.figures.path.delay_ns),
-             fmt::arg("a_bits", a.format.bits), fmt::arg("b_bits", b_bits),
-             fmt::arg("scale_percent", 100 * (a.bits_per_value() / a.format.bits - 1)),
-             fmt::arg("name", result.point.name()),
-             fmt::arg("energy", metric("energy_per_product_pj").of(result).value_or(0)),
-             fmt::arg("area", result.figures.area / 1e6 / (tile.rows * tile.cols * block_size)),
-             fmt::arg("memories", memories))}};
+  return {{"mapping.yaml", shape(mapping)},
+          {"hardware.yaml", shape(hardware, fmt::arg("arguments", result.point.arguments()),
+                                  fmt::arg("provenance", provenance.sentence()),
+                                  fmt::arg("period", result.figures.path.delay_ns),
+                                  fmt::arg("a_bits", a.format.bits), fmt::arg("b_bits", b_bits),
+                                  fmt::arg("scale_percent", 100 * (a.bits_per_value() / a.format.bits - 1)),
+                                  fmt::arg("name", result.point.name()),
+                                  fmt::arg("energy", metric("energy_per_product_pj").of(result).value_or(0)),
+                                  fmt::arg("area", result.figures.timed_area.value_or(0) / 1e6 /
+                                                       (tile.rows * tile.cols * block_size)),
+                                  fmt::arg("memories", memories))}};
 }
 
 }  // namespace mxhw::synth

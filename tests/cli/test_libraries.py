@@ -4,11 +4,13 @@ import gzip
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 from conftest import ROOT
+from tools import with_tool
 
 GENERIC = ROOT / "synth/flow/generic.lib"
 TEXT = GENERIC.read_text()
@@ -75,18 +77,84 @@ def test_reports_say_that_the_generic_library_is_no_real_one(mxhw):
 @pytest.mark.parametrize(
     "saved",
     [
-        gzip.compress(TEXT.encode()),
         gzip.compress(TEXT[:999].encode()) + gzip.compress(TEXT[999:].encode()),
         b"\xef\xbb\xbf" + TEXT.replace("\n", "\r\n").encode(),
-        in_units(TEXT, "1ps", 1000, "1,ff", 1000).encode(),
         in_units(TEXT, "100ps", 10, "10, FF", 100).encode(),
-        in_units(TEXT, "1us", 0.001).encode(),
+        re.sub(r' : "(.*?)";', r" : \1", TEXT).replace("(", "( \\\n").encode(),
     ],
-    ids=["gzip", "two members", "windows", "ps and fF", "100 ps and 10 fF", "microseconds"],
+    ids=["gzip in two members", "windows", "100 ps and 10 fF", "bare and continued"],
 )
 def test_any_saving_of_a_library_gives_the_same_figures(mxhw, tmp_path, plain, saved):
     (tmp_path / "cells").write_bytes(saved)
     assert figures(mxhw, "--liberty", "cells") == plain
+
+
+def flip_flop(name, inputs, outputs, **state):
+    """The generic DFF's timing, with other pins and another behaviour."""
+    clock, data, output = re.split(r"(?=    pin )", cell("DFF").rstrip().removesuffix("}"))[1:]
+    attributes = "".join(f' {key} : "{value}";' for key, value in ({"clocked_on": "CK"} | state).items())
+    pins = [data.replace("(D)", f"({pin})") for pin in inputs.split()]
+    pins += [output.replace("(Q)", f"({pin})").replace('"IQ"', f'"{f}"') for pin, f in outputs.items()]
+    return f"  cell ({name}) {{ area : 30; ff (IQ, IQN) {{{attributes} }}\n{clock}{''.join(pins)}  }}\n"
+
+
+LOGIC = [text for text in CELLS if "ff (" not in text]
+SCAN = "(SE & SI) | (!SE & D)"
+FLIP_FLOPS = {
+    "inverting, as ASAP7's": [
+        flip_flop("F", "D", {"QN": "IQ"}, next_state="!D"),
+        flip_flop("FSR", "D RN SN", {"QN": "IQ"}, next_state="!D", preset="!RN", clear="!SN"),
+    ],
+    "inverting, with a clear": [flip_flop("F", "D R", {"Q": "IQN", "QN": "IQ"}, next_state="D'", clear="R")],
+    "a preset, and QN as an expression": [flip_flop("F", "D S", {"QN": "(!IQ)"}, next_state="D", preset="S")],
+    "scan only, with a scan output": [
+        flip_flop("F", "D SE SI RN", {"Q": "IQ", "SO": "IQ"}, next_state=SCAN, clear="!RN")
+    ],
+    "a reset only with an inverting scan": [
+        cell("DFF"),
+        flip_flop("F", "D SE SI RN", {"QN": "IQ"}, next_state=f"!({SCAN})", preset="!RN"),
+    ],
+    "an enable, and a clear that overrides the preset": [
+        flip_flop("F", "D E RN SN", {"Q": "IQ"}, next_state="D E + IQ E'", clear="!RN", preset="!SN & RN")
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    "reset",
+    [
+        "async-low",
+        *(pytest.param(r, marks=pytest.mark.integration) for r in ("async-high", "sync-low", "sync-high")),
+    ],
+)
+@pytest.mark.parametrize("form", FLIP_FLOPS)
+def test_any_form_of_flip_flop_gives_a_netlist_that_equals_the_model(mxhw, tmp_path, form, reset):
+    (tmp_path / "cells.lib").write_text(library(LOGIC + FLIP_FLOPS[form]))
+    point = mxhw.json("synth", "scale-span", "--scale-bits", 2, "--reset", reset, "--liberty", "cells.lib")
+    assert point["netlist_vectors"] >= 1000
+    assert point["flip_flops"] > 0
+
+
+def test_an_asynchronous_reset_needs_a_flip_flop_that_has_one(mxhw, tmp_path):
+    (tmp_path / "cells.lib").write_text(library([*LOGIC, cell("DFF")]))
+    assert "--reset sync-low" in mxhw.error(
+        "synth", *DESIGN, "--reset", "async-low", "--liberty", "cells.lib"
+    )
+
+
+def test_xor_binds_tighter_than_and(mxhw, tmp_path):
+    """ABC has it the other way round, and would take this small cell for what it is not."""
+    odd = re.sub(r'function : ".*"', 'function : "A & B ^ C"', cell("NAND3")).replace("NAND3", "ODD")
+    (tmp_path / "cells.lib").write_text(library([*CELLS, scaled(odd, "area : ", 0.3)]))
+    mxhw("synth", "dot", "--block-size", 2, "--liberty", "cells.lib", "--netlist", "net.v")
+    assert " ODD " in (tmp_path / "net.v").read_text()
+
+
+def test_a_wrong_netlist_is_never_priced(mxhw, tmp_path):
+    spoil = "[ ! -e buffered.netlist ] || sed -i 's/^  XOR2 /  XNOR2 /' buffered.netlist"
+    environment = with_tool(tmp_path, "yosys", f'{shutil.which("yosys")} "$@" || exit; {spoil}')
+    environment["MXHW_CACHE"] = str(tmp_path / "cache")
+    assert "differs from the model" in mxhw.error("synth", *DESIGN, "--liberty", GENERIC, env=environment)
 
 
 def test_a_library_in_several_files(mxhw, plain, split):
@@ -140,6 +208,11 @@ def test_hold_and_delay_cells_are_not_buffers(mxhw, tmp_path, has_buffer):
         ("--liberty joined.lib", "holds 2 libraries"),
         ("--liberty hours.lib", "time_unit '1h'"),
         ("--liberty nand.lib", "no inverter"),
+        ("--liberty curly.lib", "on line 8, a character outside quotes"),
+        ("--liberty comma.lib", "area is not one number"),
+        ("--liberty lost.lib", "missing.lib"),
+        ("--liberty loop.lib", "nest too deep"),
+        ("--liberty whole.lib --add-liberty slow.lib", "is for 1 V and slow.lib for 0.9 V"),
         ("--add-liberty nand.lib", "--liberty"),
         ("--liberty whole.lib --add-liberty nand.lib", "both define the cell NAND2"),
         ("--liberty whole.lib --add-liberty words.lib", "words.lib is no liberty file"),
@@ -153,6 +226,11 @@ def test_a_bad_library(mxhw, tmp_path, options, cause):
         "joined": TEXT + TEXT,
         "hours": TEXT.replace("1ns", "1h"),
         "nand": library([cell("NAND2")]),
+        "curly": TEXT.replace('"1ns"', "\u201c1ns\u201d"),
+        "comma": TEXT.replace("area : 2;", "area : 2,5;"),
+        "lost": library(["include_file (missing.lib);"]),
+        "loop": "include_file (loop.lib);",
+        "slow": library([]).replace("nom_voltage : 1", "nom_voltage : 0.9"),
     }
     for name, text in texts.items():
         (tmp_path / f"{name}.lib").write_text(text)

@@ -127,7 +127,7 @@ def test_rates_follow_from_the_clock(mxhw):
     point = mxhw.json("synth", "dot", "--block-size", 2)
     assert point["busy_percent"] == 100
     assert point["gops"] == pytest.approx(4 / point["delay_ns"])
-    assert point["gops_per_mm2"] == pytest.approx(point["gops"] / (point["area"] / 1000**2))
+    assert point["gops_per_mm2"] == pytest.approx(point["gops"] / (point["timed_area"] / 1000**2))
     assert point["gbytes_per_s"] == pytest.approx(26 / 8 / point["delay_ns"])
 
 

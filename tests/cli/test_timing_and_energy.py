@@ -13,17 +13,22 @@ MAC = ["mac", "--block-size", 4, "--scale-bits", 2, "--acc", "exact", "--max-blo
 ON_GENERIC = [*MAC, "--liberty", GENERIC]
 
 
+@pytest.mark.parametrize("mapping", ["area", "timing"])
 @pytest.mark.parametrize("method", [[], ["--by-module"]])
-def test_the_area_and_the_delay_are_those_of_the_netlist(mxhw, tmp_path, method):
-    timed = mxhw.json("synth", *ON_GENERIC, *method, "--mapping", "timing", "--netlist", "net.v")
+def test_the_rates_are_those_of_one_netlist(mxhw, tmp_path, method, mapping):
+    timed = mxhw.json("synth", *ON_GENERIC, *method, "--mapping", mapping, "--netlist", "net.v")
     assert timed["netlist_vectors"] >= 1000
-    assert timed["delay_ns"] < mxhw.json("synth", *ON_GENERIC, *method)["delay_ns"]
+    if mapping == "timing":
+        assert timed["delay_ns"] < mxhw.json("synth", *ON_GENERIC, *method)["delay_ns"]
 
     def run(*command):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
 
     statistics = run("yosys", "-p", f"read_verilog net.v; stat -liberty {GENERIC}")
-    assert float(re.search(r"Chip area.*: ([\d.]+)", statistics)[1]) == timed["area"]
+    area = float(re.search(r"Chip area.*: ([\d.]+)", statistics)[1])
+    assert timed["timed_area"] == area
+    assert timed["area"] == area if mapping == "timing" else timed["area"] < area
+    assert timed["gops_per_mm2"] == pytest.approx(2 * 4 / timed["delay_ns"] / (area / 1e6))
     (tmp_path / "script").write_text(
         f"read_liberty {GENERIC}; read_verilog net.v; link_design {timed['name']}\n"
         "create_clock -name clk -period 100 clk; set_input_delay 0 -clock clk [all_inputs]\n"

@@ -12,7 +12,7 @@ namespace {
 gen::Design design_of(const std::string& verilog) { return {Unit::dot, {}, "top", {{"top", verilog}}}; }
 
 const Flow& flow() {
-  static const Flow on_generic_cells(std::vector<std::filesystem::path>{"synth/flow/generic.lib"});
+  static const Flow on_generic_cells({load_library({"synth/flow/generic.lib"})});
   return on_generic_cells;
 }
 
@@ -51,6 +51,16 @@ TEST_CASE("The longest path may start at an input or a register, and end at a re
   const LongestPath out = path("always @(posedge clk) r <= a; assign y = r * r * r;");
   CHECK_THAT(out.from + out.to, Contains("register r[") && Contains("output y["));
   CHECK(out.delay_ns > through.delay_ns);
+}
+
+TEST_CASE("A cell that the library lacks is an error, not a path with no delay") {
+  const auto path = [](const std::string& cell) {
+    return longest_path(flow().tools(),
+                        "module top(a, y);\ninput a;\noutput y;\n" + cell + " g (.A(a), .Y(y));\nendmodule\n",
+                        "top");
+  };
+  CHECK(path("INV").delay_ns == Approx(0.015));
+  CHECK_THROWS_WITH(path("UNKNOWN"), Contains("the library has no cell UNKNOWN"));
 }
 
 TEST_CASE("The search for a clock finds the fewest stages") {

@@ -18,8 +18,8 @@ namespace {
 constexpr const char* by_hand_file = "tests/synth/by_hand.lib";
 
 const gates::CellLibrary& by_hand() {
-  static const gates::CellLibrary library(support::read_text(by_hand_file), by_hand_file);
-  return library;
+  static const Library library = load_library({by_hand_file});
+  return library.model;
 }
 
 gates::Netlist circuit(const std::string& inputs, const std::string& cells) {
@@ -49,7 +49,7 @@ Femtojoules one_pulse(const gates::Netlist& netlist) {
 constexpr const char* two_inverters = ".subckt INV A=a Y=n\n.subckt INV A=n Y=y\n";
 
 const Flow& generic_flow() {
-  static const Flow flow(std::vector<std::filesystem::path>{"synth/flow/generic.lib"});
+  static const Flow flow({load_library({"synth/flow/generic.lib"})});
   return flow;
 }
 
@@ -61,12 +61,13 @@ TEST_CASE("Liberty's expressions bind as its manual says") {
   const auto table = [&](const char* text) {
     return (gates::parse_function(text, names).value() & gates::Function(0xFF)).to_ulong();
   };
-  CHECK(table("\"A | B & C1\"") == 0b11101010);
+  CHECK(table("A | B & C1") == 0b11101010);
   CHECK(table("A B ^ C1") == 0b00101000);
   CHECK(table("!(A+B)' * 1") == 0b11101110);
   CHECK(table("(A)(!C1) + 0") == 0b00001010);
   for (const char* wrong : {"", "A &", "(A", "A)", "D", "A[0]"})
     CHECK_FALSE(gates::parse_function(wrong, names));
+  CHECK(gates::parenthesised("A B ^ C + !(D') * (E)'") == "((A&(B^C))|(D&!E))");
 }
 
 // V^2 / 2 is 2, and a wire has 1 fF for each sink.
@@ -117,7 +118,7 @@ TEST_CASE("OpenSTA finds the same power where every net changes once a clock") {
           library_file),
       {{"top.v", gates::print_verilog(netlist)}},
       {"power"}};
-  const std::string report = Tools(library, std::chrono::seconds(60)).sta(job, [](const Files& outputs) {
+  const std::string report = Tools({library}, std::chrono::seconds(60)).sta(job, [](const Files& outputs) {
     return outputs.at("power");
   });
   double internal_watts = 0;
