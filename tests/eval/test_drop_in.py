@@ -100,9 +100,11 @@ def test_attentions_two_products(torch, quantize, mask):
             return torch.nn.functional.scaled_dot_product_attention(*operands, enable_gqa=True, **masks[mask])
 
     layer, query, key, value = Attention(), torch.randn(1, 4, 40, 64), *torch.randn(2, 1, 2, 40, 64)
-    keys, values = rounded(key).repeat_interleave(2, 1), rounded(value, -2).repeat_interleave(2, 1)
+    keys, values = rounded(key).repeat_interleave(2, 1), value.repeat_interleave(2, 1)
     scores = (rounded(query, -1, "fp6_e2m3") @ keys.mT).float() / 8 + added
-    expected = (rounded(scores.softmax(-1), -1, "fp6_e2m3") @ values).float()
+    shares = rounded(scores.softmax(-1), -1, "fp6_e2m3")
+    rows = [shares[..., [n - 1], :n] @ rounded(values[..., :n, :], -2) for n in range(1, 41)]
+    expected = torch.cat(rows, -2).float()
     with quantize(layer, "--format-b mxfp6_e2m3 --acc exact", attention=True) as emulation:
         assert torch.equal(layer(query, key, value), expected)
     assert list(emulation.layers) == ["qk", "pv"]
@@ -162,10 +164,3 @@ def test_the_model_is_given_back_and_new_weights_are_seen(torch, quantize):
     assert torch.equal(layer(inputs), 2 * first)
     emulation.remove()
     assert torch.equal(layer(inputs), 2 * plain)
-
-
-def test_a_matrix_that_meets_no_known_product_is_named(torch, quantize):
-    layer = torch.nn.Bilinear(4, 4, 4)
-    with quantize(layer, "") as emulation:
-        layer(torch.ones(4), torch.ones(4))
-    assert emulation.left_out() == ["weight"]

@@ -12,6 +12,10 @@ from .._library import Error
 _NEWEST_VERSION = 2
 
 
+def _needs_one(config: Config) -> bool:
+    return has_base(config) or config.format == "nvfp4"
+
+
 def _key(config: Config) -> str:
     """The options that a calibration depends on."""
     if config.format == "nvfp4":
@@ -52,9 +56,13 @@ class Bases:
             config, values = _read(Path(path))
             self._values.setdefault(_key(config), {}).update(values)
 
+    def lacks(self, config: Config) -> bool:
+        """Whether an operand needs a base or g, and must take it from its own values."""
+        return _needs_one(config) and not self._values
+
     def arguments(self, config: Config, name: str) -> dict[str, Any]:
         """What `encode` needs to be told for this tensor."""
-        if not self._values or not (has_base(config) or config.format == "nvfp4"):
+        if not self._values or not _needs_one(config):
             return {}
         if _key(config) not in self._values:
             raise Error(

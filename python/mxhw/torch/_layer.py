@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from .._config import Config
 from .._library import Error
 from .._tensors import Tensor, decode, encode, matmul
 from ._bases import Bases
+from ._products import autocast, float_product
 
 
 @dataclasses.dataclass
@@ -57,16 +58,17 @@ class Layer:
         self._bases = bases
         self._weights_only = weights_only
         self._threads = threads
-        self._stamp: object = None
-        self._weights: dict[object, Tensor] = {}  # stacked experts have several
+        self._counted: dict[Hashable, BlockCounts] = {}  # by place: stacked experts have several
 
     @property
     def has_weights(self) -> bool:
         """False for attention's products, where operand A is an activation too."""
-        return bool(self._weights)
+        return bool(self._counted)
 
     def _encode(self, config: Config, values: torch.Tensor, **calibration: Any) -> Tensor:
         try:
+            if not values.is_floating_point():
+                raise Error(f"an operand is of {values.dtype}; exclude this layer")
             return encode(config, values.detach().float().contiguous().numpy(force=True), **calibration)
         except Error as error:
             raise type(error)(f"{self.name}: {error}") from None
@@ -74,18 +76,9 @@ class Layer:
     def _encode_input(self, config: Config, values: torch.Tensor, name: str) -> Tensor:
         return self._encode(config, values, **self._bases.arguments(config, name))
 
-    def _encoded_weight(self, weight: torch.Tensor, arrange: Callable[[], torch.Tensor]) -> Tensor:
-        source = weight if weight._base is None else weight._base
-        # A weight that is computed, or has no version to tell of changes, is encoded at every call.
-        is_kept = isinstance(source, torch.nn.Parameter) and not source.is_inference()
-        stamp = (source.data_ptr(), source._version) if is_kept else object()
-        if stamp != self._stamp:
-            self._stamp, self._weights, self.a = stamp, {}, BlockCounts()
-        view = (weight.storage_offset(), weight.shape, weight.stride())
-        if view not in self._weights:
-            self._weights[view] = self._encode(self.config, arrange())
-            self.a += _counts_of(self._weights[view])
-        return self._weights[view]
+    def _takes_own_bases(self) -> tuple[bool, bool]:
+        """For A and for B: whether an activation's base or g comes from its own values."""
+        return self._bases.lacks(self.config), self._bases.lacks(self.config.operand_b())
 
     def _multiply(self, a: Tensor, b: Tensor, taps: torch.Tensor | None) -> torch.Tensor:
         groups, a_rows, _ = a.shape
@@ -95,37 +88,34 @@ class Layer:
         if self.config.acc == "exact" and blocks > self.config.max_blocks:
             raise Error(f"{self.name} has runs of {blocks} blocks; set --max-blocks to at least that")
         results = torch.empty(groups, b_rows, a_rows, dtype=torch.float32)
+        if taps is None and b_rows == 1 < groups:
+            # One query meets its heads. Pairing every head with every other is quicker than a call for each.
+            pairs = torch.from_numpy(matmul(self.config, a, b, threads=self._threads)[0])
+            return pairs.diagonal(dim1=0, dim2=2).permute(2, 1, 0)
         for group in range(groups if results.numel() else 0):
             runs = _runs(a, group, a_rows), _runs(b, group, b_rows, taps)
             results[group] = torch.from_numpy(matmul(self.config, *runs, threads=self._threads)[0]).T
         return results
 
     def _weight_product(
-        self,
-        weight: torch.Tensor,
-        arrange: Callable[[], torch.Tensor],
-        inputs: torch.Tensor,
-        taps: torch.Tensor | None = None,
+        self, place: Hashable, weights: torch.Tensor, inputs: torch.Tensor, taps: torch.Tensor | None
     ) -> torch.Tensor:
-        """From `arrange()`, which is the weight as [G, M, D], and inputs of [G, N, D], gives [G, N, M].
+        """A `Weight`'s `multiply`."""
+        # Nothing tells of a change through `.data` or NumPy, and to look for one costs as much as to encode.
+        a, inputs = self._encode(self.config, autocast(weights)), autocast(inputs)
+        if self._counted.get(place) != (counts := _counts_of(a)):
+            self._counted[place] = counts
+            self.a = sum(self._counted.values(), BlockCounts())
+        if self._weights_only:
+            return float_product(torch.from_numpy(decode(a)).to(inputs.device), inputs, taps)
+        b = self._encode_input(self.config.operand_b(), inputs, self.name)
+        self.b += _counts_of(b)
+        return self._multiply(a, b, taps).to(inputs.device)
 
-        In a convolution, each row of `taps` lists the T input rows that one output reads, counting from 1,
-        with 0 for padding. The weight is then [G, M * T, D], and a run covers all T.
-        """
-        a = self._encoded_weight(weight, arrange)
-        if not self._weights_only:
-            b = self._encode_input(self.config.operand_b(), inputs, self.name)
-            self.b += _counts_of(b)
-            return self._multiply(a, b, taps).to(inputs.device)
-        if taps is not None:
-            inputs = torch.nn.functional.pad(inputs, (0, 0, 1, 0))[:, taps].flatten(2)
-        rounded = torch.from_numpy(decode(a)).reshape(len(inputs), -1, inputs.shape[-1])
-        return inputs.detach().float() @ rounded.to(inputs.device).mT
-
-    def _input_product(self, a_name: str, a: torch.Tensor, b_name: str, b: torch.Tensor) -> torch.Tensor:
+    def _input_product(self, names: tuple[str, str], a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
         """The same for two activations."""
-        a_tensor = self._encode_input(self.config, a, f"{self.name}.{a_name}")
-        b_tensor = self._encode_input(self.config.operand_b(), b, f"{self.name}.{b_name}")
+        a_tensor = self._encode_input(self.config, a, f"{self.name}.{names[0]}")
+        b_tensor = self._encode_input(self.config.operand_b(), b, f"{self.name}.{names[1]}")
         self.a += _counts_of(a_tensor)
         self.b += _counts_of(b_tensor)
         return self._multiply(a_tensor, b_tensor, None).to(b.device)
