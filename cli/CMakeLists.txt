@@ -9,6 +9,7 @@ target_link_libraries(mxhw PRIVATE
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 set_target_properties(mxhw PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 mxhw_warnings(mxhw)
+mxhw_embed(mxhw python_commands.inc ${PROJECT_SOURCE_DIR}/python/mxhw/commands/*.json)
 # `mxhw eval` runs the Python package, which that target stages in the build folder.
 if(TARGET mxhw_python)
   add_dependencies(mxhw mxhw_python)

@@ -12,7 +12,7 @@ set_target_properties(mxhw_python PROPERTIES
   OUTPUT_NAME mxhw INSTALL_RPATH $ORIGIN LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/mxhw)
 
 # The build's folder python/ holds a working package, which `mxhw eval` runs.
-file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py)
+file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py *.json)
 foreach(source ${python_sources})
   set(copy ${PROJECT_BINARY_DIR}/python/${source})
   add_custom_command(OUTPUT ${copy} DEPENDS ${source} COMMENT ""
@@ -40,6 +40,6 @@ if(MXHW_TOOLS)
   install(TARGETS mxhw_python LIBRARY DESTINATION ${private}/mxhw)
   install(DIRECTORY mxhw DESTINATION ${private} PATTERN __pycache__ EXCLUDE)
   install(FILES ${layer_names} DESTINATION ${private}/mxhw)
-  install(FILES run_eval.py DESTINATION ${private})
+  install(FILES run_command.py DESTINATION ${private})
   install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/capture_activations.py DESTINATION ${CMAKE_INSTALL_DATADIR}/mxhw)
 endif()

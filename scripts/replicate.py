@@ -6,6 +6,7 @@ The exit status is 1 if GPT-2 does not give its published row, or if a proved pr
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -84,7 +85,10 @@ def analyze_activations(program: Path, model: Path) -> Json:
     with tempfile.TemporaryDirectory() as folder:
         capture = Path(folder, "activations.safetensors")
         script = SCRIPTS / "capture_activations.py"
-        subprocess.run([sys.executable, script, model, SAMPLE_TEXT, "-o", capture], check=True)
+        environment = os.environ | {"PYTHONPATH": str(program.parent / "python")}
+        subprocess.run(
+            [sys.executable, script, model, SAMPLE_TEXT, "-o", capture], check=True, env=environment
+        )
         return analyze(program, capture)[0]
 
 

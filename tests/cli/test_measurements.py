@@ -11,8 +11,9 @@ from safetensors.numpy import load_file, save_file
 
 
 @pytest.fixture
-def script(root, monkeypatch):
+def script(root, mxhw, monkeypatch):
     """Imports a script, so that torch is loaded once for all the tests."""
+    monkeypatch.syspath_prepend(mxhw.path.parent / "python")
     monkeypatch.syspath_prepend(root / "scripts")
     return importlib.import_module
 

@@ -50,7 +50,7 @@ def program(tmp_path):
 
 
 @pytest.fixture
-def capture(monkeypatch):
+def capture(mxhw, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "scripts")
 
     def run(*words):
@@ -74,7 +74,7 @@ def tiny(torch, tmp_path):
     import tokenizers
     import transformers
 
-    def save(model_type, kind="AutoModelForCausalLM", **settings):
+    def save(model_type, kind="AutoModelForCausalLM", template="w1 $A", **settings):
         sizes = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
         sizes |= {"vocab_size": len(WORDS), "max_position_embeddings": 32, "initializer_range": 0.2}
         config = transformers.AutoConfig.for_model(model_type, pad_token_id=0, **sizes | settings)
@@ -83,7 +83,9 @@ def tiny(torch, tmp_path):
         numbers = {word: number for number, word in enumerate(WORDS)}
         words = tokenizers.Tokenizer(tokenizers.models.WordLevel(numbers, unk_token="w0"))
         words.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
-        words.post_processor = tokenizers.processors.TemplateProcessing("w1 $A", special_tokens=[("w1", 1)])
+        words.post_processor = tokenizers.processors.TemplateProcessing(
+            template, special_tokens=[("w1", 1), ("w2", 2)]
+        )
         transformers.PreTrainedTokenizerFast(tokenizer_object=words).save_pretrained(tmp_path / model_type)
         return model
 

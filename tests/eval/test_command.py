@@ -3,6 +3,7 @@
 import importlib
 import json
 import math
+import random
 import statistics
 import subprocess
 
@@ -34,9 +35,14 @@ def evaluate(run):
     return lambda *words: json.loads(run(*words, "--json").out)
 
 
+def numbers(text):
+    return [int(word[1:]) for word in text.read_text().split()]
+
+
 def test_the_figures_follow_their_definitions(torch, tiny, text, evaluate, quantize):
     model = tiny("gpt2")
-    windows = torch.tensor([int(word[1:]) for word in text.read_text().split()[:48]]).reshape(3, 1, 16)
+    words = torch.tensor(numbers(text)[:45]).reshape(3, 1, 15)
+    windows = torch.nn.functional.pad(words, (1, 0), value=1)  # the start token
     plain = [model(window, labels=window) for window in windows]
     with quantize(model, "--format nvfp4"):
         quantised = [model(window, labels=window) for window in windows]
@@ -56,6 +62,60 @@ def test_the_figures_follow_their_definitions(torch, tiny, text, evaluate, quant
     assert result["window_kls"] == pytest.approx(divergences, rel=1e-3)
     assert result["kl"] == pytest.approx(statistics.mean(divergences), rel=1e-3)
     assert (narrow["bits_per_weight"], result["bits_per_weight"], report["tokens"]) == (4.125, 4.5, 48)
+    assert report["warnings"] == ["only the first 48 tokens are used, as they fill whole windows of 16"]
+
+
+@pytest.mark.parametrize(("template", "start"), [("$A", []), ("$A w2", []), ("w2 w1 $A w2", [2, 1])])
+def test_every_window_has_the_tokenizers_start_tokens(torch, tiny, text, evaluate, template, start):
+    model, step = tiny("gpt2", template=template), 16 - len(start)
+    windows = [torch.tensor([start + numbers(text)[at * step :][:step]]) for at in range(3)]
+    unscored = torch.arange(16) < len(start)
+    losses = [model(window, labels=window.masked_fill(unscored, -100)).loss.item() for window in windows]
+    assert evaluate("gpt2")["reference"]["window_losses"] == pytest.approx(losses, rel=1e-5)
+
+
+def test_each_captured_pass_has_the_start_token_and_experts_are_recorded(tiny, text, tmp_path, capture):
+    from safetensors.torch import load_file
+
+    tiny("mixtral", **EXPERTS)
+    capture(tmp_path / "mixtral", text, "-o", tmp_path / "seen.safetensors", "--tokens=20", "--context=8")
+    seen = load_file(tmp_path / "seen.safetensors")
+    first = seen["layers.0.self_attn.q_proj"]  # it depends on the token alone
+    assert len(first) == 20 and all(first[0].equal(first[at]) for at in (8, 16))
+    assert seen["layers.1.mlp.experts.down_proj"].shape == (2 * 20, 96)
+
+
+def test_only_as_much_text_is_read_as_gives_the_whole_texts_tokens(mxhw, tmp_path):
+    import tokenizers
+    import transformers
+
+    # With no splitting into words, any cut may fall inside a token, a character or a line's end.
+    whole = "".join(random.Random(1).choices(["größe ", "scale", "塊", "\r\n", "aaaa", "a"], k=60_000))
+    pairs = tokenizers.Tokenizer(tokenizers.models.BPE())
+    pairs.train_from_iterator([whole[:2000].replace("\r", "")], tokenizers.trainers.BpeTrainer(vocab_size=80))
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_object=pairs)
+    expected, sizes = tokenizer(whole.replace("\r", "")).input_ids, []
+
+    def watched(words, **options):
+        sizes.append(len(words))
+        return tokenizer(words, **options)
+
+    (tmp_path / "text").write_bytes(whole.encode())
+    at_the_first_cut = len(
+        tokenizer(whole.encode()[: 1 << 14].decode(errors="ignore").replace("\r", "")).input_ids
+    )
+    for count in (1, at_the_first_cut - 1, at_the_first_cut, len(expected) + 1):
+        sizes.clear()
+        with importlib.import_module("mxhw._text").Text(tmp_path / "text") as text:
+            assert text.tokens(watched, count) == expected[:count]
+        assert count > len(expected) or max(sizes) < len(whole) / 3
+
+
+def test_the_json_has_every_warning(tiny, run):
+    tiny("gpt2")
+    output = run("gpt2", "--config=--stages 3", "--tokens=50", "--json")
+    printed = [line.removeprefix("mxhw: warning: ") for line in output.err.splitlines() if "mxhw:" in line]
+    assert len(printed) == 2 and json.loads(output.out)["warnings"] == printed
 
 
 @pytest.mark.parametrize(
@@ -94,9 +154,8 @@ def test_calibrated_bases_clamp_the_blocks_that_encode_clamps(
     document = json.loads((tmp_path / "bases.json").read_text())
     document["bases"] = {name: base - 2 for name, base in document["bases"].items()}
     (tmp_path / "bases.json").write_text(json.dumps(document))
-    # The input of the only quantised layer is the FP32 model's. Capture adds a first token; eval does not.
+    # The input of the only quantised layer is the FP32 model's.
     capture("gpt2", text, "-o", "seen.safetensors", "--tokens=16")
-    text.write_text("w1 " + text.read_text())
     first = "h.0.mlp.c_proj"
     encoded = program("encode", "seen.safetensors", "--bases", "bases.json", "--include", first)["tensors"][0]
 

@@ -3,6 +3,8 @@
 import json
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +22,12 @@ def test_gpt2_loses_more_to_coarser_formats(program):
     report = program("eval", GPT2, *words, *(f"--config={options}" for options in configs))
     mxfp4, narrow, nvfp4, mxint8 = (result["kl"] for result in report["results"])
     assert len(report["layers"]) == 48
+    assert re.fullmatch("[0-9a-f]{40}", report["revision"])
+    command = [sys.executable, "-m", "mxhw.eval", GPT2, "--text=unread", "--identify"]
+    assert (
+        subprocess.check_output(command, cwd=program.path.parent / "python", text=True)
+        == report["revision"] + "\n"
+    )
     assert 0 < 10 * mxint8 < nvfp4 < mxfp4, json.dumps(report["results"])
     assert narrow == pytest.approx(mxfp4, rel=0.25)
 

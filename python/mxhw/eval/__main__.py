@@ -1,5 +1,4 @@
-import sys
+from .._command import main
+from . import _run
 
-from . import _main
-
-sys.exit(_main())
+main(_run)

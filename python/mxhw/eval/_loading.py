@@ -2,15 +2,26 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 import transformers
 
+from .._command import Warnings
 from .._library import Error
-from ._arguments import warn
+from .._text import Text, special_tokens, windows
+from ._revision import cannot_load
 
 _USUAL_CONTEXT = 512
+
+
+class Window(NamedTuple):
+    tokens: torch.Tensor
+    given: int  # how many are not predicted: the tokenizer's start tokens, or else the first
+
+    @property
+    def targets(self) -> torch.Tensor:
+        return self.tokens[self.given :]
 
 
 def _load(kind: Any, name: str, **options: Any) -> Any:
@@ -19,9 +30,7 @@ def _load(kind: Any, name: str, **options: Any) -> Any:
     except MemoryError:
         raise
     except Exception as error:  # those of the hub, its HTTP library and the file readers have no common base
-        cause = str(error).strip().partition("\n")[0]
-        place = name if Path(name).is_dir() else f"{name}, which is no folder here, from the hub"
-        raise Error(f"cannot load {place}: {cause}") from None
+        raise cannot_load(name, error) from None
 
 
 def _not_causal(name: str, reason: str) -> Error:
@@ -58,50 +67,54 @@ def _context(arguments: argparse.Namespace, config: Any) -> int:
     return int(arguments.context)
 
 
-def load_windows(arguments: argparse.Namespace, config: Any, text: str) -> torch.Tensor:
-    """Token numbers, a row for each window."""
+def load_windows(arguments: argparse.Namespace, config: Any, text: Text, warnings: Warnings) -> list[Window]:
     context = _context(arguments, config)
     tokenizer = _load(transformers.AutoTokenizer, arguments.model)
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise Error(f"{arguments.model} has no tokenizer; save one beside the model")
-    tokens = tokenizer(text, add_special_tokens=False, verbose=False).input_ids
+    tokens = text.tokens(tokenizer, arguments.tokens)
     if len(tokens) < arguments.tokens:
         raise Error(
             f"{arguments.text} is too short: it has {len(tokens)} tokens, and --tokens is "
             f"{arguments.tokens}; give a longer text, or lower --tokens"
         )
-    whole = arguments.tokens // context * context
-    if whole < arguments.tokens:
-        warn(f"only the first {whole} tokens are used, as they fill whole windows of {context}")
-    return torch.tensor(tokens[:whole]).reshape(-1, context)
+    count = arguments.tokens // context
+    if count * context < arguments.tokens:
+        warnings.add(
+            f"only the first {count * context} tokens are used, as they fill whole windows of {context}"
+        )
+    start, _ = special_tokens(tokenizer, tokens)
+    return [
+        Window(torch.tensor(each), max(len(start), 1)) for each in windows(tokens, context, start, [])[:count]
+    ]
 
 
-def logits_of(model: Any, window: torch.Tensor) -> torch.Tensor:
-    """A row for each token that has another after it."""
-    return model(input_ids=window[None], use_cache=False).logits[0, :-1]
+def logits_of(model: Any, window: Window) -> torch.Tensor:
+    """A row for each of the window's targets."""
+    return model(input_ids=window.tokens[None], use_cache=False).logits[0, window.given - 1 : -1]
 
 
-def _looks_ahead(model: Any, window: torch.Tensor, vocabulary: int) -> bool:
-    probe = window[:4]
+def _looks_ahead(model: Any, window: Window, vocabulary: int) -> bool:
+    probe = window.tokens[:4]
     changed = torch.cat([probe[:1], (probe[1:] + 1) % vocabulary])
     with torch.inference_mode():
-        first, second = (logits_of(model, tokens)[0] for tokens in (probe, changed))
+        first, second = (logits_of(model, Window(tokens, 1))[0] for tokens in (probe, changed))
     # Experts' batches change with the tokens, and so may the last bits of their sums.
     return bool((first - second).abs().max() > 1e-4 * first.abs().max())
 
 
-def load_model(name: str, windows: torch.Tensor) -> Any:
+def load_model(name: str, windows: list[Window]) -> Any:
     model, loaded = _load(
         transformers.AutoModelForCausalLM,
         name,
         dtype=torch.float32,
-        experts_implementation="eager",  # the others hide the experts' products in one call
+        experts_implementation="eager",  # it suits experts of any size
         output_loading_info=True,
     )
     if loaded["missing_keys"]:
         raise _not_causal(name, f"its checkpoint lacks {min(loaded['missing_keys'])}")
     vocabulary = model.get_input_embeddings().num_embeddings
-    if windows.max() >= vocabulary:
+    if max(window.tokens.max() for window in windows) >= vocabulary:
         raise Error(
             f"the tokenizer of {name} gives tokens past the model's {vocabulary}; it is another model's"
         )

@@ -8,12 +8,14 @@ from typing import Any
 import torch
 from torch.nn import functional
 
+from .._command import Warnings
 from .._library import Error
+from .._text import Text
 from ..torch import BlockCounts, Emulation, Layer, quantize
-from ._arguments import warn
-from ._loading import load_config, load_model, load_windows, logits_of
+from ._loading import Window, load_config, load_model, load_windows, logits_of
 from ._progress import Progress
 from ._report import Json
+from ._revision import revision_of
 
 _ROWS_AT_ONCE = 8  # so that a vocabulary's worth of each stays in the cache
 _TOKENS_BY_LAYER = 256
@@ -22,16 +24,16 @@ _TOKENS_BY_LAYER = 256
 class _Reference:
     """The FP32 model's predictions for one window. No other window's are held meanwhile."""
 
-    def __init__(self, model: Any, window: torch.Tensor) -> None:
+    def __init__(self, model: Any, window: Window) -> None:
         self._model = model
         self._window = window
-        self._targets = window[1:].split(_ROWS_AT_ONCE)
+        self._targets = window.targets.split(_ROWS_AT_ONCE)
         self._predictions = [rows.log_softmax(-1) for rows in logits_of(model, window).split(_ROWS_AT_ONCE)]
         pairs = zip(self._predictions, self._targets, strict=True)
         self.loss = self._mean([functional.nll_loss(*pair, reduction="sum") for pair in pairs])
 
     def _mean(self, sums: list[torch.Tensor]) -> float:
-        return sum(map(float, sums)) / (len(self._window) - 1)
+        return sum(map(float, sums)) / len(self._window.targets)
 
     def compare(self, emulation: Emulation) -> tuple[float, float]:
         """The mean loss under this arithmetic, and the mean of KL(reference, quantised)."""
@@ -56,18 +58,13 @@ def _emulation(model: Any, options: str, arguments: argparse.Namespace) -> Emula
         weights_only=arguments.weights_only,
         attention=arguments.attention,
     )
+    emulation._warns = False  # the report does, after the last window
     emulation.remove()
     return emulation
 
 
 def _check_coverage(emulation: Emulation, arguments: argparse.Namespace) -> None:
-    layers = emulation.layers.values()
-    if arguments.attention and all(layer.has_weights for layer in layers):
-        raise Error(
-            "--attention found no product to quantise: the model must use torch's "
-            "scaled_dot_product_attention, and the patterns must take its layers, such as 'qk' and 'pv'"
-        )
-    if not layers:
+    if not emulation.layers:
         raise Error("no layer is quantised; name some with --include")
     if unused := emulation._unused_patterns():
         raise Error(f"--layer {unused[0]!r} matches no quantised layer; name a head with --include too")
@@ -120,16 +117,17 @@ def _by_layer(emulation: Emulation, reference: _Reference, progress: Progress) -
     return rows
 
 
-def _warn_of_gaps(emulations: list[Emulation], arguments: argparse.Namespace) -> None:
-    if names := emulations[0].left_out():
-        warn(f"{len(names)} matrices, such as {names[0]}, met no product that mxhw knows, and stayed in FP32")
+def _warn_of_gaps(emulations: list[Emulation], arguments: argparse.Namespace, warnings: Warnings) -> None:
+    if gap := emulations[0]._gap():
+        warnings.add(gap)
     if arguments.bases and not any(emulation._bases.were_used for emulation in emulations):
-        warn("--bases has no effect, as no activation has a base or a global scale")
+        warnings.add("--bases has no effect, as no activation has a base or a global scale")
 
 
-def evaluate(arguments: argparse.Namespace, text: str) -> Json:
+def evaluate(arguments: argparse.Namespace, text: Text, warnings: Warnings) -> Json:
     torch.set_num_threads(arguments.jobs)
-    windows = load_windows(arguments, load_config(arguments.model), text)
+    revision = revision_of(arguments.model)
+    windows = load_windows(arguments, load_config(arguments.model), text, warnings)
     model = load_model(arguments.model, windows)
     emulations = [_emulation(model, options, arguments) for options in arguments.config]
 
@@ -145,24 +143,26 @@ def evaluate(arguments: argparse.Namespace, text: str) -> Json:
                 _check_coverage(emulation, arguments)
                 progress.advance()
             del reference
-    _warn_of_gaps(emulations, arguments)
+    _warn_of_gaps(emulations, arguments, warnings)
     runs = zip(arguments.config, emulations, scores, strict=True)
     results = [_result(*run, reference_losses) for run in runs]
 
     evaluation = {
         "model": arguments.model,
-        "text": str(arguments.text),
-        "tokens": windows.numel(),
-        "context": windows.shape[1],
+        "revision": revision,
+        "text": arguments.text,
+        "tokens": len(windows) * len(windows[0].tokens),
+        "context": len(windows[0].tokens),
         "windows": len(windows),
         "layers": list(emulations[0].layers),
         "left_out": emulations[0].left_out(),
+        "warnings": warnings.sentences,
         "reference": {"perplexity": _perplexity(reference_losses), "window_losses": reference_losses},
         "results": results,
     }
     if arguments.by_layer:
-        start = windows[0, :_TOKENS_BY_LAYER]
-        evaluation["tokens_by_layer"] = len(start)
+        start = Window(windows[0].tokens[:_TOKENS_BY_LAYER], windows[0].given)
+        evaluation["tokens_by_layer"] = len(start.tokens)
         passes = sum(len(emulation.layers) for emulation in emulations)
         with torch.inference_mode(), Progress("Each layer alone", passes) as progress:
             reference = _Reference(model, start)

@@ -1,0 +1,94 @@
+"""What the commands written in Python share.
+
+commands/NAME.json declares the command NAME, for the program and for this package. Its `parameters` have:
+
+    name      "MODEL" for a positional, or "--word"
+    help
+    takes     the placeholder of an option's value; a switch has none
+    least     for an integer, its least value
+    default, required, repeats, letter
+"""
+
+import argparse
+import json
+import os
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from ._library import Error
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Error(f"{message}; see mxhw {self.prog.rpartition('.')[2]} --help")
+
+
+def parse(command: str, words: list[str]) -> argparse.Namespace:
+    declared = json.loads((Path(__file__).with_name("commands") / f"{command}.json").read_bytes())
+    parser = _Parser(prog=f"python -m mxhw.{command}", description=declared["summary"], allow_abbrev=False)
+    bounds = {}
+    for each in declared["parameters"]:
+        name, purpose = each["name"], each["help"] + (" (%(default)s)" if "default" in each else "")
+        names = [each["letter"], name] if "letter" in each else [name]
+        if not name.startswith("--"):
+            parser.add_argument(name.lower(), metavar=name, help=purpose)
+        elif "takes" not in each:
+            parser.add_argument(*names, action="store_true", help=purpose)
+        else:
+            option = parser.add_argument(
+                *names,
+                action="append" if each.get("repeats") else "store",
+                default=[] if each.get("repeats") else each.get("default"),
+                type=int if "least" in each else str,
+                required=each.get("required", False),
+                metavar=each["takes"],
+                help=purpose,
+            )
+            if "least" in each:
+                bounds[option.dest] = name, each["least"]
+    arguments = parser.parse_args(words)
+    for key, (name, least) in bounds.items():
+        if (value := getattr(arguments, key)) is not None and value < least:
+            raise Error(f"{name} must be at least {least}, not {value}")
+    return arguments
+
+
+class Warnings:
+    """Each is printed as it arises, and kept for the report."""
+
+    def __init__(self) -> None:
+        self.sentences: list[str] = []
+
+    def add(self, sentence: str) -> None:
+        self.sentences.append(sentence)
+        print(f"mxhw: warning: {sentence}", file=sys.stderr)
+
+
+def status_of(command: str, work: Callable[[argparse.Namespace], None], words: list[str]) -> int:
+    try:
+        work(parse(command, words))
+    except ModuleNotFoundError as error:
+        print(
+            f"mxhw: {command} needs {error.name}, which {sys.executable} lacks; run `make eval-setup` in the "
+            "checkout, or `pip install torch transformers`, or set MXHW_PYTHON to a Python that has them",
+            file=sys.stderr,
+        )
+    except MemoryError:
+        print("mxhw: out of memory", file=sys.stderr)
+    except (Error, OSError) as error:
+        print(f"mxhw: {' '.join(str(error).split())}", file=sys.stderr)
+    else:
+        return 0
+    return 2
+
+
+def main(run: Callable[[list[str]], int]) -> NoReturn:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Torch's idle threads would spin on the cores that the MAC's threads need.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # transformers imports torchao if it is there, slowly and with warnings, though only for quantised models.
+    sys.modules["torchao"] = None  # type: ignore[assignment]
+    sys.exit(run(sys.argv[1:]))
