@@ -1,21 +1,17 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <mxhw/error.hpp>
 
 #include "cli/flow_options.hpp"
 #include "explore/sweep/axes.hpp"
-#include "explore/tables/datapath_tables.hpp"
-#include "explore/tables/option_table.hpp"
+#include "explore/tables/fixed_table.hpp"
 #include "explore/tables/presets.hpp"
 #include "explore/tables/scale_table.hpp"
-#include "explore/tables/tile_tables.hpp"
 
 namespace mxhw::cli::compare_command {
 namespace {
-
-constexpr std::string_view fixed_tables =
-    "ready, peer, pipelines, tiles, break-even, area-time, scale-tiles or options";
 
 std::vector<std::string> listed(const Arguments& arguments, const std::string& option) {
   return explore::parse_values(option, arguments.text(option));
@@ -75,53 +71,50 @@ std::vector<synth::Point> read_points(const Arguments& arguments) {
   return points;
 }
 
-explore::Study study_of(const Arguments& arguments) {
-  explore::Study study{read_study(arguments)};
-  if (arguments.has("mapping"))
-    study.mapping = detail::configure({{"mapping", arguments.text("mapping")}}).mapping;
-  return study;
+std::string fixed_tables() { return fmt::to_string(fmt::join(explore::FixedTable::names(), ", ")); }
+
+int list(const std::vector<synth::Point>& points) {
+  for (const synth::Point& point : points) fmt::print("{}\n", point.gen_command());
+  return exit_done;
 }
 
-explore::Report scale_report(const Arguments& arguments) {
+int compare_scales(const Arguments& arguments) {
   const std::vector<synth::Point> points = read_points(arguments);
-  const explore::Study study = study_of(arguments);
+  if (arguments.has("list")) return list(points);
+  check_report_options(arguments, "scales");
+  std::vector<explore::Request> requests;
+  requests.reserve(points.size());
+  for (const synth::Point& point : points) requests.push_back({{point}});
+  const synth::Study study = read_study(arguments);
   const int jobs = read_jobs(arguments);
   const synth::Flow flow = read_flow(arguments);
-  return explore::scale_table(synth::Provenance::of(flow), explore::evaluate_all(flow, points, study, jobs));
-}
-
-explore::Report fixed_report(const Arguments& arguments, const std::string& name) {
-  const std::map<std::string, decltype(&explore::peer_table)> tables = {
-      {"peer", explore::peer_table},           {"pipelines", explore::pipeline_table},
-      {"tiles", explore::tile_area_table},     {"break-even", explore::break_even_table},
-      {"area-time", explore::area_time_table}, {"scale-tiles", explore::scale_tile_table},
-      {"ready", explore::ready_table},         {"options", explore::option_table}};
-  if (!tables.contains(name)) {
-    throw Error(fmt::format("--table takes scales, {}, not '{}'", fixed_tables, name));
-  }
-  if (arguments.config_text().size() > (arguments.has("mapping") ? 1 : 0) || arguments.has("UNIT") ||
-      arguments.has("list") || arguments.has("by-module")) {
-    throw Error(
-        fmt::format("--table {} has fixed designs and a fixed method: use mxhw sweep for others", name));
-  }
-  return tables.at(name)(read_flow(arguments), study_of(arguments), read_jobs(arguments));
+  return deliver(
+      arguments,
+      explore::scale_table(synth::Provenance::of(flow), explore::evaluate_all(flow, requests, study, jobs)),
+      "scales");
 }
 
 int run(const Arguments& arguments) {
-  const std::string table = arguments.text("table");
-  if (table == "scales" && arguments.has("list")) {
-    for (const synth::Point& point : read_points(arguments)) fmt::print("{}\n", point.gen_command());
-    return exit_done;
+  const std::string name = arguments.text("table");
+  if (name == "scales") return compare_scales(arguments);
+  if (std::ranges::count(explore::FixedTable::names(), name) == 0)
+    throw Error(fmt::format("--table takes scales, {}; not '{}'", fixed_tables(), name));
+  if (arguments.config_text().size() > (arguments.has("mapping") ? 1 : 0) || arguments.has("UNIT") ||
+      arguments.has("by-module")) {
+    throw Error(
+        fmt::format("--table {} has fixed designs and a fixed method: use mxhw sweep for others", name));
   }
-  if (table == "ready" && arguments.has("list") && arguments.config_text().empty() &&
-      !arguments.has("UNIT")) {
-    for (const explore::ReadyUnit& unit : explore::ready_units())
-      fmt::print("{}\n", unit.point.gen_command());
-    return exit_done;
+  const explore::FixedTable table(name);
+  const Mapping mapping = detail::configure(arguments.config_text()).mapping;
+  if (arguments.has("list")) {
+    if (table.searches(mapping))
+      throw Error(fmt::format("--table {} searches for its designs, so --list needs --mapping timing", name));
+    return list(table.points(mapping));
   }
-  check_report_options(arguments, table);
-  return deliver(arguments, table == "scales" ? scale_report(arguments) : fixed_report(arguments, table),
-                 table);
+  check_report_options(arguments, name);
+  return deliver(arguments,
+                 table.measure(read_flow(arguments), mapping, read_study(arguments), read_jobs(arguments)),
+                 name);
 }
 
 void declare(Command& command) {
@@ -133,7 +126,7 @@ void declare(Command& command) {
       "mxhw compare --table area-time --liberty cells.lib";
   command.run = run;
   command.positionals("UNIT", "Only the rows of these units").required(false);
-  command.option("table", "NAME", fmt::format("scales, or a fixed table: {}", fixed_tables), "scales");
+  command.option("table", "NAME", fmt::format("scales, or a fixed table: {}", fixed_tables()), "scales");
   command.flag("list", "Print the command that generates each design, and synthesise nothing");
   add_flow_options(command);
   add_study_options(command);

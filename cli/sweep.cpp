@@ -148,7 +148,7 @@ int run(const Arguments& arguments) {
       prepare_report(arguments, {arguments.has("model"), arguments.has("energy")});
   const std::vector<explore::Request> requests = read_requests(arguments);
   const std::optional<explore::Workload> workload = read_workload(arguments);
-  explore::Study study{read_study(arguments)};
+  explore::Study study = read_study(arguments);
   study.parts = arguments.has("output") || arguments.has("emit");
   study.simulate = simulate_briefly;
   const int jobs = read_jobs(arguments);

@@ -24,21 +24,17 @@ std::vector<Result> evaluate_all(const Flow& flow, const std::vector<Request>& r
   std::vector<Result> results(requests.size());
   support::Progress progress(fmt::format("Synthesising {} designs", requests.size()), requests.size());
   const auto work = [&](std::size_t index, int /*worker*/) {
-    const Result& result = results[index] = {evaluate(flow, requests[index], study), requests[index].label};
+    Study own = study;
+    if (requests[index].by_module) {
+      own.by_module = true;
+      own.reorderings = 0;
+    }
+    const Result& result = results[index] = {evaluate(flow, requests[index], own), requests[index].label};
     if (result.failed()) progress.note(fmt::format("{} failed: {}", result.point.arguments(), result.error));
     progress.advance();
   };
   support::parallel_for(requests.size(), work, jobs);
   return results;
-}
-
-std::vector<Result> evaluate_all(const Flow& flow, const std::vector<Point>& points, const Study& study,
-                                 int jobs) {
-  std::vector<Request> requests;
-  requests.reserve(points.size());
-  for (const Point& point : points)
-    requests.emplace_back(Request{{point}}).point.config.mapping = study.mapping;
-  return evaluate_all(flow, requests, study, jobs);
 }
 
 bool within_noise(const Result& a, const Result& b) {

@@ -13,13 +13,11 @@
 namespace mxhw::explore {
 
 using synth::Flow;
+using synth::Study;
 
 struct Request : synth::Request {
   std::string label = {};  // of its section in a sweep's file
-};
-
-struct Study : synth::Study {
-  Mapping mapping = Mapping::area;  // of points that come as no Request
+  bool by_module = false;  // whatever the study says
 };
 
 // A value that a report works out from several results, such as a ratio.
@@ -36,8 +34,6 @@ std::vector<std::string> distinct_arithmetics(const std::vector<Request>& reques
 
 // In the order asked, with progress on standard error.
 std::vector<Result> evaluate_all(const Flow& flow, const std::vector<Request>& requests, const Study& study,
-                                 int jobs);
-std::vector<Result> evaluate_all(const Flow& flow, const std::vector<Point>& points, const Study& study,
                                  int jobs);
 
 // Whether two areas differ by no more than the larger of their spreads. False if either has none.

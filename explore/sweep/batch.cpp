@@ -117,7 +117,7 @@ Batch::Batch(fs::path folder) : folder_(std::move(folder)) {
     if (plan.at("version") > plan_with_energy) throw Error("it is of a newer version");
     provenance_ = plan.at("tools");
     time_limit_ = std::chrono::seconds(plan.at("time_limit").get<int>());
-    study_ = {{plan.at("by_module"), plan.at("parts"), plan.at("fpga"), plan.at("noise")}};
+    study_ = {plan.at("by_module"), plan.at("parts"), plan.at("fpga"), plan.at("noise")};
     if (plan.contains("energy")) study_.activity = activity_from_json(plan["energy"]);
     plan.at("points").get_to(requests_);
     if (plan.contains("workload")) {

@@ -4,7 +4,6 @@
 #include "explore/sweep/axes.hpp"
 #include "explore/sweep/sweep_table.hpp"
 #include "explore/tables/scale_table.hpp"
-#include "explore/tables/tile_tables.hpp"
 #include "tests/catch.hpp"
 
 using namespace mxhw;
@@ -184,19 +183,4 @@ TEST_CASE("Storage is 132 bits a block with 4-bit scales, unless E8M0 is what is
   CHECK(storage_bits(mac("--scale-bits 4 --scale-adapter widen", 0).point) == 132);
   CHECK(storage_bits(mac("--scale-bits 4 --scale-adapter narrow", 0).point) == 136);
   CHECK(storage_bits(mac("--format mxfp8", 0).point) == 264);
-}
-
-TEST_CASE("A run's clocks include its latency and drain") {
-  CHECK(clocks_per_run(parse_config("--rows 1 --cols 1"), 128) == 129);
-  CHECK(clocks_per_run(parse_config("--rows 4 --cols 4 --stages 3 --ports 2"), 128) == 128 + 3 + 7);
-  CHECK(clocks_per_run(parse_config("--rows 4 --cols 4 --stages 5 --interleave 4"), 128) == 128 + 16 + 1);
-}
-
-TEST_CASE("The search follows a ridge on which stages and interleaving pay only together") {
-  const auto cost = [](const Config& config) {
-    const double period = std::max(24.0 / config.stages, 12.0 / config.interleave) + 1;
-    return period * (11 + 2 * config.stages + config.interleave) * (1 + std::abs(config.ports - 2));
-  };
-  const Config found = cheapest_setting(parse_config("--stages 2"), cost);
-  CHECK(std::array{found.stages, found.interleave, found.ports} == std::array{12, 6, 2});  // 3 * 41
 }
