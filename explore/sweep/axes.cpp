@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <cmath>
 #include <cstring>
 #include <fstream>
@@ -58,8 +60,30 @@ bool is_switch(const std::string& name) {
   });
 }
 
+// A spreadsheet parts its cells with commas, semicolons or tabs, and quotes some. A list may be in the manner
+// of TOML or YAML.
+constexpr const char* cell_marks = " \t,;\"'";
+
+// What a word processor or a web page puts in place of plain characters.
+std::string in_plain_characters(std::string line) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 9> typographic{{{"\u00a0", " "},
+                                                                                      {"\u2013", "-"},
+                                                                                      {"\u2014", "--"},
+                                                                                      {"\u2026", ".."},
+                                                                                      {"\u2018", "'"},
+                                                                                      {"\u2019", "'"},
+                                                                                      {"\u201c", "\""},
+                                                                                      {"\u201d", "\""},
+                                                                                      {"\ufeff", ""}}};
+  for (const auto& [fancy, plain] : typographic) {
+    for (std::size_t at = line.find(fancy); at != std::string::npos; at = line.find(fancy, at))
+      line.replace(at, fancy.size(), plain);
+  }
+  return line;
+}
+
 Section start_section(const Space& space, std::string_view line) {
-  line = line.substr(0, line.find_last_not_of(" \t") + 1);
+  line = line.substr(0, line.find_last_not_of(cell_marks) + 1);
   const std::size_t first = line.find_first_not_of("[ \t");
   const std::size_t last = line.find_last_not_of("] \t");
   if (!line.ends_with(']') || first > last)
@@ -70,18 +94,25 @@ Section start_section(const Space& space, std::string_view line) {
   return {label, {}};
 }
 
-void read_line(Space& space, std::string line) {
-  line = line.substr(0, line.find('#'));
+void read_line(Space& space, std::string_view typed) {
+  typed = typed.substr(0, typed.find('#'));
+  std::string line = in_plain_characters(std::string(typed));
   Axes& axes = space.back().axes;
-  const std::size_t start = line.find_first_not_of(" \t-");
+  const std::size_t start = line.find_first_not_of(std::string(cell_marks) + '-');
   if (start == std::string::npos) return;
-  if (line[start] == '[') return space.push_back(start_section(space, std::string_view(line).substr(start)));
-  const std::size_t end = std::min(line.find_first_of(" \t=:", start), line.size());
+  if (line[start] == '[') return space.push_back(start_section(space, typed.substr(typed.find('['))));
+  std::ranges::transform(line, line.begin(),
+                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  const std::string name_ends = std::string(cell_marks) + "=:";
+  const std::size_t end = std::min(line.find_first_of(name_ends, start), line.size());
   std::string option = line.substr(start, end - start);
   std::replace(option.begin(), option.end(), '_', '-');
-  std::string values = line.substr(std::min(line.find_first_not_of(" \t=:", end), line.size()));
-  // So that a list reads the same in the manner of TOML or YAML.
+  std::string values = line.substr(std::min(line.find_first_not_of(name_ends, end), line.size()));
   std::erase_if(values, [](char c) { return c == '[' || c == ']' || c == '"' || c == '\''; });
+  if (option == clock_option && line.find(';') != std::string::npos && values.find(',') != std::string::npos)
+    throw Error(
+        "beside semicolons a comma may be a decimal mark: write 62.5 with a point, and part the values one "
+        "way");
   if (values.empty() && is_switch(option)) values = "true";
   if (axes.contains(option))
     throw Error(fmt::format("{} was given before: put its values in one list", option));
@@ -131,6 +162,9 @@ std::vector<std::string> parse_values(const std::string& option, std::string_vie
   std::istringstream words(spaced);
   std::vector<std::string> values;
   for (std::string word; words >> word;) {
+    if (word.size() == 3 && word[0] == '0' && parse_number<int>(word))
+      throw Error(fmt::format("--{}: a comma parts two values, so write a number such as 1,{} without it",
+                              option, word));
     if (is_range(word)) {
       add_range(values, option, word);
     } else {
@@ -155,12 +189,11 @@ Space read_sweep_text(std::string_view text, const std::string& name) {
   if (text.find('\0') != std::string_view::npos) {
     throw Error(fmt::format("{} is not UTF-8 text: it is binary, or was saved as UTF-16", name));
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   Space space(1);
   for (int number = 1; !text.empty(); ++number) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
     try {
-      read_line(space, std::string(text.substr(0, end)));
+      read_line(space, text.substr(0, end));
     } catch (const Error& error) {
       throw Error(fmt::format("{}, line {}: {}", name, number, support::printable(error.what())));
     }

@@ -63,7 +63,7 @@ double clocks_per_run(const Config& tile) {
 }
 
 double area_times_us(const Config& tile, const synth::Figures& figures) {
-  return figures.area * figures.path.delay_ns * clocks_per_run(tile) / 1000;
+  return figures.timed_area.value_or(0) * figures.path.delay_ns * clocks_per_run(tile) / 1000;
 }
 
 Config with_known_setting(const Config& tile) {

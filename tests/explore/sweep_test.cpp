@@ -39,7 +39,11 @@ TEST_CASE("A sweep file reads the same however it was typed or saved") {
   const std::string text =
       GENERATE("scale-bits = 3,4\nacc = exact\nscale-nan = true\n",
                "\xEF\xBB\xBF# note\r\n\r\n--scale-bits 3..4 # two\r\n--acc=exact\r\n--scale-nan",
-               "scale_bits: [3, 4]\racc: \"exact\"\r\tscale-nan\r");
+               "scale_bits: [3, 4]\racc: \"exact\"\r\tscale-nan\r",
+               "Scale-Bits = 3\u20134\nACC\u00a0=\u00a0\u201cExact\u201d\nscale-nan = True\n",
+               "scale-bits,3,4\r\n,,\r\nacc,exact,\r\nscale-nan,TRUE,\r\n",
+               "scale-bits;3;4\n;;\nacc;exact;\nscale-nan;;\n",
+               "\"scale-bits = 3,4\"\n\"acc\"\t\"exact\"\t\nscale-nan = TRUE\n");
   CHECK(read_sweep_text(text, "f") ==
         Space{{"", {{"scale-bits", {"3", "4"}}, {"acc", {"exact"}}, {"scale-nan", {"true"}}}}});
 }
@@ -131,7 +135,14 @@ TEST_CASE("A design with a list of formats works and loses in one mode, the firs
   CHECK(mac_of("--format-b mxfp8").mode().empty());
 }
 
+TEST_CASE("A section's label may be a spreadsheet's cell") {
+  CHECK(read_sweep_text("\"[A, B]\",,\r\nscale-nan,FALSE,\r\n", "f") ==
+        Space{{"A, B", {{"scale-nan", {"false"}}}}});
+}
+
 TEST_CASE("A bad sweep file is refused with its line") {
+  CHECK_THROWS_WITH(read_sweep_text("clock-mhz;62,5;100", "f"), Contains("decimal mark"));
+  CHECK_THROWS_WITH(read_sweep_text("max-blocks = 1,024", "f"), Contains("1,024 without"));
   CHECK_THROWS_WITH(read_sweep_text("acc = exact\r\nbits = 4", "f"),
                     Contains("f, line 2: unknown option --bits"));
   CHECK_THROWS_WITH(read_sweep_text("acc = exact\nacc = fp32", "f"),

@@ -20,7 +20,7 @@ Report tabulated(const std::string& name, const std::function<double(const Confi
   for (const Point& point : table.points(mapping)) {
     point.validate();
     synth::Figures& figures = report.results.emplace_back(Result{{point}}).figures;
-    figures.area = area(point.config);
+    figures.timed_area = figures.area = area(point.config);
     figures.abc_delay_ns = figures.path.delay_ns = static_cast<double>(report.results.size());
   }
   table.tabulate(report);
