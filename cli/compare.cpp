@@ -5,6 +5,7 @@
 #include <mxhw/error.hpp>
 
 #include "cli/flow_options.hpp"
+#include "cli/report_options.hpp"
 #include "explore/sweep/axes.hpp"
 #include "explore/tables/fixed_table.hpp"
 #include "explore/tables/presets.hpp"

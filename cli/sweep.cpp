@@ -5,6 +5,7 @@
 #include <mxhw/error.hpp>
 
 #include "cli/flow_options.hpp"
+#include "cli/report_options.hpp"
 #include "explore/sweep/axes.hpp"
 #include "explore/sweep/batch.hpp"
 #include "explore/sweep/choice.hpp"
@@ -104,6 +105,10 @@ explore::Criteria prepare_report(const Arguments& arguments, explore::Measured m
 int finish(const Arguments& arguments, explore::Report report, const explore::Criteria& criteria) {
   explore::tabulate_sweep(report);
   explore::add_advice(report, criteria);
+  if (arguments.has("json") || arguments.has("csv")) {
+    for (const std::string& warning : explore::warnings_of(report))
+      fmt::print(stderr, "mxhw: {}\n", support::printable(warning));
+  }
   const int status = deliver(arguments, report, "sweep", explore::sweep_page(report, criteria));
   if (arguments.has("output")) {
     fmt::print(stderr, "The page is {}\n",

@@ -29,20 +29,28 @@ void to_json(Json& json, const Workload& workload) {
   json = {{"model", workload.model},
           {"text", workload.text},
           {"tokens", workload.tokens},
-          {"context", workload.context}};
+          {"context", workload.context},
+          {"revision", workload.revision}};
 }
 
 void from_json(const Json& json, Workload& workload) {
-  workload = {json.at("model"), json.at("text"), json.at("tokens"), json.at("context")};
+  workload = {json.at("model"), json.at("text"), json.at("tokens"), json.at("context"),
+              json.value("revision", "")};
 }
 
 void to_json(Json& json, const Quality& quality) {
-  json = {{"error", quality.error}};
+  json = {{"error", quality.error},
+          {"tokens", quality.tokens},
+          {"revision", quality.revision},
+          {"warnings", quality.warnings}};
   for (const auto& [key, figure] : quality_figures) json[key] = or_null(quality.*figure);
 }
 
 void from_json(const Json& json, Quality& quality) {
-  quality.error = json.at("error");
+  quality = {.tokens = json.value("tokens", 0),
+             .revision = json.value("revision", ""),
+             .warnings = json.value("warnings", std::vector<std::string>()),
+             .error = json.at("error")};
   for (const auto& [key, figure] : quality_figures) {
     if (!json.at(key).is_null()) quality.*figure = json.at(key).get<double>();
   }
@@ -52,6 +60,7 @@ void to_json(Json& json, const Result& result) {
   synth::to_json(json, result);
   if (!result.label.empty()) json["label"] = result.label;
   if (result.failed()) return;
+  if (!result.warnings.empty()) json["warnings"] = result.warnings;
   if (result.quality) {
     for (const Metric& one : quality_metrics()) json[std::string(one.key)] = or_null(one.of(result));
     json["arithmetic"] = arithmetic_of(result.point).value_or("");

@@ -11,6 +11,7 @@
 #include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
 #include "support/cache.hpp"
+#include "support/folder_manifest.hpp"
 #include "support/process.hpp"
 #include "support/progress.hpp"
 
@@ -30,9 +31,9 @@ Quality read_quality(const std::string& entry) {
   const auto figure = [&](const char* key) {
     return json.contains(key) && json[key].is_number() ? json[key].get<double>() : std::optional<double>();
   };
-  return {figure("reference_perplexity"), figure("perplexity"),
-          figure("perplexity_error"),     figure("kl"),
-          figure("bits_per_weight"),      ""};
+  return {
+      figure("reference_perplexity"), figure("perplexity"), figure("perplexity_error"), figure("kl"),
+      figure("bits_per_weight"),      json.at("tokens"),    json.at("revision"),        json.at("warnings")};
 }
 
 std::string last_line(std::string_view log) {
@@ -42,33 +43,73 @@ std::string last_line(std::string_view log) {
   return std::string(log);
 }
 
-// One entry of the cache for each arithmetic.
-std::vector<std::string> run_eval(const Workload& workload, const Arithmetics& arithmetics, int threads) {
+// What `mxhw eval` prints.
+std::string run_eval(const Workload& workload, const std::vector<std::string>& options) {
   const support::ScratchFolder scratch;
-  const fs::path answer = scratch.path() / "answer.json";
+  const fs::path answer = scratch.path() / "answer";
   support::Command command{{"sh", "-c", R"(exec "$@" >"$0")", answer, fs::read_symlink("/proc/self/exe"),
-                            "eval", "--json", "--jobs", std::to_string(threads), "--text", workload.text,
-                            "--tokens", std::to_string(workload.tokens), "--context",
-                            std::to_string(workload.context)}};
-  for (const std::string& arithmetic : arithmetics) command.arguments.push_back("--config=" + arithmetic);
+                            "eval", "--text", workload.text}};
+  command.arguments.insert(command.arguments.end(), options.begin(), options.end());
   command.arguments.insert(command.arguments.end(), {"--", workload.model});
   command.time_limit = std::chrono::weeks(1);
 
   const support::Outcome outcome = support::run(command);
   if (outcome.end == support::Outcome::End::exited && outcome.code == 2) throw Error(last_line(outcome.log));
   if (!outcome.succeeded()) throw support::ToolError("mxhw eval failed", outcome.log);
+  return support::read_text(answer);
+}
+
+// One entry of the cache for each arithmetic.
+std::vector<std::string> evaluate_together(const Workload& workload, const Arithmetics& arithmetics,
+                                           int threads) {
+  std::vector<std::string> options = {"--json",
+                                      "--jobs",
+                                      std::to_string(threads),
+                                      "--tokens",
+                                      std::to_string(workload.tokens),
+                                      "--context",
+                                      std::to_string(workload.context)};
+  for (const std::string& arithmetic : arithmetics) options.push_back("--config=" + arithmetic);
+  const std::string answer = run_eval(workload, options);
   try {
-    const nlohmann::json json = nlohmann::json::parse(support::read_text(answer));
+    const nlohmann::json json = nlohmann::json::parse(answer);
     std::vector<std::string> entries;
     for (std::size_t i = 0; i < arithmetics.size(); ++i) {
       nlohmann::json entry = json.at("results").at(i);
-      entry["reference_perplexity"] = json.at("reference").at("perplexity");
+      entry.update({{"reference_perplexity", json.at("reference").at("perplexity")},
+                    {"tokens", json.value("tokens", workload.tokens)},
+                    {"revision", workload.revision},
+                    {"warnings", json.value("warnings", nlohmann::json::array())}});
       entries.push_back(entry.dump());
     }
     return entries;
   } catch (const nlohmann::json::exception&) {
-    throw support::ToolError("mxhw eval left no figures", outcome.log);
+    throw support::ToolError("mxhw eval left no figures", answer);
   }
+}
+
+// A version control's store is no part of a model, and neither is what mxhw writes beside it as it works.
+bool is_beside_the_model(const fs::path& folder) {
+  std::error_code missing;
+  return folder.filename() == ".git" || folder.filename() == ".cache" ||
+         fs::exists(folder / support::manifest_file, missing) ||
+         fs::equivalent(folder, support::cache_root(), missing);
+}
+
+// Of every file's name and bytes. Links are followed, but into no folder twice.
+std::string hash_of_folder(const fs::path& folder, std::set<fs::path>& seen) {
+  std::string hash;
+  if (!seen.insert(fs::canonical(folder)).second) return hash;
+  std::error_code error;
+  const std::set<fs::path> entries(
+      fs::directory_iterator(folder, fs::directory_options::skip_permission_denied, error), {});
+  for (const fs::path& entry : entries) {
+    const bool is_folder = fs::is_directory(entry, error);
+    if (is_folder ? is_beside_the_model(entry) : !fs::is_regular_file(entry, error)) continue;
+    const std::string own = is_folder ? hash_of_folder(entry, seen) : support::file_hash(entry);
+    if (!own.empty()) hash = support::content_hash({hash, entry.filename().string(), own});
+  }
+  return hash;
 }
 
 std::deque<Arithmetics> in_calls(const Arithmetics& arithmetics) {
@@ -87,23 +128,29 @@ Workload Workload::anchored() const {
     throw Error(fmt::format("--text {} must be a plain file, since each job reads it again", text));
   }
   support::read_text(text);
-  return {fs::exists(model) ? fs::absolute(model).string() : model, fs::absolute(text), tokens, context};
+  Workload now{fs::exists(model) ? fs::absolute(model).string() : model, fs::absolute(text), tokens, context};
+  std::set<fs::path> seen;
+  now.revision = fs::is_directory(model) ? support::content_hash({hash_of_folder(model, seen)})
+                                         : last_line(run_eval(now, {"--identify"}));
+  return now;
 }
 
 std::string Workload::hash() const {
-  std::set<std::string> files;
-  if (fs::is_directory(model)) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(model)) {
-      if (!entry.is_regular_file()) continue;
-      files.insert(fmt::format("{} {} {}\n", entry.path().filename().string(), entry.file_size(),
-                               entry.last_write_time().time_since_epoch().count()));
-    }
+  return support::content_hash(
+      {model, revision, fmt::format("{} {}", tokens, context), support::read_text(text)});
+}
+
+std::string Workload::model_name() const {
+  if (!model.starts_with('/')) return model;
+  const fs::path folder = (fs::path(model) / "").lexically_normal().parent_path();
+  for (const std::string part : folder) {
+    constexpr std::string_view prefix = "models--";
+    if (!part.starts_with(prefix)) continue;
+    std::string name = part.substr(prefix.size());
+    const std::size_t owner_end = name.find("--");
+    return owner_end == std::string::npos ? name : name.replace(owner_end, 2, "/");
   }
-  const std::string numbers = fmt::format("{} {}", tokens, context);
-  const std::string words = support::read_text(text);
-  std::vector<std::string_view> parts = {model, numbers, words};
-  parts.insert(parts.end(), files.begin(), files.end());
-  return support::content_hash(parts);
+  return folder.filename();
 }
 
 std::optional<std::string> arithmetic_of(const Point& point) {
@@ -158,13 +205,9 @@ Qualities measure_qualities(const Workload& workload, const Arithmetics& arithme
     const Arithmetics call = calls.front();
     calls.pop_front();
     for (const std::string& arithmetic : call) progress.note(fmt::format("Evaluating {}", arithmetic));
+    std::vector<std::string> entries;
     try {
-      const std::vector<std::string> entries = run_eval(workload, call, threads);
-      for (std::size_t i = 0; i < call.size(); ++i) {
-        qualities[call[i]] =
-            read_quality(support::remembered(quality_cache, key(call[i]), [&] { return entries[i]; }));
-      }
-      progress.advance(call.size());
+      entries = evaluate_together(workload, call, threads);
     } catch (const Error& error) {
       // Each is tried alone. The same message from two of them is about the model, the text or the machine.
       if (call.size() > 1) {
@@ -175,7 +218,19 @@ Qualities measure_qualities(const Workload& workload, const Arithmetics& arithme
         qualities[call[0]].error = error.what();
         progress.advance();
       }
+      continue;
     }
+    const bool has_changed = workload.anchored().hash() != hash;
+    for (std::size_t i = 0; i < call.size(); ++i) {
+      Quality& quality = qualities[call[i]] = read_quality(entries[i]);
+      if (has_changed) {
+        quality.warnings.emplace_back(
+            "the text, the model or a file in its folder changed during the evaluation");
+      } else {
+        support::remembered(quality_cache, key(call[i]), [&] { return entries[i]; });
+      }
+    }
+    progress.advance(call.size());
   }
   return qualities;
 }

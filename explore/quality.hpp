@@ -19,12 +19,17 @@ struct Workload {
   std::string text;   // a file
   int tokens = 0;
   int context = 0;
+  std::string revision = {};  // the hub's commit, or a hash of what the folder holds
 
-  // With paths that hold from any folder. Throws Error unless the text is a file that can be read.
+  // With paths that hold from any folder, and the model's present revision. Throws Error unless the text is a
+  // file that can be read, and the model can be found.
   Workload anchored() const;
 
-  // Changes with the text, the numbers, and the model's name or its files' sizes and times.
+  // Changes with the text, the numbers, and the model's name and revision.
   std::string hash() const;
+
+  // For people: a folder in the hub's cache has the name that it was fetched by.
+  std::string model_name() const;
 };
 
 // A figure is empty where it is not finite, or cannot be known.
@@ -34,7 +39,10 @@ struct Quality {
   std::optional<double> perplexity_error = {};
   std::optional<double> kl = {};
   std::optional<double> bits_per_weight = {};
-  std::string error = {};  // why there are none
+  int tokens = 0;             // that were used, which may be fewer than were asked for
+  std::string revision = {};  // of the model; empty in what release 0.1.0 stored
+  std::vector<std::string> warnings = {};
+  std::string error = {};  // why there are no figures
 };
 
 // The options that decide a design's results.
@@ -48,7 +56,8 @@ std::optional<std::string> arithmetic_of(const Point& point);
 
 using Qualities = std::map<std::string, Quality>;
 
-// Runs what the cache lacks. Throws Error for a failure that is not of one arithmetic alone.
+// Runs what the cache lacks, on an anchored workload. Throws Error for a failure that is not of one
+// arithmetic alone.
 Qualities measure_qualities(const Workload& workload, const std::vector<std::string>& arithmetics,
                             int threads);
 

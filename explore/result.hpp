@@ -27,6 +27,7 @@ struct Result : synth::Result {
   std::string label = {};
   std::optional<Quality> quality = {};
   std::map<std::string, Derived> derived = {};
+  std::vector<std::string> warnings = {};  // about its figures
 };
 
 // Each once, in the order of first use.

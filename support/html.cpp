@@ -16,6 +16,7 @@ h2 { font-size: 19px; margin-top: 36px; padding-bottom: 4px; border-bottom: 1px 
 p { max-width: 900px; }
 .answer { font-size: 17px; max-width: none; padding: 12px 16px; background: #eaf3fa;
           border-left: 4px solid #0072b2; }
+.warning { max-width: none; padding: 8px 16px; background: #fdf3e1; border-left: 4px solid #e69f00; }
 pre { font-size: 13px; padding: 12px 16px; background: #f4f6f8; overflow-x: auto; }
 .table { overflow-x: auto; margin: 12px 0; }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums; }
@@ -23,6 +24,7 @@ th, td { padding: 4px 12px; white-space: nowrap; text-align: left; border-bottom
 th { background: #f4f6f8; }
 tbody tr:hover { background: #f8fafb; }
 .number { text-align: right; }
+.wrapped td:not(.number) { white-space: normal; overflow-wrap: anywhere; min-width: 6em; }
 details { margin: 8px 0; }
 summary { cursor: pointer; color: #0072b2; }
 .figures { display: grid; gap: 8px 24px; grid-template-columns: repeat(auto-fill, minmax(min(480px, 100%), 1fr)); }
@@ -67,6 +69,14 @@ std::string paragraph(std::string_view text) { return fmt::format("<p>{}</p>\n",
 
 std::string answer(std::string_view text) {
   return fmt::format("<p class=\"answer\">{}</p>\n", escape_html(text));
+}
+
+std::string warning(std::string_view text) {
+  return fmt::format("<p class=\"warning\">{}</p>\n", escape_html(text));
+}
+
+std::string wrapped(std::string_view table_markup) {
+  return fmt::format("<div class=\"wrapped\">{}</div>\n", table_markup);
 }
 
 std::string code(std::string_view text) { return fmt::format("<pre>{}</pre>\n", escape_html(text)); }

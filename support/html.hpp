@@ -15,6 +15,8 @@ namespace html {
 std::string heading(std::string_view text);
 std::string paragraph(std::string_view text);
 std::string answer(std::string_view text);  // the paragraph that the reader came for
+std::string warning(std::string_view text);
+std::string wrapped(std::string_view table_markup);  // whose text breaks into lines to fit the page
 std::string code(std::string_view text);
 std::string details(std::string_view summary_text, std::string_view markup);
 

@@ -6,6 +6,7 @@
 #include <mxhw/error.hpp>
 #include <nlohmann/json.hpp>
 
+#include "explore/sweep/sweep_table.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 #include "support/cache.hpp"
@@ -20,7 +21,7 @@ void add_survey(std::vector<Analysed>& all, const nlohmann::json& survey) {
     Analysed analysed{is_activations,
                       format,
                       survey.at("scale_rule"),
-                      survey.value("scale_mantissa", 0),
+                      survey.at("scale_mantissa"),
                       result.at("block_size"),
                       {},
                       {}};
@@ -34,20 +35,6 @@ void add_survey(std::vector<Analysed>& all, const nlohmann::json& survey) {
     }
     all.push_back(std::move(analysed));
   }
-}
-
-// The first release's JSON has no sentences of its own, but shows where they apply.
-std::vector<std::string> caveats_of(const nlohmann::json& survey) {
-  if (survey.contains("caveats")) return survey["caveats"];
-  std::vector<std::string> caveats;
-  if (survey.at("content") == "activations")
-    caveats.emplace_back("Each span is a lower bound: more text can only widen it.");
-  if (const std::size_t count = survey.value("left_out", nlohmann::json::array()).size(); count > 0) {
-    caveats.push_back(fmt::format(
-        "Tensors left out: {}. Run analyze again to see whether it covers the smaller part of the file.",
-        count));
-  }
-  return caveats;
 }
 
 // A unit with one operand would have to carry both kinds of data.
@@ -72,7 +59,7 @@ void Analysis::add_file(const std::string& file) {
   const std::string text = support::read_text(file, most_mebibytes);
   const auto add = [&](const nlohmann::json& survey) {
     add_survey(analysed_, survey);
-    for (const std::string& caveat : caveats_of(survey)) {
+    for (const std::string caveat : survey.at("caveats")) {
       std::string line = fmt::format("From the analysis of {}: {}", survey.value("input", file), caveat);
       if (std::ranges::count(caveats_, line) == 0) caveats_.push_back(std::move(line));
     }
@@ -147,7 +134,8 @@ std::vector<std::string> Analysis::advice(const std::vector<Result>& results) co
                                                                 : covers(false) ? "weights and activations"
                                                                                 : "activations");
   const auto named = [&](const Result* result) {
-    return fmt::format("point {}: {}", result - results.data() + 1, result->point.gen_command());
+    return fmt::format("point {}{}: {}", result - results.data() + 1, in_mode(*result),
+                       result->point.gen_command());
   };
   const Result* smallest = best_as_e8m0(results, metric("area"));
   const Result* busiest = best_as_e8m0(results, metric("gops_per_mm2"));
@@ -161,19 +149,20 @@ std::vector<std::string> Analysis::advice(const std::vector<Result>& results) co
                          named(busiest)),
              fmt::format("The smallest that gives them is {}", named(smallest))};
   }
+  if (!covers(true)) {
+    lines.emplace_back(
+        "Warning: No activations were analysed, and they may need more bits than weights: analyse some, or "
+        "add --scale-bits-b 8.");
+  }
+  if (!covers(false)) lines.emplace_back("Warning: No weights were analysed.");
   lines.emplace_back(
       "Those values may themselves cost a model much of its quality: --model and --text measure that.");
   lines.insert(lines.end(), caveats_.begin(), caveats_.end());
-  if (!covers(true)) {
-    lines.emplace_back(
-        "No activations were analysed, and they may need more bits than weights: analyse some, or add "
-        "--scale-bits-b 8.");
-  }
-  if (!covers(false)) lines.emplace_back("No weights were analysed.");
 
   const auto leave_out = [&](std::string_view reason, const auto& holds) {
-    const auto count = std::ranges::count_if(results, holds, &Result::point);
-    if (count > 0) lines.push_back(fmt::format("Left out, as {}: {} of the points.", reason, count));
+    const auto is_left_out = [&](const Result& result) { return holds(result.point); };
+    if (std::ranges::any_of(results, is_left_out))
+      lines.push_back(fmt::format("Left out, as {}: {}.", reason, points_where(results, is_left_out)));
   };
   leave_out("their format, scale rule or block size was not analysed",
             [&](const Point& point) { return !equals_e8m0(point); });

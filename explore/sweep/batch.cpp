@@ -4,6 +4,7 @@
 
 #include <mxhw/version.hpp>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "explore/json.hpp"
 #include "explore/sweep/choice.hpp"
@@ -18,9 +19,7 @@ namespace {
 
 using support::shell_quote;
 
-constexpr int plain_plan = 1;
-constexpr int plan_with_workload = 2;
-constexpr int plan_with_energy = 3;
+constexpr int plan_version = 4;                 // release 0.1.0 wrote 1 to 3
 constexpr std::size_t most_array_tasks = 1000;  // Slurm's default MaxArraySize is 1001
 
 constexpr const char* point_script = R"(#!/bin/sh
@@ -61,9 +60,25 @@ tb::Activity activity_from_json(const Json& json) {
   return activity;
 }
 
+// What a plan of release 0.1.0 has in place of Workload::hash().
+std::string hash_by_sizes_and_times(const Workload& workload) {
+  std::set<std::string> files;
+  std::error_code no_folder;
+  for (const fs::directory_entry& entry : fs::directory_iterator(workload.model, no_folder)) {
+    if (!entry.is_regular_file()) continue;
+    files.insert(fmt::format("{} {} {}\n", entry.path().filename().string(), entry.file_size(),
+                             entry.last_write_time().time_since_epoch().count()));
+  }
+  const std::string numbers = fmt::format("{} {}", workload.tokens, workload.context);
+  const std::string words = support::read_text(workload.text);
+  std::vector<std::string_view> parts = {workload.model, numbers, words};
+  parts.insert(parts.end(), files.begin(), files.end());
+  return support::content_hash(parts);
+}
+
 Json make_plan(const Flow& flow, const std::vector<Request>& requests, const Study& study,
                const std::optional<Workload>& workload) {
-  Json plan = {{"version", workload ? plan_with_workload : plain_plan},
+  Json plan = {{"version", plan_version},
                {"mxhw", version()},
                {"tools", Provenance::of(flow)},
                {"library_hash", flow.tools().library().hash},
@@ -74,7 +89,6 @@ Json make_plan(const Flow& flow, const std::vector<Request>& requests, const Stu
                {"noise", study.reorderings},
                {"points", requests}};
   if (workload) plan.update({{"workload", *workload}, {"workload_hash", workload->hash()}});
-  if (study.activity) plan["version"] = plan_with_energy;
   if (study.activity) plan["energy"] = activity_to_json(*study.activity);
   return plan;
 }
@@ -114,7 +128,7 @@ Batch::Batch(fs::path folder) : folder_(std::move(folder)) {
   plan_hash_ = synth::fingerprint(text);
   try {
     const Json plan = Json::parse(text);
-    if (plan.at("version") > plan_with_energy) throw Error("it is of a newer version");
+    if (plan.at("version") > plan_version) throw Error("it is of a newer version");
     provenance_ = plan.at("tools");
     time_limit_ = std::chrono::seconds(plan.at("time_limit").get<int>());
     study_ = {plan.at("by_module"), plan.at("parts"), plan.at("fpga"), plan.at("noise")};
@@ -150,20 +164,29 @@ void Batch::store(std::size_t number, const std::string& text) const {
   support::write_file(result_file(number), text);
 }
 
-synth::Result Batch::stored_result(std::size_t number) const {
+Result Batch::stored_result(std::size_t number) const {
   const Request& request = requests_.at(number - 1);
   try {
-    return Json::parse(support::read_text(result_file(number))).get<synth::Result>();
+    const Json json = Json::parse(support::read_text(result_file(number)));
+    Result result{json.get<synth::Result>(), request.label};
+    if (!result.failed() && !json.contains("timed_area")) {
+      result.warnings = {
+          "mxhw 0.1.0 measured this design. It has no GOPS/mm2 unless it was mapped for timing, as that "
+          "release left the buffers out of the area. Run the jobs again to measure it afresh."};
+    }
+    return result;
   } catch (const std::exception&) {
     const fs::path log = log_file_of(number);
-    return failure(request, why_missing(number), fs::exists(log) ? support::read_text(log) : "");
+    return {failure(request, why_missing(number), fs::exists(log) ? support::read_text(log) : ""),
+            request.label};
   }
 }
 
 std::string Batch::run_point(std::size_t number, const Study::Simulate& simulate) const {
-  synth::Result result = stored_result(number);
-  if (!result.failed()) return "";
+  const Result stored = stored_result(number);
+  if (!stored.failed() && stored.warnings.empty()) return "";
 
+  synth::Result result;
   const Request& request = requests_.at(number - 1);
   fmt::print(stderr, "Point {}: {}\n", number, request.point.arguments());
   try {
@@ -177,30 +200,40 @@ std::string Batch::run_point(std::size_t number, const Study::Simulate& simulate
   } catch (const Error& error) {
     result = failure(request, error.what());
   }
-  store(number, json_text(result));
+  if (stored.failed() || !result.failed()) store(number, json_text(result));
   return result.error;
 }
 
 Quality Batch::stored_quality(std::size_t number) const {
   try {
-    return Json::parse(support::read_text(result_file(number))).get<Quality>();
+    Quality quality = Json::parse(support::read_text(result_file(number)));
+    if (quality.error.empty() && quality.revision.empty()) {
+      quality.warnings = {
+          "mxhw 0.1.0 measured this loss. It gave the model no start token, kept none of eval's warnings, "
+          "and may have taken the figure of an earlier model from its cache. Run the jobs again to measure "
+          "it afresh."};
+    }
+    return quality;
   } catch (const std::exception&) {
     return {.error = why_missing(number)};
   }
 }
 
 std::string Batch::run_quality(std::size_t number, const Workload& workload, int threads) const {
-  if (stored_quality(number).error.empty()) return "";
+  const Quality stored = stored_quality(number);
+  if (stored.error.empty() && !stored.revision.empty()) return "";
 
   const std::string& arithmetic = arithmetics_.at(number - requests_.size() - 1);
   Quality quality;
   try {
-    if (workload.hash() != workload_hash_) throw Error("the model or the text has changed since --emit");
-    quality = measure_qualities(workload, {arithmetic}, threads).at(arithmetic);
+    const Workload now = workload.anchored();
+    if ((workload.revision.empty() ? hash_by_sizes_and_times(workload) : now.hash()) != workload_hash_)
+      throw Error("the model or the text has changed since --emit: emit the sweep again");
+    quality = measure_qualities(now, {arithmetic}, threads).at(arithmetic);
   } catch (const Error& error) {
     quality.error = error.what();
   }
-  store(number, json_text(Json(quality)));
+  if (!stored.error.empty() || quality.error.empty()) store(number, json_text(Json(quality)));
   return quality.error;
 }
 
@@ -212,8 +245,7 @@ std::string Batch::run(std::size_t number, const Study::Simulate& simulate, int 
 Report Batch::collect() const {
   Report report{provenance_, {}};
   std::size_t number = 1;
-  for (; number <= requests_.size(); ++number)
-    report.results.push_back({stored_result(number), requests_[number - 1].label});
+  for (; number <= requests_.size(); ++number) report.results.push_back(stored_result(number));
   Qualities qualities;
   for (const std::string& arithmetic : arithmetics_) qualities[arithmetic] = stored_quality(number++);
   if (workload_) add_qualities(report, *workload_, qualities);

@@ -25,7 +25,8 @@ class Batch {
   bool has_workload() const { return workload_.has_value(); }
   bool has_energy() const { return study_.activity.has_value(); }
 
-  // Does a job, unless it has succeeded before, and returns its error or "". Any number may run at once.
+  // Does a job, unless it has succeeded before, and returns its error or "". Any number may run at once. What
+  // release 0.1.0 measured is measured again, and replaced only if that succeeds.
   std::string run(std::size_t number, const Study::Simulate& simulate, int threads) const;
 
   // Every point. One whose job left no result has failed. This needs no tools.
@@ -37,7 +38,7 @@ class Batch {
   std::string why_missing(std::size_t number) const;
   void store(std::size_t number, const std::string& text) const;
 
-  synth::Result stored_result(std::size_t number) const;
+  Result stored_result(std::size_t number) const;
   std::string run_point(std::size_t number, const Study::Simulate& simulate) const;
   Quality stored_quality(std::size_t number) const;
   std::string run_quality(std::size_t number, const Workload& workload, int threads) const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <set>
 
 #include "explore/metrics.hpp"
 #include "explore/sweep/sweep_table.hpp"
@@ -20,8 +21,8 @@ std::string shown(const Result& result, std::string_view key) {
 
 std::string described(const std::vector<Result>& results, const Result& result) {
   const std::size_t index = &result - results.data();
-  return fmt::format("point {} ({}), with {} GOPS/mm2 and a loss of {}", index + 1,
-                     point_names(results)[index], shown(result, "gops_per_mm2"),
+  return fmt::format("point {} ({}){}, with {} GOPS/mm2 and a loss of {}", index + 1,
+                     point_names(results)[index], in_mode(result), shown(result, "gops_per_mm2"),
                      shown(result, "loss_percent"));
 }
 
@@ -40,7 +41,7 @@ void add_close_calls(std::vector<std::string>& lines, const std::vector<Result>&
 std::string workload_sentence(const Report& report, const Workload& workload) {
   std::string sentence =
       fmt::format("Loss is the rise in the perplexity of {} on the first {} tokens of {}, in windows of {}",
-                  workload.model, support::grouped(workload.tokens),
+                  workload.model_name(), support::grouped(workload.tokens),
                   std::filesystem::path(workload.text).filename().string(), workload.context);
   for (const Result& result : report.results) {
     if (!result.quality || !result.quality->reference_perplexity) continue;
@@ -60,6 +61,8 @@ void add_qualities(Report& report, const Workload& workload, const Qualities& qu
     const Quality& quality = qualities.at(*arithmetic);
     if (quality.error.empty()) {
       result.quality = quality;
+      result.warnings.insert(result.warnings.end(), quality.warnings.begin(), quality.warnings.end());
+      if (quality.tokens > 0) report.workload->tokens = quality.tokens;
     } else if (!result.failed()) {
       result.error = fmt::format("its quality is unknown: {}", quality.error);
     }
@@ -77,6 +80,33 @@ const Result* cheapest_within(const std::vector<Result>& results, double loss_pe
   return nullptr;
 }
 
+std::vector<std::string> warnings_of(const Report& report) {
+  const std::vector<Result>& results = report.results;
+  std::vector<std::string> lines;
+  const auto warn = [&](std::string_view warning, const std::function<bool(const Result&)>& holds) {
+    if (std::ranges::none_of(results, holds)) return;
+    const bool is_general = std::ranges::all_of(results, holds);
+    lines.push_back(
+        fmt::format("Warning{}: {}", is_general ? "" : ", for " + points_where(results, holds), warning));
+  };
+  std::set<std::string> seen;
+  for (const Result& result : results) {
+    for (const std::string& warning : result.warnings) {
+      if (!seen.insert(warning).second) continue;
+      warn(warning, [&](const Result& one) { return std::ranges::count(one.warnings, warning) > 0; });
+    }
+  }
+  if (!report.workload) return lines;
+  warn("a design that failed is left out of the choice", &Result::failed);
+  warn("mxhw eval does not model --scale-adapter narrow, so such a design is left out of the choice",
+       [](const Result& one) { return !one.failed() && !one.quality; });
+  warn(
+      "the perplexity is not finite, so the design is left out of the choice; if a row of the model has more "
+      "blocks than --max-blocks, raise that",
+      [](const Result& one) { return !one.failed() && one.quality && !one.quality->perplexity; });
+  return lines;
+}
+
 std::vector<std::string> quality_advice(const Report& report, double loss_percent) {
   const std::vector<Result>& results = report.results;
   const std::vector<const Result*> front = quality_front(results);
@@ -84,9 +114,7 @@ std::vector<std::string> quality_advice(const Report& report, double loss_percen
   std::vector<std::string> lines;
   if (best != nullptr) {
     lines = {fmt::format("Within a loss of {:g}%, the cheapest design is {}: {}", loss_percent,
-                         described(results, *best), best->point.gen_command()),
-             fmt::format("Cheapest means the most work for the area. Its arithmetic is {}.",
-                         arithmetic_of(best->point).value_or(""))};
+                         described(results, *best), best->point.gen_command())};
   } else if (front.empty()) {
     lines = {"No design of this sweep has both a cost and a finite perplexity."};
   } else {
@@ -94,17 +122,11 @@ std::vector<std::string> quality_advice(const Report& report, double loss_percen
                          loss_percent, described(results, *front.back()), front.back()->point.gen_command())};
   }
   add_close_calls(lines, results, best, loss_percent);
+  if (best != nullptr) {
+    lines.push_back(fmt::format("Cheapest means the most work for the area. Its arithmetic is {}.",
+                                arithmetic_of(best->point).value_or("")));
+  }
   lines.push_back(workload_sentence(report, report.workload.value_or(Workload{})));
-
-  const auto leave_out = [&](std::string_view reason, const auto& holds) {
-    const auto count =
-        std::ranges::count_if(results, [&](const Result& one) { return !one.failed() && holds(one); });
-    if (count > 0) lines.push_back(fmt::format("Left out, as {}: {} of the points.", reason, count));
-  };
-  leave_out("mxhw eval does not model --scale-adapter narrow",
-            [](const Result& one) { return !one.quality; });
-  leave_out("the perplexity is not finite, as when a row has more blocks than --max-blocks",
-            [](const Result& one) { return one.quality && !one.quality->perplexity; });
   return lines;
 }
 

@@ -18,6 +18,9 @@ std::vector<const Result*> quality_front(const std::vector<Result>& results);
 // its area, or null.
 const Result* cheapest_within(const std::vector<Result>& results, double loss_percent);
 
+// What casts doubt on the figures, and which points the choice leaves out. Each line starts with "Warning".
+std::vector<std::string> warnings_of(const Report& report);
+
 // Names that point, or says why there is none, and what the choice rests on. The report must have a workload.
 std::vector<std::string> quality_advice(const Report& report, double loss_percent);
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
+#include <span>
 
 #include "explore/metrics.hpp"
 #include "explore/sweep/choice.hpp"
@@ -50,38 +52,82 @@ const std::vector<Figure>& page_figures() {
 std::vector<std::string> advice_lines(const Report& report, const Criteria& criteria) {
   std::vector<std::string> lines;
   if (report.workload) lines = quality_advice(report, criteria.loss_percent);
-  if (criteria.analysis.empty()) return lines;
-  for (std::string& line : criteria.analysis.advice(report.results)) lines.push_back(std::move(line));
+  if (!criteria.analysis.empty())
+    std::ranges::move(criteria.analysis.advice(report.results), std::back_inserter(lines));
+  const std::vector<std::string> warnings = warnings_of(report);
+  lines.insert(lines.begin() + (lines.empty() ? 0 : 1), warnings.begin(), warnings.end());
   return lines;
 }
 
-// The answer for every loss that a reader may have in mind.
-std::string front_markup(const Report& report) {
-  const std::vector<std::string> names = point_names(report.results);
-  const Metric& loss = metric("loss_percent");
-  const Metric& work = metric("gops_per_mm2");
-  support::Table table({"From a loss of", "The cheapest is", "Point", std::string(work.heading), "Command"});
-  std::vector<const Result*> front = quality_front(report.results);
-  std::ranges::reverse(front);
-  for (const Result* result : front) {
-    const std::size_t index = result - report.results.data();
-    table.add_row({loss.cell(loss.of(*result).value_or(0)), names[index], index + 1,
-                   work.cell(work.of(*result).value_or(0)), result->point.gen_command()});
-  }
-  return front.empty() ? "" : html::heading("The front") + table.html();
+// The answer where nothing was given to choose by.
+std::string busiest_sentence(const Report& report) {
+  const Metric work = metric("gops_per_mm2");
+  const std::vector<const Result*> best = pareto_front(report.results, work, work);
+  if (best.empty()) return "No design of this sweep has a rate of work.";
+  const std::size_t index = best[0] - report.results.data();
+  return fmt::format(
+      "The most work for the area, whatever the quality of its results, comes from point {} ({}){}: {}",
+      index + 1, point_names(report.results)[index], in_mode(*best[0]), best[0]->point.gen_command());
 }
 
-std::string points_markup(const Report& report) {
-  Report with_commands = report;
-  std::string failures;
+std::string table_markup(const std::vector<Row>& rows, const std::vector<std::string>& headings) {
+  Report narrow;
+  for (const Row& row : rows) {
+    Row& cells = narrow.rows.emplace_back();
+    for (const std::string& heading : headings) {
+      const auto cell = std::ranges::find(row, heading, &Row::value_type::first);
+      if (cell != row.end()) cells.push_back(*cell);
+    }
+  }
+  return html::wrapped(narrow.table().html());
+}
+
+std::vector<Row> named_rows(const Report& report) {
+  const std::vector<std::string> names = point_names(report.results);
+  std::vector<Row> rows = report.rows;
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    rows[i].insert(rows[i].end(), {{"Design", names[i]}, {"Command", report.results[i].point.gen_command()}});
+  return rows;
+}
+
+// The answer for every loss that a reader may have in mind.
+std::string front_markup(const Report& report, const std::vector<Row>& rows) {
+  std::vector<Row> front;
+  for (const Result* result : quality_front(report.results))
+    front.insert(front.begin(), rows[result - report.results.data()]);
+  if (front.empty()) return "";
+  return html::heading("The Pareto front: the cheapest design for each loss") +
+         table_markup(front, {"Point", "Design", "Mode", "Loss", "Its error", "GOPS/mm2", "pJ/product",
+                              "Bits/weight"});
+}
+
+// Several tables, so that none is wider than the page.
+std::string points_markup(const Report& report, const std::vector<Row>& rows) {
+  constexpr std::size_t most_columns = 9;
+  std::vector<std::vector<std::string>> tables = {{"Point", "Design", "Mode", "Loss", "Its error", "GOPS/mm2",
+                                                   "pJ/product", "Area", "Delay, ns", "Pareto"}};
+  std::set<std::string> placed(tables[0].begin(), tables[0].end());
+  placed.insert("Command");
+  for (const Row& row : rows) {
+    for (const auto& [heading, cell] : row) {
+      if (!placed.insert(heading).second) continue;
+      if (tables.size() == 1 || tables.back().size() > most_columns) tables.push_back({"Point"});
+      tables.back().push_back(heading);
+    }
+  }
+  std::string others;
+  for (std::size_t i = 1; i < tables.size(); ++i) others += table_markup(rows, tables[i]);
+  std::string markup =
+      html::heading("Every design") + table_markup(rows, tables[0]) +
+      html::details("Their other figures", others) +
+      html::details("The commands that generate them", table_markup(rows, {"Point", "Command"}));
   for (std::size_t i = 0; i < report.results.size(); ++i) {
     const Result& result = report.results[i];
-    with_commands.rows[i].emplace_back("Command", result.point.gen_command());
     if (!result.failed()) continue;
-    failures += html::details(fmt::format("Point {} failed: {}", i + 1, result.error),
-                              html::code(result.log.empty() ? result.error : result.log));
+    markup += html::details(fmt::format("Point {} failed: {}", i + 1, result.error),
+                            html::code(result.log.empty() ? result.error : result.log));
   }
-  return html::heading("Points") + with_commands.table().html() + failures;
+  return markup;
 }
 
 }  // namespace
@@ -112,15 +158,23 @@ std::map<std::string, std::string> sweep_page(const Report& report, const Criter
     drawings.push_back(files[figure.file] = figure.draw(plots, criteria));
   }
 
-  std::string body;
-  for (const std::string& line : advice_lines(report, criteria)) {
-    body += body.empty() ? html::answer(line) : html::paragraph(line);
+  std::vector<std::string> lines = advice_lines(report, criteria);
+  if (!report.workload && criteria.analysis.empty()) lines.insert(lines.begin(), busiest_sentence(report));
+  std::string answer = html::answer(lines[0]);
+  std::string notes;
+  for (const std::string& line : std::span(lines).subspan(1)) {
+    const bool is_warning = line.starts_with("Warning");
+    (is_warning ? answer : notes) += is_warning ? html::warning(line) : html::paragraph(line);
   }
-  body += html::paragraph(fmt::format("{} {} Point at a mark for the command that generates its design.",
-                                      work_sentence(report.results.at(0)), report.provenance.sentence()));
-  body += html::figures(drawings) + front_markup(report) + points_markup(report);
+  notes += html::paragraph(report.legend) + html::paragraph(report.provenance.sentence());
+
+  const std::vector<Row> rows = named_rows(report);
   files["sweep.html"] =
-      html::page(fmt::format("Sweep of {}", unit_name(report.results.at(0).point.unit)), body);
+      html::page(fmt::format("Sweep of {}{}", unit_name(report.results.at(0).point.unit),
+                             report.workload ? " for " + report.workload->model_name() : ""),
+                 answer + front_markup(report, rows) + points_markup(report, rows) + html::heading("Plots") +
+                     html::paragraph("Point at a mark for the command that generates its design.") +
+                     html::figures(drawings) + html::heading("What this rests on") + notes);
   return files;
 }
 

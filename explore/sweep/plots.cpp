@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "explore/metrics.hpp"
 #include "explore/sweep/choice.hpp"
@@ -59,9 +58,8 @@ std::string Plots::loss_by_work(double limit_percent) const {
                      : beaten)
         .points.push_back({at->first, at->second, tooltip(result), is_named ? name(result) : ""});
   }
-  const std::filesystem::path model = report_.workload.value_or(Workload{}).model;
   return support::Plot{.title = fmt::format("Loss of {} against work for the area",
-                                            (model / "").parent_path().filename().string()),
+                                            report_.workload.value_or(Workload{}).model_name()),
                        .x = {.label = work_label_ + " (higher is better)", .from_zero = true},
                        .y = {.label = "Rise in perplexity over FP32, %", .logarithmic = all_lose},
                        .series = {on_front, chosen, beaten, front_line(front, place)},
@@ -73,6 +71,8 @@ std::string Plots::scatter(support::Plot plot, std::string_view x, std::string_v
   const Place place = by_metrics(x, y);
   plot.series = series(place, Style::scatter);
   plot.series.push_back(front_line(pareto_front(results_, metric(x), metric(y)), place));
+  // With a model, the page has one Pareto front: that of loss and work.
+  if (report_.workload) plot.series.back().name = "Best in these two";
   return plot.svg();
 }
 
@@ -149,7 +149,8 @@ std::string Plots::parts() const {
 }
 
 std::string Plots::tooltip(const Result& result) const {
-  std::string text = fmt::format("Point {} ({})", &result - results_.data() + 1, name(result));
+  std::string text =
+      fmt::format("Point {} ({}){}", &result - results_.data() + 1, name(result), in_mode(result));
   for (const char* key : {"area", "delay_ns", "gops_per_mm2", "energy_per_product_pj", "loss_percent"}) {
     const Metric& shown = metric(key);
     if (const auto value = shown.of(result))

@@ -1,9 +1,11 @@
 #include "explore/sweep/sweep_table.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "explore/sweep/choice.hpp"
 #include "model/spec/options.hpp"
 
 namespace mxhw::explore {
@@ -12,10 +14,6 @@ namespace {
 std::string value_of(const Result& result, const std::string& option) {
   if (option != "clock-mhz") return get_option(result.point.config, option);
   return result.clock_mhz ? fmt::format("{:g}", *result.clock_mhz) : "";
-}
-
-bool always(const std::vector<Result>& results, const std::function<bool(const Result&)>& holds) {
-  return std::all_of(results.begin(), results.end(), holds);
 }
 
 void add_equals(Row& row, Result& result, const std::vector<Result>& all) {
@@ -63,7 +61,8 @@ std::vector<std::string> swept_options(const std::vector<Result>& results) {
     const auto is_as_a = [&](const Result& result) {
       return value_of(result, name) == value_of(result, name.substr(0, name.size() - 2));
     };
-    return always(results, is_as_first) || (name.ends_with("-b") && always(results, is_as_a));
+    return std::ranges::all_of(results, is_as_first) ||
+           (name.ends_with("-b") && std::ranges::all_of(results, is_as_a));
   });
   return names;
 }
@@ -81,10 +80,30 @@ std::vector<std::string> point_names(const std::vector<Result>& results,
   return names;
 }
 
+std::string points_where(const std::vector<Result>& results,
+                         const std::function<bool(const Result&)>& holds) {
+  constexpr std::size_t most_named = 12;
+  std::vector<std::string> numbers;
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    if (holds(results[i])) numbers.push_back(std::to_string(i + 1));
+  }
+  if (numbers.size() == 1) return "point " + numbers[0];
+  const std::string last =
+      numbers.size() > most_named ? fmt::format("{} more", numbers.size() - most_named + 1) : numbers.back();
+  numbers.resize(std::min(numbers.size(), most_named) - 1);
+  return fmt::format("points {} and {}", fmt::join(numbers, ", "), last);
+}
+
+std::string in_mode(const Result& result) {
+  const std::string mode = result.point.mode();
+  return mode.empty() ? mode : fmt::format(" in its {} mode", mode);
+}
+
 void tabulate_sweep(Report& report) {
   const std::vector<std::string> options = swept_options(report.results);
   const std::vector<std::string> names = point_names(report.results);
-  const std::vector<const Result*> front = pareto_front(report.results);
+  const std::vector<const Result*> by_delay = pareto_front(report.results);
+  const std::vector<const Result*> front = report.workload ? quality_front(report.results) : by_delay;
   note_idle_options(report, options);
   for (Result& result : report.results) {
     const std::size_t number = report.rows.size() + 1;
@@ -97,25 +116,32 @@ void tabulate_sweep(Report& report) {
     if (result.clock_mhz && (!result.label.empty() || std::ranges::count(options, "stages") == 0)) {
       row.emplace_back("stages", result.point.config.stages);
     }
+    if (!result.point.mode().empty()) row.emplace_back("Mode", result.point.mode());
+    for (const Metric& one : quality_metrics()) {
+      if (const auto value = one.of(result)) row.emplace_back(one.heading, one.cell(*value));
+    }
     add_figures(row, result);
     if (result.failed()) {
       report.notes.push_back(
           fmt::format("Point {} ({}) failed: {}", number, result.point.arguments(), result.error));
       continue;
     }
-    const bool on_front = std::ranges::count(front, &result) > 0;
-    result.derived["pareto"] = on_front;
-    row.emplace_back("Pareto", on_front ? "yes" : "");
+    result.derived["pareto"] = std::ranges::count(by_delay, &result) > 0;
+    row.emplace_back("Pareto", std::ranges::count(front, &result) > 0 ? "yes" : "");
     row.emplace_back("Vectors", result.vectors);
     add_metrics(row, result, synth::Metric::Group::work);
     add_metrics(row, result, synth::Metric::Group::power);
-    for (const Metric& one : quality_metrics()) {
-      if (const auto value = one.of(result)) row.emplace_back(one.heading, one.cell(*value));
-    }
     add_extras(row, result);
     if (!result.noise.empty()) add_equals(row, result, report.results);
   }
-  report.legend = work_sentence(report.results.at(0));
+  report.legend = fmt::format("{} Pareto marks the designs that no other beats in both {}.",
+                              work_sentence(report.results.at(0)),
+                              report.workload ? "loss and GOPS/mm2" : "area and delay");
+  if (std::ranges::any_of(report.results, [](const Result& one) { return !one.point.mode().empty(); })) {
+    report.legend +=
+        " A design with a list of formats is judged in the mode shown, the first of its list: to judge it in "
+        "another, put that first.";
+  }
 }
 
 }  // namespace mxhw::explore

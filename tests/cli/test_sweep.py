@@ -150,21 +150,23 @@ def analyse(mxhw, tmp_path, *options):
 
 
 def test_the_caveats_of_an_analysis_stand_beside_the_advice(mxhw, tmp_path):
-    analyse(mxhw, tmp_path, "--activations", "a.npy")
-    analysis = json.loads((tmp_path / "model.json").read_text())
-    analysis["caveats"] = ["This covers the smaller part of the file."]
-    released = {key: value for key, value in analysis.pop("activations").items() if key != "caveats"}
-    (tmp_path / "model.json").write_text(json.dumps({"formats": [analysis | {"activations": released}]}))
-    shown = mxhw("sweep", *PACKS, "--analysis", "model.json", "-o", "report").stdout
+    """The analysis is one that release 0.1.0 wrote."""
+    shutil.copy(ROOT / "tests/cli/release_0_1/analysis.json", tmp_path / "model.json")
+    shown = mxhw(
+        "sweep",
+        "dequant",
+        "--block-size",
+        2,
+        "--scale-bits",
+        "3,4",
+        "--analysis",
+        "model.json",
+        "-o",
+        "report",
+    ).stdout
     for text in (shown, (tmp_path / "report/sweep.html").read_text()):
-        assert "covers the smaller part of the file" in text
+        assert "E8M0 on the weights and activations analysed is point 2" in text
         assert "lower bound" in text
-
-
-def test_jobs_of_the_first_release_are_collected(mxhw):
-    (point,) = mxhw.json("sweep", "--collect", ROOT / "tests/synth/released_jobs")["points"]
-    assert (point["name"], point["area"]) == ("scale_pack_s4_comb", 1932)
-    assert point["noise"]["least_area"] <= 1932 <= point["noise"]["greatest_area"]
 
 
 def cheapest(report):

@@ -2,15 +2,22 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from browser import open_page
+from conftest import ROOT
 from tools import AWKWARD
 
 # Of two designs, the narrower is the smaller and loses more.
 EVAL = """
-import json, sys
+import json, os, sys
+if "--identify" in sys.argv:
+    sys.exit(print(os.environ.get("COMMIT", "c0ffee")))
+os.system(os.environ.get("MEANWHILE", ""))
 configs = [word.removeprefix("--config=") for word in sys.argv if word.startswith("--config=")]
 with open({calls!r}, "a") as calls:
     print(json.dumps(configs), file=calls)
@@ -21,9 +28,11 @@ if sys.argv[-1] == "missing" or any("rceil" in config for config in configs):
 def result(config):
     loss = (30 if "--scale-bits 2" in config else 4) - 2 * ("even" in config)
     return dict(perplexity=20 + loss / 5, perplexity_error=0.1, kl=loss / 100, bits_per_weight=5)
-print(json.dumps(dict(reference=dict(perplexity=20), results=[result(config) for config in configs])))
+print(json.dumps(dict(reference=dict(perplexity=20), results=[result(config) for config in configs],
+                      tokens=1536, warnings=os.environ.get("WARNINGS", "").splitlines())))
 """
 MACS = ["mac", "--block-size", 1, "--acc", "exact", "--max-blocks", 4, "--scale-bits", "2,4"]
+RELEASED = Path(__file__).with_name("release_0_1")
 NARROW = "--format mxfp4 --block-size 1 --scale-bits 2 --acc exact --max-blocks 4"
 
 
@@ -103,6 +112,125 @@ def test_evaluations_leave_as_jobs(mxhw, sweep, tmp_path):
     assert marked(collected, "cheapest_within_loss") == [2]
     assert collected["notes"] == sweep(*options, "--max-loss", 29)["notes"]
     assert not list(tmp_path.rglob("ran"))
+
+
+def test_a_new_commit_on_the_hub_is_evaluated_afresh_and_fails_an_emitted_job(mxhw, sweep):
+    sweep(*MACS[:-1], 2, "--emit", "jobs", how=mxhw)
+    for commit, calls, status in (("c0ffee", 1, None), ("decade", 2, 1), ("c0ffee", 2, 0)):
+        sweep.environment["COMMIT"] = commit
+        assert sweep(*MACS[:-1], 2)["workload"]["revision"] == commit
+        assert len(sweep.calls()) == calls
+        if status is not None:
+            mxhw("sweep", "--run", "jobs", "--point", 2, env=sweep.environment, status=status)
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "shards/1.safetensors", "linked/1.safetensors"])
+def test_a_folder_is_known_by_what_its_files_hold(mxhw, sweep, tmp_path, name):
+    (tmp_path / "lm/shards").mkdir(parents=True)
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "lm/linked").symlink_to("../elsewhere")
+    (tmp_path / "lm/loop").symlink_to(".")
+    weights = tmp_path / "lm" / name
+
+    def calls_after_saving(content, time):
+        weights.write_text(content)
+        os.utime(weights, (time, time))
+        sweep(*MACS[:-1], 2, model="lm")
+        return len(sweep.calls())
+
+    assert [calls_after_saving("one", 1), calls_after_saving("one", 2)] == [1, 1]
+    sweep(*MACS[:-1], 2, "--emit", "lm/jobs", model="lm", how=mxhw)
+    assert calls_after_saving("two", 2) == 2
+    job = ["sweep", "--run", "lm/jobs", "--point", 2]
+    assert "has changed since --emit" in mxhw(*job, env=sweep.environment, status=1).stderr
+    assert calls_after_saving("one", 3) == 2
+    mxhw(*job, env=sweep.environment)
+
+
+def test_a_model_that_changes_under_eval_is_not_remembered(sweep, tmp_path):
+    (tmp_path / "lm").mkdir()
+    for meanwhile, warnings in (("echo two >lm/weights", 1), ("", 0)):
+        (tmp_path / "lm/weights").write_text("one")
+        sweep.environment["MEANWHILE"] = meanwhile
+        assert len(sweep(*MACS[:-1], 2, model="lm")["points"][0].get("warnings", [])) == warnings
+    assert len(sweep.calls()) == 2
+
+
+def test_the_warnings_of_eval_follow_the_answer_by_every_road(mxhw, sweep, tmp_path):
+    warnings = ["only the first 1536 tokens are used", "2 matrices, such as <b>, stayed in FP32"]
+    sweep.environment["WARNINGS"] = "\n".join(warnings)
+    options = [*MACS[:-1], 4]
+    sweep(*options, "--emit", "jobs", how=mxhw)
+    fresh, cached = sweep(*options), sweep(*options, "-o", "report")
+    subprocess.run(["sh", tmp_path / "jobs/jobs.txt"], check=True, env=sweep.environment)
+    assert len(sweep.calls()) == 1
+    for report in (fresh, cached, mxhw.json("sweep", "--collect", "jobs")):
+        assert report["notes"][1:3] == [f"Warning: {warning}" for warning in warnings]
+        assert report["points"][0]["warnings"] == warnings
+        assert report["workload"]["tokens"] == 1536
+    assert warnings[1] in sweep(*options, how=mxhw).stdout
+    assert warnings[1] in sweep(*options, "--csv", how=mxhw).stderr
+    assert "such as &#60;b&#62;, stayed" in (tmp_path / "report/sweep.html").read_text()
+
+
+@pytest.mark.integration
+def test_the_page_leads_with_the_answer_and_fits_its_window(sweep, tmp_path):
+    model = "hub/models--owner--tiny-lm/snapshots/0123abcd"
+    (tmp_path / model).mkdir(parents=True)
+    options = [*MACS, "--scale-rule", "floor,even", "--format", "mxfp4,mxfp4+mxint8", "--energy", "gaussian"]
+    sweep(*options, "-o", "report", model=model)
+    with open_page(tmp_path / "report/sweep.html", width=1300) as page:
+        title, answer = page.inner_text("body").split("\n\n")[:2]
+        assert title == "Sweep of mac for owner/tiny-lm"
+        assert answer.startswith("Within a loss of 10%, the cheapest design is point 4")
+        assert "0123abcd" not in page.content()
+        assert page.locator("th", has_text="Loss").first.bounding_box()["y"] < 900
+        rows = (
+            page.locator("table", has=page.locator("th", has_text="Pareto"))
+            .locator("tbody tr")
+            .all_inner_texts()
+        )
+        assert [row.split()[0] for row in rows if row.endswith("yes")] == ["2", "4"]
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert page.evaluate(
+            "[...document.querySelectorAll('html, .table')].every(e => e.scrollWidth <= e.clientWidth)"
+        )
+
+
+def fingerprint(text):
+    """128-bit FNV-1a, by which a plan names the folder of its results."""
+    value = 0x6C62272E07BB014262B821756295C58D
+    for byte in f"{len(text)}:{text}".encode():
+        value = (value ^ byte) * (2**88 + 0x13B) % 2**128
+    return f"{value:032x}"
+
+
+def test_jobs_of_release_0_1_are_collected_as_old_and_run_afresh(mxhw, sweep, tmp_path):
+    """release_0_1/ has what that release wrote for MACS[:-1] + [4], but for the path of the text."""
+    plan = json.loads((RELEASED / "plan.json").read_text())
+    generic = ROOT / "synth/flow/generic.lib"
+    here = mxhw.json("synth", "scale-pack", "--liberty", generic)
+    text = json.dumps(plan | {"tools": {key: here[key] for key in plan["tools"]}})
+    shutil.copytree(RELEASED / "results", tmp_path / "jobs/results" / fingerprint(text))
+    shutil.copy(generic, tmp_path / "jobs/cells.lib")
+    (tmp_path / "jobs/plan.json").write_text(text)
+    stored = json.loads((RELEASED / "results/1.json").read_text())
+
+    (tmp_path / "text").write_text("other words")
+    assert (
+        "has changed" in mxhw("sweep", "--run", "jobs", "--point", 2, env=sweep.environment, status=1).stderr
+    )
+    old = mxhw.json("sweep", "--collect", "jobs", "-o", "report")
+    (point,) = old["points"]
+    assert (point["area"], point["parts"], point["perplexity"]) == (stored["area"], stored["parts"], 25)
+    assert (point["gops_per_mm2"], point["cheapest_within_loss"]) == (None, False)
+    assert sum("mxhw 0.1.0 measured" in note for note in old["notes"]) == 2
+
+    (tmp_path / "text").write_text("words")
+    for number in (1, 2):
+        mxhw("sweep", "--run", "jobs", "--point", number, env=sweep.environment)
+    (point,) = mxhw.json("sweep", "--collect", "jobs")["points"]
+    assert point["gops_per_mm2"] > 0 and point["perplexity"] == 20.8 and "warnings" not in point
 
 
 @pytest.mark.parametrize(
