@@ -67,10 +67,12 @@ def test_a_failed_point_keeps_its_log_and_a_second_run_does_only_that_one(mxhw, 
     assert (four["area"], four["log"]) == (None, "last words\n")
     assert "crashed" in four["error"]
 
-    environment = with_yosys(f"echo run >>{tmp_path}/runs")
-    for _ in range(2):
+    runs = tmp_path / "runs"
+    environment = with_yosys(f"cat *.v | grep -o 'scale_pack_s[0-9]' >>{runs}")
+    for designs in ({"scale_pack_s4"}, set()):
+        runs.write_text("")
         mxhw("sweep", *PACKS, env=environment)
-        assert (tmp_path / "runs").read_text() == "run\n"
+        assert set(runs.read_text().split()) == designs
 
 
 def test_an_impossible_point_fails_alone(mxhw):

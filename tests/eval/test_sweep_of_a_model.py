@@ -7,13 +7,15 @@ pytestmark = pytest.mark.torch
 
 def test_a_sweep_gives_the_figures_of_eval(program, tiny, text):
     tiny("gpt2")
-    workload = ["--text", text, "--tokens", 48, "--context", 16, "-j", 1]
+    workload = ["--text", text, "--tokens", 50, "--context", 16, "-j", 1]
     report = program(
         "sweep", "mac", "--format", "mxfp4,nvfp4", "--block-size", 2, "--model", "gpt2", *workload
     )
     configs = [f"--config=--format {name} --block-size 2" for name in ("mxfp4", "nvfp4")]
     direct = program("eval", "gpt2", *configs, *workload)
+    assert report["workload"]["tokens"] == 48 and direct["warnings"]
     for point, result in zip(report["points"], direct["results"], strict=True):
+        assert point["warnings"] == direct["warnings"]
         assert (point["perplexity"], point["kl"]) == pytest.approx((result["perplexity"], result["kl"]))
         ratio = result["perplexity"] / direct["reference"]["perplexity"]
         assert point["loss_percent"] == pytest.approx(100 * (ratio - 1))
