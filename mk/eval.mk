@@ -15,7 +15,7 @@ ifneq ($(shell command -v micromamba),)
 $(EVAL_ENV)/created:
 	rm -rf $(EVAL_ENV)
 	micromamba create --yes --quiet --prefix "$(abspath $(EVAL_ENV))" --override-channels --channel conda-forge \
-		'python=3.11' 'pytorch-cpu>=2.4,<3' pip >&2
+		'python=3.11' 'pytorch-cpu>=2.6,<3' pip >&2
 	@touch $@
 else
 $(EVAL_ENV)/created: | need-python

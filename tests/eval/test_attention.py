@@ -59,6 +59,16 @@ def test_a_prompt_gives_what_decoding_it_gives(torch, quantize, attend, config):
     torch.testing.assert_close(found, torch.cat(steps, 2))
 
 
+def test_later_tokens_and_padding_change_no_logit_of_a_model(torch, quantize, tiny):
+    model, places = tiny("llama", intermediate_size=32), torch.arange(24)[None]
+    kept, mask = (places >= 3) & (places < 15), places >= 3
+    with quantize(model, "", attention=True):
+        before, after = (
+            model(tokens, attention_mask=mask).logits for tokens in (places, places.where(kept, 39))
+        )
+    assert before[kept].equal(after[kept])
+
+
 def test_a_query_that_sees_nothing_gives_zeros_and_autocast_sets_the_type(torch, quantize, attend):
     operands, mask = torch.randn(3, 5, 32), torch.ones(5, 5).tril(-1).bool()
     with quantize(attend, "--format nvfp4", attention=True), torch.autocast("cpu"):

@@ -154,7 +154,10 @@ def test_the_model_is_given_back_and_new_weights_are_seen(torch, quantize):
     emulation = quantize(layer, "")
     first = layer(inputs)
     assert first.dtype == torch.bfloat16 and not torch.equal(first, plain)
-    assert torch.equal(copy.deepcopy(layer)(inputs), first)
+    twin = copy.deepcopy(layer)
+    assert torch.equal(twin(inputs), first)
+    quantize(twin, "").remove()
+    assert torch.equal(twin(inputs), plain)
     assert layer(inputs[:0]).shape == (0, 4)
     with pytest.raises(ValueError, match="quantised already"):
         quantize(layer, "")

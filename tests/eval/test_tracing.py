@@ -215,12 +215,12 @@ def test_every_way_to_call_a_model_is_quantised(mxhw, torch, quantize, module_of
     plain = outer(inputs)
     expected = (rounded(inputs) @ rounded(model.weight).T).float()
     with quantize(outer, EXACT):
-        calls = (model.forward, model.other_method, outer, outer[0], torch.compile(outer, backend="eager"))
+        calls = (model.forward, model.other_method, outer, outer[0], torch.compile(outer, fullgraph=True))
         found = [call(inputs) for call in calls]
         threads = [threading.Thread(target=lambda: found.append(model(inputs))) for _ in range(2)]
         for step in (threading.Thread.start, threading.Thread.join):
             list(map(step, threads))
-        with pytest.raises(mxhw.Error, match="constants"):
+        with pytest.raises(mxhw.Error, match="traced or exported"):
             torch.jit.trace(lambda x: model(x), inputs)
     assert len(found) == 7 and all(each.equal(expected) for each in found)
     assert outer(inputs).equal(plain) and "forward" not in vars(model)

@@ -47,6 +47,20 @@ def _runs(tensor: Tensor, group: int, rows: int, taps: torch.Tensor | None = Non
     return dataclasses.replace(tensor, shape=shape, packed=packed, scales=scales)
 
 
+def _array(values: torch.Tensor) -> Any:
+    if not values.is_floating_point():
+        raise Error(f"an operand is of {values.dtype}; exclude this layer")
+    rows = (
+        values.detach().flatten(0, -2).float().contiguous()
+    )  # torch transposes two axes far faster than three
+    try:
+        return rows.numpy(force=True).reshape(values.shape)
+    except RuntimeError as error:
+        raise Error(
+            f"an operand's values are out of reach, as under vmap or on the meta device: {error}"
+        ) from None
+
+
 class Layer:
     """A quantised layer's name and configuration, and the counts so far for operands `a` and `b`."""
 
@@ -67,9 +81,7 @@ class Layer:
 
     def _encode(self, config: Config, values: torch.Tensor, **calibration: Any) -> Tensor:
         try:
-            if not values.is_floating_point():
-                raise Error(f"an operand is of {values.dtype}; exclude this layer")
-            return encode(config, values.detach().float().contiguous().numpy(force=True), **calibration)
+            return encode(config, _array(values), **calibration)
         except Error as error:
             raise type(error)(f"{self.name}: {error}") from None
 

@@ -1,9 +1,11 @@
 """Catches a model's products as it runs. Its modules and parameters stay as they are."""
 
+import contextlib
 import functools
 import inspect
 import math
 import threading
+import weakref
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -24,6 +26,10 @@ Attend = Callable[..., tuple[Tensor, Tensor]]  # gives attention's result, and i
 Self = TypeVar("Self", bound="Tracer")
 
 _thread = threading.local()
+_in_force: "weakref.WeakSet[Tracer]" = weakref.WeakSet()  # a copy of a model has a tracer that is not here
+_uncompiled = (
+    contextlib.ExitStack()
+)  # compiled code hides its products, so none runs while a tracer is in force
 
 
 def _entries(module: Module) -> Iterator[str]:
@@ -78,17 +84,25 @@ class Tracer:
                 _tracer_of(module, method) is self
             ):  # if another's wrapper holds ours, ours does nothing from now on
                 vars(module).pop(method) if own is None else vars(module).update({method: own})
+        _in_force.discard(self)
+        if not _in_force:
+            _uncompiled.close()
 
     def __enter__(self: Self) -> Self:
         if self._wrapped:
             return self
         for name, module in self._model.named_modules():
             if (other := _tracer_of(module, "forward")) and other._wrapped:
-                raise Error("the model is quantised already; call remove() on what quantize gave")
+                if other in _in_force:
+                    raise Error("the model is quantised already; call remove() on what quantize gave")
+                Tracer.remove(other)
             if isinstance(module, torch.jit.ScriptModule):
                 raise Error(
                     f"{name or 'the model'} is TorchScript, which hides its products; give the module itself"
                 )
+        if not _in_force:
+            _uncompiled.enter_context(torch.compiler.set_stance("force_eager"))
+        _in_force.add(self)
         for name, module in self._model.named_modules():
             for method in dict.fromkeys(_entries(module)):
                 self._wrapped.append((module, method, vars(module).get(method)))
@@ -106,13 +120,12 @@ def _tracer_of(module: Module, method: str) -> Tracer | None:
     return wrapper.args[0] if isinstance(wrapper, functools.partial) and wrapper.func is _call else None
 
 
-@torch.compiler.disable  # type: ignore[untyped-decorator]
 def _call(tracer: Tracer, name: str, module: Module, function: Any, /, *args: Any, **kwargs: Any) -> Any:
     if not tracer._wrapped:
         return function(*args, **kwargs)
-    if torch.jit.is_tracing():
+    if torch.jit.is_tracing() or torch.compiler.is_compiling():
         raise Error(
-            "torch.jit.trace would record a quantised layer's results as constants; call remove() first"
+            "a quantised layer runs outside torch, so it cannot be traced or exported; call remove() first"
         )
     runs: dict[Tracer, _Run] = vars(_thread).setdefault("runs", {})
     if tracer in runs:
@@ -159,7 +172,6 @@ class _Run(torch.overrides.TorchFunctionMode):
         finally:
             self._running.pop()
 
-    @torch.compiler.disable  # type: ignore[untyped-decorator]
     def __torch_function__(self, function: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         name, kwargs = name_of(function), kwargs or {}
         if name == "multi_head_attention_forward":
@@ -236,6 +248,7 @@ class _Run(torch.overrides.TorchFunctionMode):
             # However it was computed, as under weight normalisation or pruning, it is this module's weight.
             tensor, sources = operands[0], self._sources(operands[0])
             matrix = Matrix([dotted(name, "weight")], [module], tuple(tensor.shape))
+            self._tracer._met.update(own for own, _ in module.named_parameters(name, recurse=False))
         elif sources:
             matrix = self._chief(sources)
         else:
