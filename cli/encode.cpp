@@ -9,6 +9,7 @@
 
 #include "checkpoint/conversion/compressed_tensors.hpp"
 #include "checkpoint/conversion/encode_report.hpp"
+#include "checkpoint/conversion/loaders.hpp"
 #include "checkpoint/formats/file_version.hpp"
 #include "cli/command.hpp"
 #include "cli/selection_options.hpp"
@@ -131,7 +132,7 @@ int run(const Arguments& arguments) {
   const io::Input input = io::open_input(arguments.text("IN"));
   io::Selection selection = io::select_tensors(input, choice);
   const io::EncodeOptions options = scale_options(arguments, stored_format(arguments, selection));
-  if (options.compressed_tensors_folder) io::keep_linear_layers(options.config, input, selection);
+  if (options.compressed_tensors_folder) io::fit_to_loaders(options.config.block_size, input, selection);
   const io::Encoded encoded = io::encode_input(input, selection, options);
   warn_of_idle_options(arguments, encoded.config);
 
@@ -144,7 +145,8 @@ int run(const Arguments& arguments) {
   if (options.packed_file) fmt::print("Wrote {}.\n", options.packed_file->string());
   if (options.memh_folder) fmt::print("Wrote $readmemh images into {}.\n", options.memh_folder->string());
   if (options.compressed_tensors_folder)
-    fmt::print("Wrote the model and its config.json into {}.\n", options.compressed_tensors_folder->string());
+    fmt::print("Wrote the model, with its config.json and any tokenizer, into {}.\n",
+               options.compressed_tensors_folder->string());
   if (!options.packed_file && !options.memh_folder && !options.compressed_tensors_folder)
     fmt::print("Nothing was written: -o, --memh or --json gives the result.\n");
   return exit_done;

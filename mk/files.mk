@@ -1,4 +1,4 @@
-.PHONY: bench-files fuzz round-trip test-formats
+.PHONY: bench-files fuzz round-trip test-architectures test-formats
 
 FUZZ_SECONDS ?= 60
 FUZZ_READERS ?= $(notdir $(wildcard tests/fuzz/corpus/*))
@@ -17,7 +17,10 @@ bench-files: need-bench-files build venv-test ## Measure the speed, scaling and 
 test-integration: test-formats
 
 test-formats: eval-setup $(call eval_packages,formats) ## Exchange files with gguf, compressed-tensors and torchao
-	MXHW=$(MXHW) $(EVAL_PYTHON) -m pytest -m torch tests/cli/test_other_tools.py
+	MXHW=$(MXHW) $(EVAL_PYTHON) -m pytest -m torch tests/cli/test_other_tools.py tests/cli/test_exports.py
+
+test-architectures: eval-setup $(call eval_packages,formats) ## Export and load every architecture that mxhw calls checked
+	ALL_ARCHITECTURES=1 MXHW=$(MXHW) $(EVAL_PYTHON) -m pytest -m torch tests/cli/test_exports.py
 
 $(EVAL_ENV)/formats.installed: mk/packages/requirements-formats.txt $(EVAL_ENV)/torch.installed
 	$(EVAL_PYTHON) -m pip install --quiet --disable-pip-version-check -r $<

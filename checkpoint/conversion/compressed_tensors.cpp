@@ -2,16 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <cmath>
 #include <set>
-#include <string_view>
-#include <utility>
 
+#include "checkpoint/conversion/ignore_list.hpp"
+#include "checkpoint/conversion/side_files.hpp"
 #include "checkpoint/formats/json.hpp"
-#include "checkpoint/formats/safetensors.hpp"
 #include "checkpoint/tensors/input_file.hpp"
-#include "checkpoint/tensors/limits.hpp"
+#include "checkpoint/tensors/names.hpp"
 #include "checkpoint/weights/weight_kind.hpp"
 
 namespace mxhw::io {
@@ -19,16 +17,6 @@ namespace {
 
 constexpr const char* weights_file = compressed_tensors_files[0];
 constexpr const char* config_file = compressed_tensors_files[1];
-
-constexpr std::string_view weight_ending = ".weight";
-
-bool is_module_matrix(const Tensor& tensor) {
-  return tensor.rank() == 2 && tensor.name.ends_with(weight_ending);
-}
-
-std::string module_name(const Tensor& tensor) {
-  return tensor.name.substr(0, tensor.name.size() - weight_ending.size());
-}
 
 PackedParts compressed_tensors_parts(const Config& config, const PackedEntry& entry) {
   const BlockedTensor& tensor = entry.tensor;
@@ -48,13 +36,19 @@ PackedParts compressed_tensors_parts(const Config& config, const PackedEntry& en
   return parts;
 }
 
-Json quantisation_of(const Config& config, const std::vector<PackedEntry>& entries,
+Json quantisation_of(const Config& config, const Input& input, const std::vector<PackedEntry>& entries,
                      const std::vector<Tensor>& unchanged) {
-  std::set<std::string> ignored{"lm_head"};  // a tied head is not in the file
+  std::set<std::string> packed;
+  for (const PackedEntry& entry : entries) packed.insert(layer_of(entry.tensor.name));
+  std::set<std::string> floats;
+  const WeightKinds kinds(input);
   for (const Tensor& tensor : unchanged) {
-    if (is_module_matrix(tensor)) ignored.insert(module_name(tensor));
+    const std::string layer = layer_of(tensor.name);
+    if (is_layer_matrix(tensor)) floats.insert(layer);
+    // vLLM takes a stack of experts for packed, unless it is told otherwise.
+    if (kinds.of(tensor) == WeightKind::experts)
+      floats.insert(leaf_of(parent_of(layer)) == "experts" ? parent_of(layer) : layer);
   }
-  for (const PackedEntry& entry : entries) ignored.erase(module_name(entry.tensor));
 
   const bool is_nvfp4 = config.format.has_e4m3_scale;
   const std::string format = fmt::format("{}-pack-quantized", config.format.name);
@@ -66,11 +60,21 @@ Json quantisation_of(const Config& config, const std::vector<PackedEntry>& entri
                      {"group_size", config.block_size},
                      {"scale_dtype", is_nvfp4 ? "torch.float8_e4m3fn" : "torch.uint8"}};
   const Json group{{"targets", Json::array({"Linear"})}, {"format", format}, {"weights", weights}};
-  return {{"quant_method", "compressed-tensors"},
+  // transformers otherwise unpacks at the first forward pass, and cannot even build the many architectures
+  // that touch a layer's weight before that. Other loaders pass over the key.
+  return {{"dequantize", true},
+          {"quant_method", "compressed-tensors"},
           {"format", format},
           {"quantization_status", "compressed"},
           {"config_groups", {{"group_0", group}}},
-          {"ignore", ignored}};
+          {"ignore", ignore_list(packed, floats)}};
+}
+
+void copy_whole(const InputFile& source, support::OutputFile& copy) {
+  constexpr std::size_t piece = std::size_t{1} << 22;
+  for (std::uint64_t offset = 0; offset < source.size(); offset += piece)
+    copy.write(source.text(offset, piece));
+  copy.close();
 }
 
 }  // namespace
@@ -88,49 +92,17 @@ void check_compressed_tensors_config(const Config& config) {
   if (config.scale_bits != 8) refuse("scale-bits");
 }
 
-void keep_linear_layers(const Config& config, const Input& input, Selection& selection) {
-  const WeightKinds kinds(input);
-  const std::string first = place_of(selection.taken.front());
-  std::vector<BlockedTensor> linear;
-  for (BlockedTensor& tensor : selection.taken) {
-    if (!is_module_matrix(tensor) || tensor.axis != 1 ||
-        (kinds.is_embedding(tensor) && !kinds.is_head(tensor))) {
-      selection.left_out.push_back({tensor, fmt::format("{}no Linear layer's weight", not_in_layout)});
-    } else if (tensor.row_length() % config.block_size != 0) {
-      selection.left_out.push_back({tensor, fmt::format("{}not in whole blocks", not_in_layout)});
-    } else {
-      linear.push_back(std::move(tensor));
-    }
-  }
-  if (linear.empty()) {
-    throw Error(
-        fmt::format("{}: --compressed-tensors holds the weights of Linear layers, named NAME.weight and of "
-                    "[out, in] with {} dividing in, and no tensor taken is one",
-                    first, config.block_size));
-  }
-  selection.taken = std::move(linear);
-  selection.axis_note = "the last axis";
-  for (const LeftOut& tensor : selection.left_out) {
-    if (tensor.is_quantised() || !tensor.unreadable.empty() || dtype_bits(tensor.dtype) == 0) {
-      throw Error(
-          fmt::format("{}: is quantised and left out ({}), which --compressed-tensors cannot describe; "
-                      "decode the model first",
-                      place_of(tensor), tensor.reason));
-    }
-  }
-  note_if_partial(selection);
-}
-
 CompressedTensorsWriter::CompressedTensorsWriter(const std::filesystem::path& folder, const Config& config,
-                                                 const ModelConfig& model,
-                                                 const std::vector<PackedEntry>& entries,
+                                                 const Input& input, const std::vector<PackedEntry>& entries,
                                                  const std::vector<Tensor>& unchanged)
     : folder_(folder),
       weights_(folder / weights_file, config, compressed_tensors_parts, entries, unchanged,
                {{"format", "pt"}}) {
   folder_.add(compressed_tensors_set, weights_.file());
   folder_.add(compressed_tensors_set, config_file)
-      .write(with_quantisation(model, quantisation_of(config, entries, unchanged)));
+      .write(with_quantisation(input.model, quantisation_of(config, input, entries, unchanged)));
+  for (const std::string& name : side_files(input.model))
+    copy_whole(*InputFile::open(input.model.folder / name), folder_.add(compressed_tensors_set, name));
 }
 
 }  // namespace mxhw::io

@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "checkpoint/conversion/packed_writer.hpp"
-#include "checkpoint/weights/selection.hpp"
 #include "support/output_folder.hpp"
 
 namespace mxhw::io {
@@ -16,13 +15,9 @@ inline constexpr std::array compressed_tensors_files{"model.safetensors", "confi
 // Throws Error unless it is MXFP4 or NVFP4 as the layout has them.
 void check_compressed_tensors_config(const Config& config);
 
-// Leaves out the tensors that are not the weights of Linear layers in whole blocks. Throws Error if none is
-// left, or if a quantised one would have to pass through.
-void keep_linear_layers(const Config& config, const Input& input, Selection& selection);
-
 class CompressedTensorsWriter : public TensorWriter {
  public:
-  CompressedTensorsWriter(const std::filesystem::path& folder, const Config& config, const ModelConfig& model,
+  CompressedTensorsWriter(const std::filesystem::path& folder, const Config& config, const Input& input,
                           const std::vector<PackedEntry>& entries, const std::vector<Tensor>& unchanged);
 
   void begin(const PackedEntry& entry) override { weights_.begin(entry); }

@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "checkpoint/conversion/compressed_tensors.hpp"
+#include "checkpoint/conversion/loaders.hpp"
 #include "checkpoint/conversion/memh_writer.hpp"
 #include "checkpoint/conversion/packed_writer.hpp"
 #include "checkpoint/tensors/input_file.hpp"
@@ -120,7 +121,7 @@ class Encoder {
         choose_bases();
         break;
       case detail::ScaleKind::e4m3:
-        if (!options_.global_scale && !options_.bases) choose_global_scales();
+        choose_global_scales();
         break;
     }
     const Writers writers = make_writers();
@@ -155,15 +156,37 @@ class Encoder {
     return span;
   }
 
+  float amax_of(const BlockedTensor& tensor, support::Progress& progress) {
+    std::vector<float> parts(workers_.size());
+    for_each_chunk(tensor, progress, [&](const Chunk& chunk, int worker) {
+      parts[worker] = std::max(parts[worker], workers_[worker].amax(tensor, chunk));
+    });
+    return *std::max_element(parts.begin(), parts.end());
+  }
+
+  // In an export, the layers that a runtime joins share the g of the greatest.
   void choose_global_scales() {
+    const bool is_export = options_.compressed_tensors_folder.has_value();
+    const bool is_given = options_.global_scale || options_.bases;
     support::Progress progress("Scanning", total_values_);
-    for (PackedEntry& entry : result_.entries) {
-      if (entry.tensor.encoding) continue;
-      std::vector<float> parts(workers_.size());
-      for_each_chunk(entry.tensor, progress, [&](const Chunk& chunk, int worker) {
-        parts[worker] = std::max(parts[worker], workers_[worker].amax(entry.tensor, chunk));
-      });
-      entry.global_scale = global_scale_for(*std::max_element(parts.begin(), parts.end()));
+    std::vector<std::vector<std::size_t>> groups;
+    if (is_export) {
+      groups = fused_groups(input_, selection_);
+    } else {
+      for (std::size_t index = 0; index < result_.entries.size(); ++index) groups.push_back({index});
+    }
+    for (const std::vector<std::size_t>& group : groups) {
+      float greatest = 0;
+      for (const std::size_t index : group) {
+        const PackedEntry& entry = result_.entries[index];
+        if (entry.tensor.encoding) continue;
+        greatest = std::max(greatest, is_given ? entry.global_scale : amax_of(entry.tensor, progress));
+      }
+      for (const std::size_t index : group) {
+        PackedEntry& entry = result_.entries[index];
+        if (!entry.tensor.encoding) entry.global_scale = is_given ? greatest : global_scale_for(greatest);
+        if (is_export) check_global_scale(entry, result_.entries[group.front()]);
+      }
     }
   }
 
@@ -196,7 +219,7 @@ class Encoder {
       writers.push_back(std::make_unique<MemhWriter>(*options_.memh_folder, config(), result_.entries));
     if (options_.compressed_tensors_folder) {
       writers.push_back(std::make_unique<CompressedTensorsWriter>(*options_.compressed_tensors_folder,
-                                                                  config(), input_.model, result_.entries,
+                                                                  config(), input_, result_.entries,
                                                                   unchanged_tensors(input_, selection_)));
     }
     if (options_.packed_file) {

@@ -82,14 +82,8 @@ Input open_input(const fs::path& path) {
           fmt::format("This is shard {} of {}, so no answer for the whole model; name its folder for that.",
                       shard->number, shard->count));
     }
-    // Outside the try, since an output that would replace one is no fault of the file.
     for (const char* name : model_config_files) support::note_input(folder / name);
-    try {
-      input.model = read_model_config(folder);
-    } catch (const Error& fault) {
-      add_sentence(input.note,
-                   fmt::format("config.json had no say in the axis or the layout: {}.", fault.what()));
-    }
+    input.model = read_model_config(folder);
   }
   return with_weights_joined(std::move(input), path == "-" ? "stdin" : path.string());
 }

@@ -15,7 +15,8 @@ namespace {
 // Vets a document before any of it is built in memory.
 class Vetter : public Json::json_sax_t {
  public:
-  Vetter(std::string_view text, const std::string& place) : text_(text), place_(place) {}
+  Vetter(std::string_view text, const std::string& place, RepeatedKeys repeats)
+      : text_(text), place_(place), repeats_(repeats) {}
 
   bool null() override { return count(); }
   bool boolean(bool) override { return count(); }
@@ -30,7 +31,8 @@ class Vetter : public Json::json_sax_t {
   bool end_array() override { return ascend(); }
 
   bool key(string_t& name) override {
-    if (!keys_.back().insert(name).second) fail(fmt::format("names {} twice", quote(name)));
+    if (repeats_ == RepeatedKeys::refused && !keys_.back().insert(name).second)
+      fail(fmt::format("names {} twice", quote(name)));
     return true;
   }
 
@@ -63,6 +65,7 @@ class Vetter : public Json::json_sax_t {
 
   std::string_view text_;
   const std::string& place_;
+  RepeatedKeys repeats_;
   std::vector<std::set<std::string>> keys_;  // of each open object or array
   std::size_t values_ = 0;
 };
@@ -79,15 +82,15 @@ Error wrong_type(const std::string& place, std::string_view key, std::string_vie
 
 }  // namespace
 
-void check_limits(std::string_view text, const std::string& place) {
+void check_limits(std::string_view text, const std::string& place, RepeatedKeys repeats) {
   if (text.size() > max_json_bytes)
     throw Error(fmt::format("{} is over the limit of {} bytes", place, max_json_bytes));
-  Vetter vetter(text, place);
+  Vetter vetter(text, place, repeats);
   Json::sax_parse(text, &vetter);
 }
 
-Json parse_object(std::string_view text, const std::string& place) {
-  check_limits(text, place);
+Json parse_object(std::string_view text, const std::string& place, RepeatedKeys repeats) {
+  check_limits(text, place, repeats);
   Json object = Json::parse(text);
   if (!object.is_object()) throw Error(place + " is not a JSON object");
   return object;

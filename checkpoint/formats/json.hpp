@@ -12,9 +12,13 @@ namespace mxhw::io {
 
 using Json = nlohmann::json;
 
+enum class RepeatedKeys { refused, last_counts };
+
 // In each of these, `place` starts the message of the Error.
-void check_limits(std::string_view text, const std::string& place);
-Json parse_object(std::string_view text, const std::string& place);
+void check_limits(std::string_view text, const std::string& place,
+                  RepeatedKeys repeats = RepeatedKeys::refused);
+Json parse_object(std::string_view text, const std::string& place,
+                  RepeatedKeys repeats = RepeatedKeys::refused);
 Json read_object(const InputFile& file);
 
 const Json& object_at(const Json& parent, const std::string& key, const std::string& place);

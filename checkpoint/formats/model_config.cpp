@@ -35,7 +35,7 @@ Json parse_python_json(std::string_view text, const std::string& place) {
     is_in_string = is_in_string != (piece == "\"");
     text.remove_prefix(piece.size());
   }
-  return parse_object(json, place);
+  return parse_object(json, place, RepeatedKeys::last_counts);
 }
 
 // Null if it is missing. Writers differ too much for a wrong type to be an error.
@@ -92,6 +92,7 @@ void read_quantisation(const Json& block, ModelConfig& config) {
   config.is_quantised = true;
   config.method = lower_text(optional_member(block, "quant_method"));
   config.variant = lower_text(first_member(block, {"quant_algo", "format", "mode"}));
+  config.version = lower_text(optional_member(block, "version"));
   config.tile = tile_in(optional_member(block, "weight_block_size"));
   if (config.tile.empty())
     config.tile =
@@ -101,6 +102,12 @@ void read_quantisation(const Json& block, ModelConfig& config) {
       config.tile = tile_in(optional_member(optional_member(group, "weights"), "block_structure"));
   }
   read_element_types(block, config);
+}
+
+void collect_types(const Json& part, std::set<std::string>& types) {
+  if (!part.is_object()) return;
+  types.insert(lower_text(optional_member(part, "model_type")));
+  for (const Json& inner : part) collect_types(inner, types);
 }
 
 constexpr std::array quantisation_keys{"quantization_config", "compression_config", "quantization"};
@@ -131,6 +138,12 @@ bool ModelConfig::has_foreign_method() const {
   return !known.contains(method) && !method.starts_with("modelopt");
 }
 
+bool ModelConfig::has_shifted_mx_scales() const {
+  const bool is_early = version.starts_with("0.12.") || version.starts_with("0.13.0") ||
+                        (version.starts_with("0.13.1.a") && version < "0.13.1.a20260113");
+  return method.starts_with("compressed") && is_early;
+}
+
 std::string ModelConfig::element_type_of(const std::string& tensor) const {
   const std::string module = tensor.substr(0, tensor.rfind('.'));
   if (named_element_types.contains(module)) return named_element_types.at(module);
@@ -146,6 +159,9 @@ ModelConfig read_model_config(const std::filesystem::path& folder) {
   const Json document = parse_python_json(config.text, folder / model_config_files[0]);
   const Json& language_model = optional_member(document, "text_config");
   config.type = lower_text(optional_member(document, "model_type"));
+  config.folder = folder;
+  config.has_own_code = document.contains("auto_map");
+  collect_types(document, config.types);
   for (const Json* part : {&document, &language_model}) {
     const Json& size = optional_member(*part, "hidden_size");
     if (size.is_number_unsigned()) config.hidden_size = size.get<std::uint64_t>();
@@ -164,6 +180,7 @@ std::string with_quantisation(const ModelConfig& config, const Json& quantisatio
     document.erase(key);
     if (optional_member(document, "text_config").is_object()) document["text_config"].erase(key);
   }
+  document.erase("transformers_weights");  // names the source's file
   document[quantisation_keys[0]] = quantisation;
   std::string text = json_text(document, 2) + '\n';
   for (const std::string_view number : python_numbers) {

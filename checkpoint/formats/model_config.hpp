@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,12 +17,16 @@ namespace mxhw::io {
 
 struct ModelConfig {
   std::string text = "{}";  // all of config.json
+  std::filesystem::path folder;
   std::string type;
+  std::set<std::string> types;  // its own and those of its parts, such as a vision tower
+  bool has_own_code = false;    // its classes are in Python files beside it
   std::uint64_t hidden_size = 0;
 
   bool is_quantised = false;
   std::string method;   // such as "gptq" or "compressed-tensors", in lower case
   std::string variant;  // such as "nvfp4-pack-quantized" or "int4_awq"
+  std::string version;  // of the library that wrote it
   Shape tile;           // the rows and columns that an FP8 scale covers, if it says
 
   // Quark's type of element, by a module's name or else by the first pattern that matches it.
@@ -30,6 +35,10 @@ struct ModelConfig {
 
   // Whether the method is one of which mxhw reads no layout.
   bool has_foreign_method() const;
+
+  // Whether compressed-tensors wrote it before 13 January 2026, when it stored MX scales four times too
+  // small.
+  bool has_shifted_mx_scales() const;
 
   std::string element_type_of(const std::string& tensor) const;
 };

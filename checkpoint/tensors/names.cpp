@@ -20,6 +20,10 @@ std::string layer_of(const std::string& name) {
 
 std::string role_of(const std::string& name) { return leaf_of(layer_of(name)); }
 
+bool is_index(std::string_view part) {
+  return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> pieces) {
   return std::any_of(pieces.begin(), pieces.end(),
                      [&](std::string_view piece) { return text.find(piece) != std::string_view::npos; });

@@ -21,6 +21,9 @@ std::string layer_of(const std::string& name);
 // What says which parameter it is: "mlp" for "h.0.mlp.weight", and "A_log" for "h.0.A_log".
 std::string role_of(const std::string& name);
 
+// Whether a part is a number, as that of a layer is.
+bool is_index(std::string_view part);
+
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> pieces);
 
 // Whether the shell pattern matches the name, or any run of its parts.

@@ -39,7 +39,7 @@ std::string layer_role(const std::string& name) {
 // The name up to its layer's number.
 std::string stack_of(const std::string& name) {
   for (std::size_t start = 0, end = 0; (end = name.find('.', start)) != std::string::npos; start = end + 1) {
-    if (end > start && name.find_first_not_of("0123456789", start) == end) return name.substr(0, start);
+    if (is_index(std::string_view(name).substr(start, end - start))) return name.substr(0, start);
   }
   return "";
 }

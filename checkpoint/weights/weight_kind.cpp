@@ -96,6 +96,8 @@ bool feeds_a_product(WeightKind kind) {
   return kind == WeightKind::matrix || kind == WeightKind::experts || kind == WeightKind::convolution;
 }
 
+bool is_layer_matrix(const Tensor& tensor) { return tensor.rank() == 2 && tensor.name.ends_with(".weight"); }
+
 // A module of several matrices is a network, and its name says nothing of any one of them.
 bool WeightKinds::is_named(const Names& patterns, const Tensor& tensor) const {
   for (std::string name = layer_of(tensor.name); !ends_as_any(patterns, name);) {

@@ -43,4 +43,7 @@ class WeightKinds {
 
 bool feeds_a_product(WeightKind kind);
 
+// Whether it is 2-D and named NAME.weight, as the weight of a Linear layer is.
+bool is_layer_matrix(const Tensor& tensor);
+
 }  // namespace mxhw::io

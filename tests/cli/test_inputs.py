@@ -142,6 +142,7 @@ def test_a_network_is_taken_whatever_its_module_is_called(mxhw, tmp_path, module
         ('{"model_type": "gpt2"}', 0, "config.json"),
         ('\ufeff{\r\n"model_type": "gpt2"}\r\n', 0, "config.json"),
         ('{"model_type": "a_relative"}', 0, "names"),
+        ('{"model_type": "first", "model_type": "gpt2"}', 0, "config.json"),
         ('{"a": [0, Infinity, -Infinity, NaN], "note": "\\" NaN", "model_type": "gpt2"}', 0, "config.json"),
     ],
 )
@@ -230,9 +231,10 @@ def test_one_shard_is_not_the_model(mxhw, tmp_path):
     assert "shard 2 of 2" in mxhw.json("encode", "m/model-00002-of-00002.safetensors")["input_note"]
 
 
-def test_a_config_that_cannot_be_read_is_mentioned(mxhw, tmp_path):
-    save_file({"w": gaussian(2, 32)}, tmp_path / "model.safetensors")
-    assert mxhw.json("encode", ".")["input_note"] == ""
-    (tmp_path / "config.json").write_text('{"model_type": "gpt2",\n"limit": }')
-    assert "config.json is not valid JSON, at line 2" in mxhw.json("encode", ".")["input_note"]
-    assert "config.json had no say in the axis" in mxhw("analyze", ".").stdout
+def test_a_config_that_is_not_json_stops_every_command(mxhw, tmp_path):
+    save_file({"w.weight": gaussian(2, 32)}, tmp_path / "model.safetensors")
+    for name in ("hf_quant_config.json", "config.json"):
+        (tmp_path / name).write_text('{"model_type": "gpt2",\n}')
+        for command in ("encode . --compressed-tensors out", "analyze .", "decode . -o d.safetensors"):
+            assert f"{name} is not valid JSON, at line 2" in mxhw.error(*command.split())
+    assert not (tmp_path / "out").exists()

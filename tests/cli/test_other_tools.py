@@ -1,8 +1,8 @@
-"""gguf, compressed-tensors and torchao write files that we read, and compressed-tensors reads ours."""
+"""gguf, compressed-tensors and torchao write files that we read."""
 
 import numpy as np
 import pytest
-from checkpoints import Blocks, floats_in, ggml_tensor, gguf_bytes, stored_tensors
+from checkpoints import Blocks, floats_in, ggml_tensor, gguf_bytes
 from data_files import gaussian
 
 pytestmark = pytest.mark.torch
@@ -160,20 +160,3 @@ def test_compressed_tensors_writes(mxhw, tmp_path, scheme):
     assert len(mxhw.json("analyze", "m")["results"][0]["tensors"]) == len(layers) == 7
     for name, layer in layers.items():
         assert_equal_in_bf16(decoded(mxhw, "m", f"{name}.weight"), layer.weight)
-
-
-@pytest.mark.parametrize("name", ["mxfp4", "nvfp4"])
-def test_transformers_loads_ours_through_compressed_tensors(mxhw, tmp_path, name):
-    import torch
-    import transformers
-
-    small_llama().to(torch.bfloat16).save_pretrained(tmp_path / "m")
-    mxhw("encode", "m", "--format", name, "--compressed-tensors", "out", "-o", "p.safetensors")
-    model, loading = transformers.AutoModelForCausalLM.from_pretrained(
-        tmp_path / "out", output_loading_info=True
-    )
-    assert not any(loading.values())
-    assert model(torch.tensor([[1, 2, 3]])).logits.isfinite().all()
-    mxhw("decode", "p.safetensors", "-o", "d.safetensors")
-    for key in stored_tensors(tmp_path / "m/model.safetensors"):
-        assert_equal_in_bf16(floats_in(tmp_path / "d.safetensors", key), model.get_parameter(key))

@@ -139,7 +139,7 @@ def test_a_bad_global_scale(mxhw, scale):
     assert "--global-scale" in mxhw.error("encode", "-", *NVFP4, "--global-scale", scale, input="1\n")
 
 
-def test_files_of_the_first_release(mxhw, tmp_path, root):
+def test_files_that_releases_wrote(mxhw, tmp_path, root):
     """Never regenerate these: release-1/README.md says how they were made."""
     release = root / "tests/data/release-1"
     source = release / "source.safetensors"
@@ -157,7 +157,11 @@ def test_files_of_the_first_release(mxhw, tmp_path, root):
         "narrow.safetensors",
     )
     mxhw("decode", release / "narrow.safetensors", "-o", "decoded.safetensors")
-    assert len(list(tmp_path.iterdir())) == 4
+    for name, options in {"nvfp4": NVFP4, "fraction": ("--scale-mantissa", 2)}.items():
+        mxhw("analyze", source, *options, "--write-bases", f"{name}.json")
+        mxhw("encode", source, "--bases", release / f"{name}.json", "-o", f"{name}.safetensors")
+        mxhw("decode", release / f"{name}.safetensors", "-o", f"{name}-decoded.safetensors")
+    assert len(list(tmp_path.iterdir())) == 10
     for path in tmp_path.iterdir():
         assert path.read_bytes() == (release / path.name).read_bytes(), path.name
 
@@ -195,7 +199,8 @@ def test_compressed_tensors_folder(mxhw, tmp_path, name):
         config["limit"] == float("inf")
         and config["quantization_config"]["format"] == f"{name}-pack-quantized"
     )
-    assert config["quantization_config"]["ignore"] == ["lm_head", "model.embed_tokens", "model.layers.0.odd"]
+    names = [name for name in config["quantization_config"]["ignore"] if not name.startswith("re:")]
+    assert names == ["lm_head", "model.embed_tokens", "model.layers.0.experts", "model.layers.0.odd"]
 
 
 def test_nvfp4_changes_layout_and_keeps_its_divisor(mxhw, tmp_path):
