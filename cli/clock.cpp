@@ -5,7 +5,6 @@
 #include <mxhw/error.hpp>
 
 #include "cli/flow_options.hpp"
-#include "synth/flow/clock.hpp"
 
 namespace mxhw::cli {
 
@@ -26,16 +25,16 @@ Clocked clocked(const Arguments& arguments) {
     if (!mhz && arguments.has(option)) throw Error(fmt::format("--{} is used only with --clock-mhz", option));
   }
   if (!mhz) return {arguments.config()};
-  synth::Point point{arguments.unit(), arguments.config()};
-  validate(point.unit, point.config);
-  const synth::Flow flow = read_flow(arguments);
-  point.config.stages = synth::fewest_stages(flow, point, *mhz);
+  const synth::Request request{{arguments.unit(), arguments.config()}, mhz};
+  validate(request.point.unit, request.point.config);
+  synth::Flow flow = read_flow(arguments);
+  const synth::Result result = synth::evaluate_alone(flow, request);
   const synth::Library& library = flow.tools().library();
-  const synth::Figures figures = flow.measure(point.design());
+  const double delay_ns = result.figures.path.delay_ns;
   fmt::print(stderr, "--stages {} meets {:g} MHz on {}: the longest path takes {:.2f} ns\n",
-             point.config.stages, *mhz, library.name, figures.path.delay_ns);
-  return {point.config,
-          package::Clock{*mhz, library.time_unit_ns, library.name, figures.area, figures.path.delay_ns}};
+             result.point.config.stages, *mhz, library.name, delay_ns);
+  return {result.point.config,
+          package::Clock{*mhz, library.time_unit_ns, library.name, result.figures.area, delay_ns}};
 }
 
 }  // namespace mxhw::cli

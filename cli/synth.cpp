@@ -43,10 +43,9 @@ int run(const Arguments& arguments) {
     throw Error("--zigzag describes a mac or an array at work: add --energy gaussian, or a checkpoint");
   std::optional<support::OutputFile> netlist;
   if (study.keeps_netlist) netlist.emplace(arguments.text("netlist"));
-  const synth::Flow flow = read_flow(arguments);
+  synth::Flow flow = read_flow(arguments);
 
-  const synth::Result result = synth::evaluate(flow, request, study);
-  if (result.failed()) throw Error(result.error);
+  const synth::Result result = synth::evaluate_alone(flow, request, study);
   if (netlist) {
     netlist->write(result.figures.netlist);
     netlist->commit();

@@ -72,7 +72,9 @@ int fewest_stages(double mhz, const std::function<LongestPath(int stages)>& path
   for (int stages = 1; stages <= most_stages; ++stages) {
     const double estimate = is_past_floor ? floor : estimate_at(stages);
     const double luck = is_past_floor ? luck_of_mapping : luck_of_new_cuts;
-    if (luck * ns_for_an_estimate * estimate <= period_ns && fits(stages)) return stages;
+    // The floor has been tried, so a path that the estimate does not see, such as an engine's control, stays.
+    const double expected_ns = std::max(ns_for_an_estimate * estimate, best_path.delay_ns);
+    if (luck * expected_ns <= period_ns && fits(stages)) return stages;
     is_past_floor = is_at_floor(estimate);
   }
   throw impossible(trials, mhz, advice);

@@ -90,6 +90,7 @@ Energy measure_energy(const Flow& flow, const Point& point, const gates::Netlist
   if (!library.knows_leakage && std::ranges::any_of(netlist.gates, leaks))
     throw Error(
         fmt::format("{} gives no leakage_power_unit, which --energy needs", flow.tools().library().source));
+  flow.tools().begin_step("simulating for energy");
   const tb::Work work = tb::typical_work(point.unit, point.config, activity, run_length);
   const Outcome outcome = Player(netlist, library, point).play(work, activity.is_idle());
   const gates::Simulator::Totals& totals = outcome.totals;

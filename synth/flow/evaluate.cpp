@@ -1,6 +1,7 @@
 #include "synth/flow/evaluate.hpp"
 
 #include <algorithm>
+#include <mxhw/error.hpp>
 #include <mxhw/version.hpp>
 
 #include "support/cache.hpp"
@@ -36,6 +37,7 @@ Noise measure_noise(const Flow& flow, const gen::Design& design, Result trial, i
 // A library can mislead the tools, so no netlist is priced until it has agreed with the model.
 void examine_netlist(Result& result, const Flow& flow, const Study& study) {
   const Point& point = result.point;
+  flow.tools().begin_step("checking the netlist");
   gates::Netlist netlist = flow.gates(result.figures);
   result.netlist_vectors = std::stoull(support::remembered(
       "checked", {version(), flow.tools().library().hash, point.arguments(), result.figures.netlist},
@@ -80,6 +82,15 @@ Result evaluate(const Flow& flow, const Request& request, const Study& study) {
     result = failure(result.request(), error.what());
   }
   result.run_length = study.run_length;
+  return result;
+}
+
+Result evaluate_alone(Flow& flow, const Request& request, const Study& study) {
+  support::Progress progress("Synthesising", 1);
+  flow.tools().show_steps_in(&progress);
+  Result result = evaluate(flow, request, study);
+  flow.tools().show_steps_in(nullptr);
+  if (result.failed()) throw Error(result.error);
   return result;
 }
 

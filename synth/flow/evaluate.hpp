@@ -66,4 +66,7 @@ Result failure(const Request& request, std::string error, std::string log = "");
 // A failure is recorded in the result.
 Result evaluate(const Flow& flow, const Request& request, const Study& study);
 
+// For a command about one design: it shows its steps on standard error, and throws Error for a failure.
+Result evaluate_alone(Flow& flow, const Request& request, const Study& study = {});
+
 }  // namespace mxhw::synth

@@ -84,6 +84,7 @@ Flow::Flow(Platform platform, std::chrono::seconds time_limit)
 
 Figures Flow::finish(Figures figures, Mapping mapping) const {
   const auto timed = [&] {
+    tools_.begin_step(mapping == Mapping::timing ? "refining" : "reading the netlist");
     gates::Netlist netlist = gates(figures);
     if (mapping == Mapping::timing) netlist = gates::refine(std::move(netlist), cells());
     double flip_flop_area = 0;

@@ -50,6 +50,7 @@ class Flow {
   explicit Flow(Platform platform = {}, std::chrono::seconds time_limit = std::chrono::hours(1));
 
   const Tools& tools() const { return tools_; }
+  Tools& tools() { return tools_; }
   const gates::CellLibrary& cells() const { return tools_.cells(); }
 
   // The flat design, in its own mapping. An order other than 0 gives an equivalent reordering of the design.

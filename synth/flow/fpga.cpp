@@ -29,6 +29,7 @@ std::string count_cells(const Family& family, const std::map<std::string, int>& 
 }
 
 FpgaCounts synthesise(const Tools& tools, const gen::Design& design, const Family& family) {
+  tools.begin_step("mapping to " + family.name);
   Job job;
   job.script = fmt::format("read_verilog *.v\n{0} -top {1}\ntee -q -o instances stat -json -top {1}\n",
                            family.synthesis, design.name);

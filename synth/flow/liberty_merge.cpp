@@ -165,7 +165,31 @@ class Conversion {
     }
   }
 
+  // ABC reads a delay only over both a transition and a load, so a table that lacks one is made flat along
+  // it.
+  void add_missing_axis(Statement& table) {
+    const auto found = templates_.find({"lu_table_template", table.word()});
+    if (found == templates_.end() || found->second.find("variable_2") != nullptr) return;
+    Statement shape = found->second;
+    const bool is_by_load = shape.word("variable_1").ends_with("capacitance");
+    for (Statement* group : {&shape, &table}) {
+      for (Statement& member : group->members) {
+        if (member.name.ends_with("_1")) member.name.back() = '2';
+      }
+    }
+    shape.members.insert(
+        shape.members.begin(),
+        {{"variable_1", {is_by_load ? "input_net_transition" : "total_output_net_capacitance"}},
+         {"index_1", {"0, 1"}}});
+    std::vector<std::string>& rows = table.find("values")->values;
+    const std::vector<std::string> once = rows;
+    rows.insert(rows.end(), once.begin(), once.end());
+    table.values = {table.word() + " with both axes"};
+    templates_[{"lu_table_template", table.word()}] = std::move(shape);
+  }
+
   void convert_table(Statement& table, const Statement& holder) {
+    if (table.name.starts_with("cell_") || table.name.ends_with("_transition")) add_missing_axis(table);
     const bool is_energy = holder.name == "internal_power";
     const TemplateName name{is_energy ? "power_lut_template" : "lu_table_template", table.word()};
     std::size_t row_length = 0;

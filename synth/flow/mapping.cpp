@@ -127,6 +127,7 @@ Mapped map_block(const Tools& tools, const Block& block, int order) {
   job.inputs["first.blif"] = job.inputs["second.blif"] = "";  // as they stay if there is no logic
   job.outputs = {"first.blif", "second.blif", "area",           "flip_flop_area",
                  "flip_flops", "instances",   "mapped.netlist", "buffered.netlist"};
+  tools.begin_step(fmt::format("mapping {:.24}", block.top));
   const std::string result = tools.yosys(job, [&](const Files& outputs) {
     check_same_logic(outputs);
     return nlohmann::json(read_mapped(outputs, block)).dump();

@@ -47,6 +47,7 @@ LongestPath longest_path(const Tools& tools, const std::string& netlist, const s
   const Job job{fmt::format("{}time_design {} {}\n", timing_procedures, library_file, top),
                 {{"netlist.v", netlist}},
                 {"path"}};
+  tools.begin_step("timing");
   std::istringstream lines(tools.sta(job, [](const Files& outputs) {
     number_after(outputs, "path", "");
     return outputs.at("path");

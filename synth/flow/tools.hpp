@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "support/progress.hpp"
 #include "synth/flow/platform.hpp"
 
 namespace mxhw::synth {
@@ -38,6 +39,12 @@ class Tools {
   const std::string& yosys_version() const { return yosys_version_; }
   const std::string& sta_version() const { return sta_version_; }
 
+  // Each step of the flow is named there from now on, or nowhere if it is null.
+  void show_steps_in(support::Progress* progress) { progress_ = progress; }
+  void begin_step(std::string step) const {
+    if (progress_ != nullptr) progress_->begin_step(std::move(step));
+  }
+
   // Turns a job's outputs into the text to remember, and throws if they are unusable.
   using Reader = std::function<std::string(const Files&)>;
 
@@ -55,6 +62,7 @@ class Tools {
   std::chrono::seconds time_limit_;
   std::string yosys_version_;
   std::string sta_version_;
+  support::Progress* progress_ = nullptr;
 };
 
 // The number after the last `label` in one of a job's outputs, or with no label its first. Throws ToolError

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -32,8 +33,9 @@ class Program:
         """Expects exit status 2, no result and one line of message, which it returns."""
         result = self(*arguments, status=2, **options)
         assert result.stdout == ""
-        assert len(result.stderr.splitlines()) == 1, result.stderr
-        return result.stderr
+        message = re.sub(r"(?m)^.* so far\b.*\n", "", result.stderr)  # the progress of a slow run
+        assert len(message.splitlines()) == 1, result.stderr
+        return message
 
 
 @pytest.fixture

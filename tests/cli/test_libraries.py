@@ -142,6 +142,15 @@ def test_an_asynchronous_reset_needs_a_flip_flop_that_has_one(mxhw, tmp_path):
     )
 
 
+def test_tables_over_the_load_alone(mxhw, tmp_path):
+    """They equal tables whose rows are all the same."""
+    first_rows = re.sub(r'values \(("[^"]*"), "[^"]*"', r"values (\1", TEXT)
+    one_axis = re.sub(r"(variable|index)_1 .*", "", first_rows).replace("_2 ", "_1 ")
+    (tmp_path / "one.lib").write_text(one_axis)
+    (tmp_path / "two.lib").write_text(re.sub(r'values \(("[^"]*"), "[^"]*"', r"values (\1, \1", TEXT))
+    assert figures(mxhw, "--liberty", "one.lib") == figures(mxhw, "--liberty", "two.lib")
+
+
 def test_xor_binds_tighter_than_and(mxhw, tmp_path):
     """ABC has it the other way round, and would take this small cell for what it is not."""
     odd = re.sub(r'function : ".*"', 'function : "A & B ^ C"', cell("NAND3")).replace("NAND3", "ODD")

@@ -195,6 +195,19 @@ def test_a_failing_tool_is_reported_with_its_log(mxhw, with_fake, tool, code, ca
     assert Path(re.search(r"\(log: (.*)\)", message)[1]).read_text() == "last words\n"
 
 
+@pytest.mark.integration
+@pytest.mark.parametrize("command", ["synth", "sweep"])
+def test_a_long_run_of_a_tool_shows_progress(mxhw, with_fake, command):
+    """This OpenSTA never ends, so the line can only come while it runs."""
+    arguments = [mxhw.path, command, "dot", "--block-size", "1"]
+    with subprocess.Popen(
+        arguments, env=with_fake("sta", "sleep 999"), stderr=subprocess.PIPE, text=True
+    ) as run:
+        line = run.stderr.readline()
+        run.terminate()
+    assert re.match(r"Synthesising.*: \d+ s so far", line)
+
+
 def is_running(pid):
     try:
         return bool(Path(f"/proc/{pid}/cmdline").read_bytes())
