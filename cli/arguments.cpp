@@ -19,12 +19,16 @@ bool parse_whole_text(const std::string& text, Number& number) {
 
 }  // namespace
 
-void Arguments::set(const std::string& name, std::vector<std::string> values, bool is_typed) {
-  values_[name] = {std::move(values), is_typed};
+void Arguments::set(const std::string& name, std::vector<std::string> values, Source source) {
+  values_[name] = {std::move(values), source};
 }
 
 bool Arguments::has(const std::string& name) const {
-  return values_.contains(name) && values_.at(name).is_typed;
+  return values_.contains(name) && values_.at(name).source != Source::by_default;
+}
+
+bool Arguments::was_typed(const std::string& name) const {
+  return values_.contains(name) && values_.at(name).source == Source::typed;
 }
 
 std::vector<std::string> Arguments::all(const std::string& name) const {
@@ -53,6 +57,11 @@ void Arguments::refuse(const std::string& mode, const std::vector<std::string>& 
   for (const std::string& option : options) {
     if (has(option)) throw Error(fmt::format("--{} cannot be used {}", option, mode));
   }
+}
+
+Unit Arguments::unit() const {
+  if (!has("UNIT")) throw Error("UNIT is required, such as mac, unless --preset gives it");
+  return parse_unit(text("UNIT"));
 }
 
 std::vector<std::pair<std::string, std::string>> Arguments::config_text() const {

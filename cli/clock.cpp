@@ -15,7 +15,7 @@ void add_clock_options(Command& command) {
 
 std::optional<double> read_clock_mhz(const Arguments& arguments) {
   if (!arguments.has("clock-mhz")) return std::nullopt;
-  if (arguments.has("stages")) throw Error("--clock-mhz chooses the stages, so leave out --stages");
+  if (arguments.was_typed("stages")) throw Error("--clock-mhz chooses the stages, so leave out --stages");
   return arguments.positive("clock-mhz");
 }
 

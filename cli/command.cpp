@@ -22,10 +22,28 @@ Parameter& add(Command& command, Kind kind, const std::string& name, const std::
   return parameter;
 }
 
+Group group_of(const detail::OptionInfo& info) {
+  if (info.is_common) return Group::main;
+  if (info.units == std::vector{Unit::engine}) return Group::engine;
+  switch (info.role) {
+    case detail::Role::storage:
+    case detail::Role::storage_b:
+      return Group::storage;
+    case detail::Role::encoder:
+    case detail::Role::accumulator:
+      return Group::arithmetic;
+    case detail::Role::port_type:
+    case detail::Role::hardware:
+      break;
+  }
+  return Group::hardware;
+}
+
 void add_config_option(Command& command, const detail::OptionInfo& info) {
   const std::string name(info.name);
   Parameter& parameter = add(command, info.is_switch ? Kind::flag : Kind::option, name, info.help);
   parameter.is_configuration = true;
+  parameter.group = group_of(info);
   if (info.is_switch) return;
   parameter.placeholder = info.is_number ? "N" : "WORD";
   const bool follows_operand_a = name.ends_with("-b");
@@ -45,7 +63,7 @@ Parameter& Command::positionals(const std::string& word, const std::string& help
 Parameter& Command::unit() {
   std::string names;
   for (const Unit known : units()) names += (names.empty() ? "" : ", ") + std::string(unit_name(known));
-  return positional("UNIT", "One of " + names);
+  return positional("UNIT", "One of " + names + "; by default, the preset's").required(false);
 }
 
 Parameter& Command::option(const std::string& word, const std::string& placeholder, const std::string& help,
@@ -65,11 +83,22 @@ void Command::only_with(const std::string& word, const std::string& companion) {
 
 void Command::json() { flag("json", "Print the result as JSON"); }
 
+void Command::put_first(const std::vector<std::string>& words) {
+  for (const std::string& word : words)
+    std::ranges::find(parameters, word, &Parameter::name)->group = Group::main;
+}
+
 void Command::config_options() {
-  for (const detail::OptionInfo& info : detail::options()) add_config_option(*this, info);
+  std::vector<std::string_view> all;
+  for (const detail::OptionInfo& info : detail::options()) all.push_back(info.name);
+  config_options(all);
 }
 
 void Command::config_options(const std::vector<std::string_view>& words) {
+  option("preset", "NAME",
+         "A design's options by one name, as listed below; typed ones override them, and --SWITCH=false "
+         "turns one off")
+      .group = Group::main;
   for (const detail::OptionInfo& info : detail::options()) {
     if (std::ranges::find(words, info.name) != words.end()) add_config_option(*this, info);
   }

@@ -18,10 +18,12 @@ inline constexpr int exit_bad_usage = 2;
 // The accessors throw Error, naming the option, for a value of the wrong kind.
 class Arguments {
  public:
-  void set(const std::string& name, std::vector<std::string> values, bool is_typed);
+  enum class Source { by_default, preset, typed };
+  void set(const std::string& name, std::vector<std::string> values, Source source);
 
-  // Whether the user typed it. This is how a flag is read.
+  // Whether the user gave it, by typing it or through --preset. This is how a flag is read.
   bool has(const std::string& name) const;
+  bool was_typed(const std::string& name) const;
 
   // The last value typed, or else the default, or else "".
   std::string text(const std::string& name) const;
@@ -33,7 +35,7 @@ class Arguments {
   // Throws Error if one of these options was typed: "--trace cannot be used " and then `mode`.
   void refuse(const std::string& mode, const std::vector<std::string>& options) const;
 
-  Unit unit() const { return parse_unit(text("UNIT")); }
+  Unit unit() const;
 
   // `start` with the typed configuration options applied, validated.
   Config config(Config start = {}) const;
@@ -43,10 +45,13 @@ class Arguments {
  private:
   struct Value {
     std::vector<std::string> words;
-    bool is_typed = false;
+    Source source = Source::by_default;
   };
   std::map<std::string, Value> values_;
 };
+
+// The sections of --help, in their order.
+enum class Group { main, more, storage, arithmetic, hardware, engine };
 
 struct Parameter {
   enum class Kind { positional, positionals, option, flag };
@@ -59,8 +64,8 @@ struct Parameter {
   bool is_required = false;
   bool is_configuration = false;
   bool is_output = false;
-  bool is_of_engine = false;  // with a unit it does nothing, and so gets a warning
-  std::string companion;      // an option without which this one does nothing, and so gets a warning
+  Group group = Group::more;
+  std::string companion;  // an option without which this one does nothing, and so gets a warning
 
   // Marks a path that the command writes, as -o always is. Any other FILE, PATH or IN counts as read, and no
   // output may replace it.
@@ -85,7 +90,7 @@ struct Command {
   // Positionals are required, unless followed by .required(false).
   Parameter& positional(const std::string& word, const std::string& help);
   Parameter& positionals(const std::string& word, const std::string& help);
-  Parameter& unit();  // the positional UNIT
+  Parameter& unit();  // the positional UNIT, which a preset may give
 
   // `word` has no dashes. The option "output" is also -o, and "jobs" is also -j.
   Parameter& option(const std::string& word, const std::string& placeholder, const std::string& help,
@@ -95,7 +100,10 @@ struct Command {
   void only_with(const std::string& word, const std::string& companion);
   void json();  // the flag --json
 
-  // Options of model/spec/options.hpp: all of them, or those named.
+  // Lists these under the main options of --help, beside those that are required.
+  void put_first(const std::vector<std::string>& words);
+
+  // --preset, and options of model/spec/options.hpp: all of them, or those named.
   void config_options();
   void config_options(const std::vector<std::string_view>& words);
 };

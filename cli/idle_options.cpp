@@ -7,8 +7,8 @@
 #include <mxhw/error.hpp>
 #include <optional>
 
-#include "cli/engine_options.hpp"
 #include "explore/sweep/axes.hpp"
+#include "model/spec/accumulator.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
 #include "model/spec/unit_info.hpp"
@@ -63,10 +63,10 @@ std::vector<Consumer> consumers_of(const Command& command, const Arguments& argu
     return consumers;
   }
   const Config config = arguments.config();
-  if (is_engine(arguments)) return {{Unit::array, config}, {Unit::quant, config.operand_b(), true}};
   validate(arguments.unit(), config);
   consumers.push_back({arguments.unit(), config});
-  if (arguments.has("from-quant")) consumers.push_back({Unit::quant, config.operand_b()});
+  if (arguments.has("from-quant") || detail::unit_info(arguments.unit()).has_bus)
+    consumers.push_back({Unit::quant, config.operand_b(), !arguments.has("from-quant")});
   add_encoders_of_data(consumers, arguments, config);
   return consumers;
 }
@@ -82,7 +82,7 @@ std::string_view unmet_need(std::string_view option, const Consumer& consumer, c
   const bool needs_base =
       option == "anchor" || option == "scale-adapter" || (option == "scale-nan" && !counts_nan);
   if (needs_base && !has_base) return "where scales have no base; --scale-bits below 8 gives them one";
-  if (option == "max-blocks" && config.acc != Accumulator::exact) return "without --acc exact";
+  if (option == "max-blocks" && !detail::accumulator_of(config).limits_runs()) return "without --acc exact";
   if ((option == "reset" || option == "handshake" || option == "clock-gating" || option == "idle-gating") &&
       config.stages == 0)
     return "with --stages 0, which has no clock";
@@ -106,7 +106,10 @@ std::string why_idle(const detail::OptionInfo& option, const std::vector<Consume
   }
   if (!reason.empty()) return reason;
   std::vector<std::string_view> names;
-  for (const Unit unit : option.units) names.push_back(unit_name(unit));
+  for (const Unit unit : option.units) {
+    if (names.empty() || !detail::unit_info(unit).has_bus)
+      names.push_back(unit_name(unit));  // it holds the others
+  }
   return fmt::format("on {}; it is for {}", unit_name(consumers.front().unit), fmt::join(names, ", "));
 }
 
@@ -124,11 +127,12 @@ std::vector<std::string> idle_options(const Command& command, const Arguments& a
     if (!reason.empty()) sentences.push_back(fmt::format("--{} has no effect {}", option, reason));
   };
   for (const detail::OptionInfo& option : detail::options()) {
-    if (!consumers.empty() && arguments.has(std::string(option.name)))
+    if (!consumers.empty() && arguments.was_typed(std::string(option.name)))
       add(option.name, why_idle(option, consumers));
   }
   for (const Parameter& parameter : command.parameters) {
-    if (parameter.is_of_engine && arguments.has(parameter.name) && !is_engine(arguments))
+    if (parameter.group == Group::engine && !parameter.is_configuration && arguments.has(parameter.name) &&
+        arguments.text("UNIT") != "engine")
       add(parameter.name, "on a unit; it is for engine");
     if (parameter.companion.empty() || !arguments.has(parameter.name)) continue;
     if (!arguments.has(parameter.companion)) add(parameter.name, "without --" + parameter.companion);

@@ -3,8 +3,12 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <mxhw/error.hpp>
 #include <mxhw/version.hpp>
+
+#include "model/spec/options.hpp"
+#include "model/spec/presets.hpp"
 
 namespace mxhw::cli {
 namespace {
@@ -27,12 +31,48 @@ std::string spelling(const Parameter& parameter) {
   return is_positional(parameter) ? parameter.name : "--" + parameter.name;
 }
 
+Group section_of(const Parameter& parameter) {
+  return parameter.is_required || parameter.name == "output" || is_positional(parameter) ? Group::main
+                                                                                         : parameter.group;
+}
+
+const char* heading(Group group) {
+  switch (group) {
+    case Group::main:
+      return "Main options";
+    case Group::more:
+      return "More options";
+    case Group::storage:
+      return "Formats and scales";
+    case Group::arithmetic:
+      return "Rounding and sums";
+    case Group::hardware:
+      return "Hardware";
+    case Group::engine:
+      break;
+  }
+  return "Engine";
+}
+
+bool takes(const Command& command, const std::string& name) {
+  return std::ranges::count(command.parameters, name, &Parameter::name) > 0;
+}
+
+std::string preset_list() {
+  std::string text = "Presets:\n";
+  for (const detail::Preset& preset : detail::presets()) {
+    text += "  " + std::string(preset.name) + ": " + std::string(preset.purpose) + "\n      " +
+            std::string(unit_name(preset.unit)) + " " + std::string(preset.options) + "\n";
+  }
+  return text + "\n";
+}
+
 void add_parameter(CLI::App& app, const Parameter& parameter) {
   const bool has_letter = parameter.name == "output" || parameter.name == "jobs";
   const std::string names = (has_letter ? "-" + parameter.name.substr(0, 1) + "," : "") + spelling(parameter);
   CLI::Option* option = parameter.kind == Kind::flag ? app.add_flag(names) : app.add_option(names);
   option->description(parameter.help)->required(parameter.is_required);
-  if (parameter.is_configuration) option->group("Configuration");
+  option->group(heading(section_of(parameter)));
   // A switch of the configuration also takes =false, and in a sweep =false,true.
   if (parameter.kind == Kind::flag && !parameter.is_configuration) option->disable_flag_override();
   if (parameter.kind == Kind::positionals) option->expected(1, -1)->allow_extra_args();
@@ -43,8 +83,24 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
 
 void add_command(CLI::App& program, const Command& command) {
   CLI::App* app = program.add_subcommand(command.name, command.summary);
-  app->footer("Example:\n  " + CLI::detail::fix_newlines("  ", command.example));
-  for (const Parameter& parameter : command.parameters) add_parameter(*app, parameter);
+  app->footer((takes(command, "preset") ? preset_list() : "") + "Example:\n  " +
+              CLI::detail::fix_newlines("  ", command.example));
+  // CLI11 lists the sections in the order in which it meets them.
+  app->set_help_flag();
+  std::vector<Parameter> parameters = command.parameters;
+  std::ranges::stable_sort(parameters, {}, section_of);
+  for (const Parameter& parameter : parameters) add_parameter(*app, parameter);
+  app->set_help_flag("-h,--help", "Print this help")->group(heading(Group::more));
+}
+
+// A command takes from a preset only the options that it has.
+void apply_preset(const Command& command, Arguments& arguments) {
+  const detail::Preset& preset = detail::find_preset(arguments.text("preset"));
+  detail::TypedOptions options = detail::split_options(preset.options);
+  options.emplace_back("UNIT", unit_name(preset.unit));
+  for (const auto& [name, value] : options) {
+    if (takes(command, name) && !arguments.has(name)) arguments.set(name, {value}, Arguments::Source::preset);
+  }
 }
 
 Arguments collect(const CLI::App& app, const Command& command) {
@@ -56,8 +112,9 @@ Arguments collect(const CLI::App& app, const Command& command) {
     }
     const bool is_typed = !words.empty();
     if (!is_typed && !parameter.default_value.empty()) words = {parameter.default_value};
-    arguments.set(parameter.name, words, is_typed);
+    arguments.set(parameter.name, words, is_typed ? Arguments::Source::typed : Arguments::Source::by_default);
   }
+  if (arguments.has("preset")) apply_preset(command, arguments);
   return arguments;
 }
 

@@ -4,10 +4,11 @@
 #include <limits>
 
 #include "cli/clock.hpp"
-#include "cli/engine_options.hpp"
 #include "cli/selection_options.hpp"
 #include "cli/sim_engine.hpp"
 #include "model/spec/operand.hpp"
+#include "model/spec/options.hpp"
+#include "model/spec/unit_info.hpp"
 #include "support/parallel.hpp"
 #include "tb/report.hpp"
 
@@ -43,7 +44,8 @@ int report(const Arguments& arguments, const std::vector<tb::Verdict>& verdicts,
 }
 
 int run_suite(const Arguments& arguments, const tb::SimOptions& options) {
-  std::vector<std::string> refused{"trace", "verilog", "name", "from-quant", "weights", "clock-mhz"};
+  std::vector<std::string> refused{"preset",     "trace",   "verilog",  "name",
+                                   "from-quant", "weights", "clock-mhz"};
   for (const auto& typed : arguments.config_text()) refused.push_back(typed.first);
   arguments.refuse("with 'all', which has its own configurations", refused);
   return report(arguments, tb::run_cases(tb::standard_suite(), options, jobs(arguments)), options);
@@ -52,8 +54,10 @@ int run_suite(const Arguments& arguments, const tb::SimOptions& options) {
 int run_weights(const Arguments& arguments, const tb::Case& tested, const tb::SimOptions& options) {
   arguments.refuse("with --weights", {"trace", "verilog", "from-quant", "vectors"});
   std::string words = tested.words();
-  for (const std::string option : {"weights", "activations", "include", "exclude", "axis", "scale-rule",
-                                   "rounding", "overflow", "anchor"}) {
+  std::vector<std::string> repeated{"weights", "activations", "include", "exclude", "axis"};
+  for (const std::string_view option : detail::options_with({detail::Role::encoder}))
+    repeated.emplace_back(option);
+  for (const std::string& option : repeated) {
     if (!arguments.has(option)) continue;
     for (const std::string& value : arguments.all(option))
       words += fmt::format(" --{} {}", option, support::shell_quote(value));
@@ -75,13 +79,13 @@ int run(const Arguments& arguments) {
     arguments.refuse("without --weights", {"activations", "include", "exclude", "axis"});
   if (!arguments.has("activations")) arguments.refuse("without --activations", {"results"});
   if (!arguments.has("verilog")) arguments.refuse("without --verilog", {"any-latency"});
-  if (is_engine(arguments)) return simulate_engine(arguments, options);
   if (arguments.text("UNIT") == "all") return run_suite(arguments, options);
 
   const bool has_verilog = arguments.has("verilog");
   if (has_verilog && !arguments.has("name")) throw Error("--verilog needs --name, the top module");
   const tb::Case tested{arguments.unit(), clocked_config(arguments), arguments.has("from-quant"),
                         has_verilog ? arguments.text("name") : ""};
+  if (detail::unit_info(tested.unit).has_bus) return simulate_jobs(arguments, tested, options);
   if (tested.config.stages == 0) arguments.refuse("with --stages 0, which has no clock", {"any-latency"});
   if (arguments.has("weights") || tested.is_from_quant) detail::validate_one_pair(tested.config);
   if (arguments.has("weights")) return run_weights(arguments, tested, options);
@@ -120,11 +124,11 @@ void declare(Command& command) {
   command.option("results", "FILE", "Write those products, as the RTL gave them, to a .npy file").writes();
   declare_selection_options(command);
   command.option("jobs", "N", "Simulations at once; by default, one a core");
-  add_engine_options(command);
   add_job_options(command);
   add_clock_options(command);
   command.json();
   command.config_options();
+  command.put_first({"weights", "verilog"});
   command.only_with("name", "verilog");
 }
 

@@ -6,12 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "checkpoint/formats/npy.hpp"
-#include "cli/engine_options.hpp"
 #include "cli/selection_options.hpp"
-#include "model/spec/engine.hpp"
 #include "support/output_file.hpp"
 #include "support/table.hpp"
-#include "tb/engine/jobs.hpp"
+#include "tb/engine/host.hpp"
 
 namespace mxhw::cli {
 namespace {
@@ -120,16 +118,47 @@ void report_job(Json& json, std::string& text, const tb::JobOutcome& outcome, st
       value.at(at::flags));
 }
 
-void report_jobs(Json& json, std::string& text, const tb::JobCounts& counts, std::uint64_t clocks) {
+void report_mismatch(Json& json, std::string& text, const std::string& mismatch) {
+  json.update({{"passed", false}, {"mismatch", mismatch}});
+  text = fmt::format("FAIL: {}.", mismatch);
+}
+
+void run_random_jobs(Json& json, std::string& text, const tb::Case& tested, const tb::SimOptions& options) {
+  const tb::Result result = tb::simulate(tested.design(), options);
+  if (!result.passed()) return report_mismatch(json, text, result.mismatch);
+  const tb::JobCounts& counts = result.jobs;
   json.update({{"jobs_done", counts.done},
                {"bad_jobs", counts.bad},
                {"bus_errors", counts.bus_errors},
                {"resets", counts.resets},
-               {"clocks", clocks}});
+               {"clocks", result.counts.clocks}});
   text = fmt::format(
       "The RTL equals the model on {} jobs, {} bad jobs, {} bus errors and {} resets in mid-job, over {} "
       "clocks.",
-      counts.done, counts.bad, counts.bus_errors, counts.resets, support::grouped(clocks));
+      counts.done, counts.bad, counts.bus_errors, counts.resets, support::grouped(result.counts.clocks));
+}
+
+void run_layer(Json& json, std::string& text, const Arguments& arguments, const tb::Case& tested,
+               const tb::SimOptions& options) {
+  tb::Random random(options.seed);
+  const tb::Layer layer = read_layer(arguments, random);
+  std::optional<support::OutputFile> results;
+  if (arguments.has("results")) results.emplace(arguments.text("results"));
+  const tb::Setup setup = tb::lay_out(tested.config, layer, random, false);
+  const std::uint64_t estimate = tb::expected_outcome(tested.config, setup).cycles();
+  tb::with_device(tested.design(), options, tb::is_worth_optimising(2 * estimate), [&](tb::Device& device) {
+    try {
+      const tb::JobOutcome outcome = tb::EngineHost(device, tested.config, false, options.seed).run(setup);
+      report_job(json, text, outcome, estimate);
+      if (!results) return;
+      results->write(io::npy_header({layer.weights.shape.rows, layer.activations.shape.rows}));
+      results->write(
+          {reinterpret_cast<const char*>(&outcome.memory[setup.output.address]), setup.output.size});
+      results->commit();
+    } catch (const tb::Mismatch& mismatch) {
+      report_mismatch(json, text, mismatch.what());
+    }
+  });
 }
 
 }  // namespace
@@ -143,50 +172,23 @@ void add_job_options(Command& command) {
   command.flag("relu", "Then take negative results as 0");
   command.option("random-jobs", "N", "Without a job of yours, run so many, under stalls, errors and resets",
                  "64");
-  for (std::size_t i = first; i < command.parameters.size(); ++i) command.parameters[i].is_of_engine = true;
+  for (std::size_t i = first; i < command.parameters.size(); ++i) command.parameters[i].group = Group::engine;
 }
 
-int simulate_engine(const Arguments& arguments, const tb::SimOptions& options) {
-  arguments.refuse("with engine", {"verilog", "from-quant", "vectors"});
-  const EngineConfig config = read_engine(arguments);
-  tb::Random random(options.seed);
-  std::optional<tb::Layer> layer;
-  if (arguments.has("job") || arguments.has("weights")) {
-    arguments.refuse("with a job of your own", {"random-jobs"});
-    layer = read_layer(arguments, random);
-  } else {
-    arguments.refuse("without --job or --weights", {"store", "bias", "relu"});
-  }
-  const auto count = static_cast<int>(arguments.integer("random-jobs", 1, 1'000'000));
-  std::optional<support::OutputFile> results;
-  if (arguments.has("results")) results.emplace(arguments.text("results"));
-  const tb::Setup setup = layer ? tb::lay_out(config, *layer, random, false) : tb::Setup();
-  const std::uint64_t estimate = layer ? tb::expected_outcome(config, setup).cycles() : 0;
-
-  const std::string options_text = detail::engine_options(config);
-  const std::string words = "engine" + std::string(options_text.empty() ? "" : " ") + options_text;
+int simulate_jobs(const Arguments& arguments, const tb::Case& tested, tb::SimOptions options) {
+  arguments.refuse("with engine", {"from-quant", "vectors", "any-latency"});
+  validate(tested.unit, tested.config);
+  const std::string words = tested.words();
   Json json{{"design", words}, {"seed", options.seed}, {"passed", true}};
   std::string text;
-  const bool is_long = layer ? tb::is_worth_optimising(2 * estimate) : count > 100;
-  tb::with_device(gen::generate(config, tb::design_name), options, is_long, [&](tb::Device& device) {
-    try {
-      tb::EngineHost host(device, config, !layer, options.seed);
-      if (!layer) {
-        const tb::JobCounts counts = tb::run_random_jobs(host, config, options.seed, count);
-        return report_jobs(json, text, counts, host.clocks());
-      }
-      const tb::JobOutcome outcome = host.run(setup);
-      report_job(json, text, outcome, estimate);
-      if (!results) return;
-      results->write(io::npy_header({layer->weights.shape.rows, layer->activations.shape.rows}));
-      results->write(
-          {reinterpret_cast<const char*>(&outcome.memory[setup.output.address]), setup.output.size});
-      results->commit();
-    } catch (const tb::Mismatch& mismatch) {
-      json.update({{"passed", false}, {"mismatch", mismatch.what()}});
-      text = fmt::format("FAIL: {}.", mismatch.what());
-    }
-  });
+  if (arguments.has("job") || arguments.has("weights")) {
+    arguments.refuse("with a job of your own", {"random-jobs"});
+    run_layer(json, text, arguments, tested, options);
+  } else {
+    arguments.refuse("without --job or --weights", {"store", "bias", "relu"});
+    options.jobs = static_cast<int>(arguments.integer("random-jobs", 1, 1'000'000));
+    run_random_jobs(json, text, tested, options);
+  }
   if (arguments.has("json")) {
     fmt::print("{}\n", json.dump(2));
   } else {

@@ -1,14 +1,14 @@
-// `mxhw sim engine`.
+// `mxhw sim` of a design with a bus, which is given jobs in place of vectors.
 #pragma once
 
 #include "cli/command.hpp"
-#include "tb/simulate.hpp"
+#include "tb/suite.hpp"
 
 namespace mxhw::cli {
 
 void add_job_options(Command& command);
 
 // Returns the exit status.
-int simulate_engine(const Arguments& arguments, const tb::SimOptions& options);
+int simulate_jobs(const Arguments& arguments, const tb::Case& tested, tb::SimOptions options);
 
 }  // namespace mxhw::cli

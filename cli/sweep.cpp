@@ -11,6 +11,7 @@
 #include "explore/sweep/choice.hpp"
 #include "explore/sweep/page.hpp"
 #include "explore/sweep/sweep_table.hpp"
+#include "model/spec/options.hpp"
 #include "support/process.hpp"
 #include "tb/simulate.hpp"
 
@@ -24,7 +25,7 @@ std::uint64_t simulate_briefly(const gen::Design& design) {
   throw support::ToolError(
       "the Verilog differs from the model",
       fmt::format("{}\n{}\n", result.mismatch,
-                  tb::repeat_command(tb::design_words(design.unit, design.config), options)));
+                  tb::repeat_command(detail::design_words(design.unit, design.config), options)));
 }
 
 // One impossible combination among others is only a failed point.

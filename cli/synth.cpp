@@ -3,7 +3,6 @@
 #include <mxhw/error.hpp>
 
 #include "cli/clock.hpp"
-#include "cli/engine_options.hpp"
 #include "cli/flow_options.hpp"
 #include "support/output_folder.hpp"
 #include "synth/reports/engine.hpp"
@@ -23,7 +22,7 @@ synth::Study read_own_study(const Arguments& arguments) {
 
 int run_engine(const Arguments& arguments) {
   arguments.refuse("with engine: give it to `mxhw synth array --double-buffer`", {"netlist", "zigzag"});
-  const EngineConfig config = read_engine(arguments);
+  const Config config = arguments.config();
   const synth::Study study = read_own_study(arguments);
   const synth::Flow flow = read_flow(arguments);
   const synth::EngineFigures figures = synth::measure_engine(flow, config, study);
@@ -34,7 +33,7 @@ int run_engine(const Arguments& arguments) {
 }
 
 int run(const Arguments& arguments) {
-  if (is_engine(arguments)) return run_engine(arguments);
+  if (arguments.unit() == Unit::engine) return run_engine(arguments);
   const synth::Request request{{arguments.unit(), arguments.config()}, read_clock_mhz(arguments)};
   validate(request.point.unit, request.point.config);
   const synth::Study study = read_own_study(arguments);
@@ -68,7 +67,6 @@ void declare(Command& command) {
       "mxhw synth mac --stages 4 --mapping timing --energy gaussian --netlist mac.v";
   command.run = run;
   command.unit();
-  add_engine_options(command);
   add_clock_options(command);
   add_study_options(command);
   command.flag("parts", "Also say where the area goes");

@@ -201,6 +201,7 @@ int widest(const std::vector<Port>& beat) { return std::ranges::max(beat, {}, &P
 std::string signals(const gen::Design& design) {
   std::vector<CommentedLine> lines;
   for (const Port& port : design.ports()) {
+    if (port.name == detail::test_enable_port) continue;
     lines.push_back({fmt::format("{} {}{};", port.is_input ? "reg " : "wire", range(port.width), port.name),
                      port.description});
   }

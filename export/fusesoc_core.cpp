@@ -47,16 +47,16 @@ targets:
 std::string fusesoc_core(const gen::Design& design) {
   std::string sources;
   for (const std::string& file : verilog_files(design)) sources += "      - " + file + "\n";
-  const std::string outermost = design.name + (design.engine ? "" : "_axis");
-  if (!design.engine) sources += "      - " + outermost + ".v\n";
-  return fill(
-      core, design,
-      {{"version", version()},
-       {"summary", design.engine ? "A matrix engine." : summary(design)},
-       {"sources", sources},
-       {"outermost", outermost},
-       {"memory",
-        design.engine ? "      - tb/" + design.name + "_memory.v: {file_type: verilogSource-2005}\n" : ""}});
+  const std::string outermost = design.name + (has_bus(design) ? "" : "_axis");
+  if (!has_bus(design)) sources += "      - " + outermost + ".v\n";
+  return fill(core, design,
+              {{"version", version()},
+               {"summary", summary(design)},
+               {"sources", sources},
+               {"outermost", outermost},
+               {"memory", has_bus(design)
+                              ? "      - tb/" + design.name + "_memory.v: {file_type: verilogSource-2005}\n"
+                              : ""}});
 }
 
 }  // namespace mxhw::package

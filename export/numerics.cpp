@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "export/parts.hpp"
+#include "model/spec/encoder.hpp"
+#include "model/spec/engine.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 
@@ -106,7 +108,7 @@ Facts scale_choice(const Config& config) {
     case ScaleKind::narrow:
       return {by_rule, clamping(scale)};
     case ScaleKind::mantissa: {
-      const bool is_upward = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
+      const bool is_upward = detail::encoder_of(config).rounds_scale_up();
       return {fmt::format(
                   "The scale is the block's largest magnitude over the largest element, taken exactly and "
                   "rounded {} to {} significant bits, and at least 2^-127. Its code is its exponent + 127.",
@@ -232,6 +234,8 @@ Facts facts_of(Unit unit, const Config& config) {
               "`out_sum` is the exact, unscaled sum of products. It is unspecified when a flag is set."};
     case Unit::mac:
       return mac(config);
+    case Unit::engine:
+      return array(detail::engine_tile(config));
     case Unit::array:
       break;
   }

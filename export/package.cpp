@@ -72,18 +72,17 @@ Json axis_layout(const gen::Design& design, Side side) {
   return {{"width", axis_width(fields)}, {"offsets", offsets}};
 }
 
-// An engine has registers in the place of a latency and scale ports.
-void describe_engine(Json& json, const EngineConfig& config) {
-  json["unit"] = "engine";
-  json.erase("latency");
-  json.erase("scales");
-  for (const char* key : {"scale_rule", "rounding", "overflow"})
-    json["configuration"][key] = support::config_to_json(Unit::quant, config.tile)[key];
-  json.update({{"bus_bits", config.bus_bits},
-               {"buffer_bytes", config.buffer_bytes},
-               {"memory_bits", detail::engine_buffers(config).bits}});
-  for (const detail::RegisterInfo& one : detail::engine_registers(config.tile))
+void describe_bus(Json& json, const gen::Design& design) {
+  json.update({{"bus_bits", design.config.bus_bits}, {"buffer_bytes", design.config.buffer_bytes}});
+  for (const detail::RegisterInfo& one : detail::engine_registers(design.config))
     json["registers"][std::string(one.name)] = one.offset;
+}
+
+void describe_memories(Json& json, const detail::Signature& signature) {
+  for (const auto& [holds, count, width, depth] : signature.memories) {
+    json["memories"].push_back({{"holds", holds}, {"count", count}, {"width", width}, {"depth", depth}});
+    json["memory_bits"] = signature.memory_bits();
+  }
 }
 
 std::string manifest(const gen::Design& design, const Extras& extras, const Files& files) {
@@ -92,12 +91,15 @@ std::string manifest(const gen::Design& design, const Extras& extras, const File
             {"command", command_line(design)},
             {"name", design.name},
             {"unit", unit_name(design.unit)},
-            {"latency", design.config.stages},
             {"configuration", support::config_to_json(design.unit, design.config)},
             {"ports", port_list(design)},
-            {"scales", scale_ports(design)},
             {"sources", verilog_files(design)}};
-  if (design.engine) describe_engine(json, *design.engine);
+  if (has_bus(design)) {
+    describe_bus(json, design);
+  } else {
+    json.update({{"latency", design.config.stages}, {"scales", scale_ports(design)}});
+  }
+  describe_memories(json, design.signature());
   if (has_port(design, "in_last")) {
     json["drain"] = detail::result_beats(design.unit, design.config);
     for (const Rate& rate : rates(design))
@@ -109,7 +111,7 @@ std::string manifest(const gen::Design& design, const Extras& extras, const File
                         {"delay_ns", clock->delay_ns},
                         {"clock_mhz", clock->mhz}};
   }
-  if (extras.for_chip && !design.engine) {
+  if (extras.for_chip && !has_bus(design)) {
     json["axis"] = {{"s_axis_tdata", axis_layout(design, Side::input)},
                     {"m_axis_tdata", axis_layout(design, Side::output)}};
   }
@@ -132,9 +134,9 @@ Files make_files(const gen::Design& design, const Extras& extras) {
     files[name + ".sdc"] = constraints(design, extras.clock);
     files[name + ".core"] = fusesoc_core(design);
   }
-  if (design.engine) {
-    files[name + ".h"] = engine_header(design, *design.engine);
-    if (extras.for_chip) files.merge(engine_package(design, *design.engine));
+  if (has_bus(design)) {
+    files[name + ".h"] = engine_header(design);
+    if (extras.for_chip) files.merge(engine_package(design));
   } else if (extras.for_chip) {
     files[name + "_axis.v"] = axis_wrapper(design);
     files[name + ".md"] = data_sheet(design, extras.clock);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "model/spec/engine.hpp"
 #include "model/spec/options.hpp"
 
 namespace mxhw::package {
@@ -37,7 +36,9 @@ std::vector<Rate> rates(const gen::Design& design) {
   return found;
 }
 
-bool is_clocked(const gen::Design& design) { return design.config.stages > 0; }
+bool is_clocked(const gen::Design& design) { return design.interface() != detail::Interface::combinational; }
+
+bool has_bus(const gen::Design& design) { return design.interface() == detail::Interface::bus; }
 
 bool has_port(const gen::Design& design, const std::string& name) {
   return std::ranges::any_of(design.ports(), [&](const Port& port) { return port.name == name; });
@@ -51,10 +52,7 @@ std::vector<std::string> verilog_files(const gen::Design& design) {
 }
 
 std::string command_line(const gen::Design& design) {
-  const std::string options = design.engine ? detail::engine_options(*design.engine)
-                                            : detail::option_string(design.unit, design.config);
-  return fmt::format("mxhw gen {}{}{} --name {}", design.engine ? "engine" : unit_name(design.unit),
-                     options.empty() ? "" : " ", options, design.name);
+  return fmt::format("mxhw gen {} --name {}", detail::design_words(design.unit, design.config), design.name);
 }
 
 std::string range(int width) { return width == 1 ? "" : fmt::format("[{}:0] ", width - 1); }
@@ -68,11 +66,11 @@ std::string aligned(const std::vector<CommentedLine>& lines) {
   return text;
 }
 
-std::string instance(const gen::Design& design, const std::map<std::string, std::string>& signals) {
+std::string instance(const gen::Design& design) {
   std::string connections;
   for (const Port& port : design.ports()) {
     connections += fmt::format("{}    .{}({})", connections.empty() ? "" : ",\n", port.name,
-                               signals.contains(port.name) ? signals.at(port.name) : port.name);
+                               port.name == detail::test_enable_port ? "1'b0" : port.name);
   }
   return fmt::format("  {} u_unit (\n{}\n  );", design.name, connections);
 }

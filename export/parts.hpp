@@ -45,6 +45,7 @@ struct Rate {
 std::vector<Rate> rates(const gen::Design& design);
 
 bool is_clocked(const gen::Design& design);
+bool has_bus(const gen::Design& design);
 bool has_port(const gen::Design& design, const std::string& name);
 std::vector<std::string> verilog_files(const gen::Design& design);
 
@@ -62,8 +63,8 @@ struct CommentedLine {
 // Indented lines of Verilog, with their comments in one column.
 std::string aligned(const std::vector<CommentedLine>& lines);
 
-// An instance of the design. A port not in `signals` is connected to the signal of its own name.
-std::string instance(const gen::Design& design, const std::map<std::string, std::string>& signals = {});
+// An instance of the design for a bench: each port on the signal of its name, and no test mode.
+std::string instance(const gen::Design& design);
 
 // The text with each @key@ replaced. @name@ and @origin@, a line for the header, come from the design.
 // @preamble@ and @postamble@ are the directives round a Verilog module.

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <mxhw/error.hpp>
+
 #include "export/parts.hpp"
 #include "model/spec/options.hpp"
 
@@ -26,6 +28,8 @@ class @name@_model : public mxhw::systemc::PinModel {
 }  // namespace
 
 std::string systemc_model(const gen::Design& design) {
+  if (has_bus(design))
+    throw Error("--systemc cannot be used with engine, whose SystemC model is mxhw::systemc::MatmulTarget");
   std::string members;
   std::string names;
   for (const Port& port : design.ports()) {

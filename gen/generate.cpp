@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "gen/build.hpp"
+#include "gen/engine/engine.hpp"
 #include "gen/pipeline/schedule.hpp"
 #include "gen/units/units.hpp"
 #include "gen/verilog/print.hpp"
@@ -35,13 +36,13 @@ Recipe recipe_for(Unit unit) {
     case Unit::mac:
       return {build_mac, Part::scale_path};
     case Unit::array:
+    case Unit::engine:
       break;
   }
   return {build_array, Part::scale_path};
 }
 
 void add_origin(std::vector<std::string>& notes, Unit unit, const Config& config, const std::string& name) {
-  const std::string options = detail::option_string(unit, config);
   std::string table;
   for (const detail::OptionInfo& option : detail::options()) {
     const bool is_unused =
@@ -49,15 +50,18 @@ void add_origin(std::vector<std::string>& notes, Unit unit, const Config& config
     if (option.applies_to(unit) && !is_unused)
       table += fmt::format("//   {:<17} {}\n", option.name, get_option(config, option.name));
   }
-  notes.push_back(config.stages == 0
-                      ? "Combinational."
-                      : fmt::format("Latency: {} clock{}, at one beat a clock. Define MXHW_ASSERTIONS to "
-                                    "check the rules at the ports in simulation.",
-                                    config.stages, config.stages == 1 ? "" : "s"));
+  const detail::Interface interface = detail::interface_of(unit, config);
+  if (interface == detail::Interface::combinational) notes.emplace_back("Combinational.");
+  if (interface == detail::Interface::streams) {
+    notes.push_back(
+        fmt::format("Latency: {} clock{}, at one beat a clock. Define MXHW_ASSERTIONS to "
+                    "check the rules at the ports in simulation.",
+                    config.stages, config.stages == 1 ? "" : "s"));
+  }
   notes.push_back(table);
   notes.push_back(fmt::format(
-      "// Made by: mxhw gen {} {}{}--name {} -o DIR\n// This Verilog is yours, to use under any terms.\n",
-      unit_name(unit), options, options.empty() ? "" : " ", name));
+      "// Made by: mxhw gen {} --name {} -o DIR\n// This Verilog is yours, to use under any terms.\n",
+      detail::design_words(unit, config), name));
 }
 
 Blueprint blueprint_for(Unit unit, const Config& config, const std::string& name) {
@@ -75,18 +79,16 @@ Blueprint blueprint_for(Unit unit, const Config& config, const std::string& name
 }  // namespace
 
 double estimated_period(Unit unit, const Config& config) {
+  if (unit == Unit::engine) return estimated_period(Unit::array, detail::engine_tile(config));
   const Circuit circuit = build_circuit(blueprint_for(unit, config, "unit"), config);
   return shortest_period(circuit) + circuit.target.delays.flip_flop;
 }
 
 Hierarchy build_netlists(Unit unit, const Config& config, const std::string& name) {
-  Hierarchy modules = build_pipeline(blueprint_for(unit, config, name), config);
+  Hierarchy modules = unit == Unit::engine ? build_engine(config, name)
+                                           : build_pipeline(blueprint_for(unit, config, name), config);
   add_origin(modules.back().notes, unit, config, name);
   return modules;
-}
-
-std::vector<Port> Design::ports() const {
-  return engine ? detail::engine_ports(*engine) : mxhw::ports(unit, config);
 }
 
 std::vector<Source> print_sources(const Hierarchy& modules) {

@@ -30,10 +30,14 @@ lint-examples: need-run need-integration need-lint build network
 
 VERILATOR_LINT = verilator --lint-only -Wall
 
-lint-verilog: need-run
+# The generator defines the macros of rtl/lib, so its modules are linted within designs that use them all.
+lint-verilog: need-build need-run build
+	rm -rf $(LINT_BUILD)/verilog
+	$(MXHW) gen engine --block-size 4 --clock-gating --handshake registered --name engine -o $(LINT_BUILD)/verilog/engine
+	$(MXHW) gen dot --block-size 64 --stages 3 --handshake registered --name dot -o $(LINT_BUILD)/verilog/dot
+	@set -e; for module in $(patsubst rtl/lib/mx%,%,$(wildcard rtl/lib/*.v)); do ls $(LINT_BUILD)/verilog/*/*$$module >/dev/null; done
 	@set -e; for define in '' -DMXHW_ASSERTIONS; do \
-		for preset in $(filter-out rtl/lib/,$(wildcard rtl/*/)); do $(VERILATOR_LINT) $$define "$$preset"*.v; done; \
-		for module in $(wildcard rtl/lib/*.v); do $(VERILATOR_LINT) $$define -y rtl/lib "$$module"; done; \
+		for design in $(filter-out rtl/lib/,$(wildcard rtl/*/)) $(LINT_BUILD)/verilog/*/; do $(VERILATOR_LINT) $$define "$$design"*.v; done; \
 	done
 	$(VERILATOR_LINT) --top-module mxhw_pkg model/adapters/dpi/mxhw_pkg.sv
 

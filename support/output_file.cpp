@@ -63,6 +63,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   }
   target_ = exists ? file_to_replace(path_) : fs::absolute(path_);
   open_temporary();
+  replaces_ = exists;
   if (exists) ::fchmod(descriptor_, old.st_mode & ACCESSPERMS);
 }
 
@@ -112,6 +113,8 @@ void OutputFile::reserve(std::uint64_t size) {
 
 void OutputFile::close() {
   if (descriptor_ < 0) return;
+  // Otherwise a power cut could leave neither the old bytes nor the new.
+  if (replaces_ && ::fdatasync(descriptor_) != 0) fail();
   if (!target_.empty() && temporary_.empty()) name_temporary();
   if (::close(std::exchange(descriptor_, -1)) != 0) fail();
 }

@@ -46,6 +46,7 @@ class OutputFile {
   std::filesystem::path target_;  // the file to replace; empty for a device or a pipe
   std::string temporary_;         // empty while the file has no name
   int descriptor_ = -1;
+  bool replaces_ = false;
 };
 
 void write_file(const std::filesystem::path& path, std::string_view contents);

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "checkpoint/formats/input.hpp"
+#include "model/spec/accumulator.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 #include "tb/feed.hpp"
@@ -75,7 +76,7 @@ class Composer {
 
   Work compose(int run_length) {
     std::size_t blocks = std::min(blocks_per_row(pair_, run_length), longest_run);
-    if (detail::unit_info(unit_).accumulates() && tile_.acc == Accumulator::exact)
+    if (detail::unit_info(unit_).accumulates() && detail::accumulator_of(tile_).limits_runs())
       blocks = std::min<std::size_t>(blocks, tile_.max_blocks);
     Work work{Beats(layout_.input_beat_words)};
     add_run(work.beats, draw(0, std::min<std::size_t>(blocks, tile_.stages + 1)));

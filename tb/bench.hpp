@@ -7,9 +7,18 @@
 
 namespace mxhw::tb {
 
+// Of a design with a bus, each of whose jobs counts as a vector.
+struct JobCounts {
+  int done = 0;
+  int bad = 0;
+  int bus_errors = 0;
+  int resets = 0;
+};
+
 struct Result {
   Counts counts;
   std::string mismatch;  // lines that describe the first one; empty if there was none
+  JobCounts jobs = {};
 
   bool passed() const { return mismatch.empty(); }
 };

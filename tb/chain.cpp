@@ -134,12 +134,12 @@ Result simulate_chain(const Config& config, std::uint64_t seed, std::uint64_t ve
 
 std::string chain_words(const Config& config) {
   Config quant_only;
-  quant_only.scale_rule = config.scale_rule;
-  quant_only.rounding = config.rounding;
-  quant_only.overflow = config.overflow;
-  quant_only.in_type = config.in_type;
+  for (const detail::OptionInfo& option : detail::options()) {
+    if (option.applies_to(Unit::quant) && !option.applies_to(Unit::mac))
+      set_option(quant_only, option.name, get_option(config, option.name));
+  }
   const std::string options = detail::option_string(Unit::quant, quant_only);
-  return design_words(Unit::mac, config) + " --from-quant" + (options.empty() ? "" : " " + options);
+  return detail::design_words(Unit::mac, config) + " --from-quant" + (options.empty() ? "" : " " + options);
 }
 
 }  // namespace mxhw::tb

@@ -36,7 +36,7 @@ void LatencyCheck::check(const Handshakes& streams) const {
 }
 
 void LatencyCheck::check_reset(bool in_ready) const {
-  if (is_registered_ && resets_at_once_ && in_ready) throw Mismatch("in_ready is high in reset");
+  if (in_ready && (resets_at_once_ || !is_registered_)) throw Mismatch("in_ready is high in reset");
 }
 
 void LatencyCheck::tick(const Handshakes& streams, int answers) {

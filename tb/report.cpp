@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/spec/accumulator.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 #include "support/config_json.hpp"
@@ -54,7 +55,7 @@ std::string report_text(const std::vector<Verdict>& verdicts, const SimOptions& 
   }
   const Case& first = verdicts.front().tested;
   const bool has_limit =
-      detail::unit_info(first.unit).accumulates() && first.config.acc == Accumulator::exact;
+      detail::unit_info(first.unit).accumulates() && detail::accumulator_of(first.config).limits_runs();
   if (has_limit && !reaches_max_blocks(first.config, options.vectors)) {
     details += "\nNo run went past --max-blocks: that takes as many --vectors, and at most 262,144 blocks.\n";
   }

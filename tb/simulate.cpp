@@ -5,8 +5,8 @@
 #include <fstream>
 #include <optional>
 
-#include "model/spec/options.hpp"
 #include "support/output_file.hpp"
+#include "tb/engine/jobs.hpp"
 
 namespace mxhw::tb {
 namespace {
@@ -18,6 +18,18 @@ void copy_into(const std::filesystem::path& source, support::OutputFile& target)
     target.write(std::string_view(buffer).substr(0, stream.gcount()));
   }
   target.commit();
+}
+
+Result run_jobs(Device& device, const Config& config, const SimOptions& options) {
+  Result result;
+  try {
+    EngineHost host(device, config, true, options.seed);
+    result.jobs = run_random_jobs(host, config, options.seed, options.jobs);
+    result.counts = {.vectors = static_cast<std::uint64_t>(options.jobs), .clocks = host.clocks()};
+  } catch (const Mismatch& mismatch) {
+    result.mismatch = mismatch.what();
+  }
+  return result;
 }
 
 }  // namespace
@@ -38,10 +50,15 @@ void with_device(const gen::Design& design, const SimOptions& options, bool is_l
 
 Result simulate(const gen::Design& design, const SimOptions& options) {
   Result result;
-  with_device(design, options, is_worth_optimising(options.vectors), [&](Device& device) {
-    result = Bench(device, design.unit, design.config, options.seed, Pace::stress, options.timing)
-                 .run(standard_stimulus(design.unit, design.config, options.seed, options.vectors));
-  });
+  const bool has_bus = design.interface() == detail::Interface::bus;
+  with_device(
+      design, options, has_bus ? options.jobs > 100 : is_worth_optimising(options.vectors),
+      [&](Device& device) {
+        result = has_bus
+                     ? run_jobs(device, design.config, options)
+                     : Bench(device, design.unit, design.config, options.seed, Pace::stress, options.timing)
+                           .run(standard_stimulus(design.unit, design.config, options.seed, options.vectors));
+      });
   return result;
 }
 
@@ -53,11 +70,6 @@ std::string repeat_command(const std::string& words, const SimOptions& options) 
   if (options.timing == Timing::any) command += " --any-latency";
   if (options.vectors != default_vectors) command += fmt::format(" --vectors {}", options.vectors);
   return fmt::format("{} --seed {}", command, options.seed);
-}
-
-std::string design_words(Unit unit, const Config& config) {
-  const std::string options = detail::option_string(unit, config);
-  return fmt::format("{}{}{}", unit_name(unit), options.empty() ? "" : " ", options);
 }
 
 }  // namespace mxhw::tb

@@ -15,6 +15,7 @@ struct SimOptions {
   std::filesystem::path trace = {};  // the waveform to write, if any
   BuildOptions build = {};
   Timing timing = Timing::specified;
+  int jobs = 64;  // that a design with a bus runs, in place of vectors
 };
 
 // Builds the design, hands it over, and then writes any trace.
@@ -23,9 +24,6 @@ void with_device(const gen::Design& design, const SimOptions& options, bool is_l
 
 // Safe from several threads. Throws Error if a tool is missing or the Verilog does not build.
 Result simulate(const gen::Design& design, const SimOptions& options = {});
-
-// The unit and its options as the command line spells them.
-std::string design_words(Unit unit, const Config& config);
 
 // The `mxhw sim` command that repeats a simulation of the design that `words` spell.
 std::string repeat_command(const std::string& words, const SimOptions& options);

@@ -46,6 +46,8 @@ std::unique_ptr<Scenarios> make_scenarios(Unit unit, const Config& config, std::
     case Unit::mac:
     case Unit::array:
       return product_scenarios(unit, config, seed);
+    case Unit::engine:  // it takes jobs, not beats
+      break;
   }
   throw Error("the bench has no stimulus for this unit");
 }

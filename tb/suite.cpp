@@ -1,5 +1,6 @@
 #include "tb/suite.hpp"
 
+#include "model/spec/options.hpp"
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
 #include "tb/chain.hpp"
@@ -8,7 +9,7 @@ namespace mxhw::tb {
 
 std::string Case::words() const {
   if (is_from_quant) return chain_words(config);
-  return design_words(unit, config) + (top.empty() ? "" : " --name " + support::shell_quote(top));
+  return detail::design_words(unit, config) + (top.empty() ? "" : " --name " + support::shell_quote(top));
 }
 
 Case parse_case(std::string_view words) {
@@ -16,19 +17,16 @@ Case parse_case(std::string_view words) {
   return {parse_unit(words.substr(0, end)), parse_config(words.substr(end))};
 }
 
+gen::Design Case::design() const {
+  return top.empty() ? gen::generate(unit, config, design_name) : gen::Design{unit, config, top, {}};
+}
+
 Verdict run_case(const Case& tested, const SimOptions& options) {
-  Verdict verdict{tested,
-                  {},
-                  is_exhaustive(tested.unit, tested.config, options.vectors),
-                  repeat_command(tested.words(), options)};
-  if (tested.is_from_quant) {
-    verdict.result = simulate_chain(tested.config, options.seed, options.vectors);
-  } else if (options.build.verilog.empty()) {
-    verdict.result = simulate(gen::generate(tested.unit, tested.config, design_name), options);
-  } else {
-    verdict.result = simulate({tested.unit, tested.config, tested.top, {}}, options);
-  }
-  return verdict;
+  return {tested,
+          tested.is_from_quant ? simulate_chain(tested.config, options.seed, options.vectors)
+                               : simulate(tested.design(), options),
+          is_exhaustive(tested.unit, tested.config, options.vectors),
+          repeat_command(tested.words(), options)};
 }
 
 std::vector<Verdict> run_cases(const std::vector<Case>& cases, const SimOptions& options, int jobs) {

@@ -13,6 +13,8 @@ struct Case {
 
   // As the command line spells it.
   std::string words() const;
+  // With no sources, if they are the user's.
+  gen::Design design() const;
 };
 
 // From a unit's name and its options.

@@ -9,6 +9,7 @@
 #include "checkpoint/formats/npy.hpp"
 #include "checkpoint/tensors/stream.hpp"
 #include "model/spec/operand.hpp"
+#include "model/spec/options.hpp"
 #include "model/spec/unit_info.hpp"
 #include "support/output_file.hpp"
 #include "support/parallel.hpp"
@@ -94,7 +95,7 @@ class Stream {
     bench_.play(beats);
     const Result result = bench_.result();
     if (!result.passed())
-      throw Mismatch(fmt::format("with {}, {}", design_words(unit_, tile_), result.mismatch));
+      throw Mismatch(fmt::format("with {}, {}", detail::design_words(unit_, tile_), result.mismatch));
   }
 
   // These three are of the last play.

@@ -4,7 +4,9 @@
 #include <map>
 #include <set>
 
+#include "model/spec/accumulator.hpp"
 #include "model/spec/operand.hpp"
+#include "model/spec/options.hpp"
 #include "model/spec/unit_info.hpp"
 #include "support/table.hpp"
 #include "verify/lint.hpp"
@@ -25,7 +27,8 @@ void draw_tile(Config& config, Random& random) {
   do {
     config.ports = random.between(1, config.rows * config.cols);
   } while (config.rows * config.cols % config.ports != 0);
-  if (config.acc != Accumulator::exact && random.one_in(2)) config.interleave = random.any_magnitude(16);
+  if (!detail::accumulator_of(config).is_exact && random.one_in(2))
+    config.interleave = random.any_magnitude(16);
 }
 
 // Gives each operand NVFP4's scale or, where it has the bits, most often a mantissa.
@@ -70,7 +73,7 @@ void draw_interface(Config& config, Random& random) {
   const auto has_room = [](const detail::OperandSpec& operand) {
     return operand.element_bits() == 8 && std::ranges::count(operand.formats(), mxfp4) > 0;
   };
-  config.double_rate = config.acc == Accumulator::exact && has_room(detail::operand_a(config)) &&
+  config.double_rate = detail::accumulator_of(config).is_exact && has_room(detail::operand_a(config)) &&
                        has_room(detail::operand_b(config));
 }
 
@@ -113,15 +116,15 @@ int size(Unit unit, const Config& config) {
 
 // Most are small: a large design takes ten times as long, and differs only in the size of its trees.
 Case random_case(Random& random) {
-  const Unit unit =
-      random.one_in(2) ? random.pick(units()) : random.pick({Unit::quant, Unit::mac, Unit::mac, Unit::array});
+  const Unit unit = random.one_in(2) ? random.pick(detail::units_without_bus())
+                                     : random.pick({Unit::quant, Unit::mac, Unit::mac, Unit::array});
   const int largest = random.one_in(10) ? 5000 : 500;
   Config config;
   do {
     config = random_config(unit, random);
   } while (size(unit, config) > largest);
   // Through its words, so that the options which do not apply are those of the repeat command.
-  return parse_case(design_words(unit, config));
+  return parse_case(detail::design_words(unit, config));
 }
 
 struct Outcome {

@@ -7,6 +7,7 @@
 #include "export/parts.hpp"
 #include "model/spec/engine.hpp"
 #include "model/spec/operand.hpp"
+#include "model/spec/options.hpp"
 #include "tb/engine/setup.hpp"
 
 namespace mxhw::package {
@@ -27,7 +28,8 @@ std::string from_template(const std::string& file, const gen::Design& design, Va
   return fill(templates.at(file), design, std::move(values));
 }
 
-std::string memory_model(const gen::Design& design, const EngineConfig& config) {
+std::string memory_model(const gen::Design& design) {
+  const Config& config = design.config;
   std::vector<CommentedLine> lines{{"input  wire clk,", "clock"},
                                    {"input  wire is_in_reset,", "synchronous"}};
   for (const Port& port : design.ports()) {
@@ -44,11 +46,12 @@ std::string memory_model(const gen::Design& design, const EngineConfig& config) 
 }
 
 // A job that is a little more than one tile and one block in every way.
-Files bench_files(const gen::Design& design, const EngineConfig& config) {
-  const auto rows = static_cast<std::size_t>(
-      std::max(config.tile.block_size, config.tile.rows * config.tile.interleave) + 1);
-  const auto tokens = static_cast<std::size_t>(config.tile.cols) + 1;
-  const auto depth = static_cast<std::size_t>(config.tile.block_size) + 1;
+Files bench_files(const gen::Design& design) {
+  const Config& config = design.config;
+  const auto rows =
+      static_cast<std::size_t>(std::max(config.block_size, config.rows * config.interleave) + 1);
+  const auto tokens = static_cast<std::size_t>(config.cols) + 1;
+  const auto depth = static_cast<std::size_t>(config.block_size) + 1;
   tb::Random random(1);
   const tb::Layer layer{tb::gaussian_matrix({rows, depth}, 1), tb::gaussian_matrix({tokens, depth}, 2),
                         tb::gaussian_matrix({rows, 1}, 3).values, engine_mode::mx | engine_mode::relu};
@@ -57,7 +60,7 @@ Files bench_files(const gen::Design& design, const EngineConfig& config) {
 
   std::string writes;
   const auto add_write = [&](std::uint32_t offset, std::uint64_t value) {
-    const auto all = detail::engine_registers(config.tile);
+    const auto all = detail::engine_registers(config);
     writes += fmt::format("    write(8'h{:02X}, 32'h{:08X});  // {}\n", offset, value,
                           std::ranges::find(all, offset, &detail::RegisterInfo::offset)->name);
   };
@@ -65,7 +68,7 @@ Files bench_files(const gen::Design& design, const EngineConfig& config) {
   add_write(engine_register::interrupt_enable, 1);
   add_write(engine_register::start, 1);
 
-  const detail::ResetSpec reset = detail::reset_of(config.tile);
+  const detail::ResetSpec reset = detail::reset_of(config);
   std::string signals =
       fmt::format("  wire {} = {}is_in_reset;\n", reset.port(), reset.is_active_low ? "~" : "");
   std::vector<std::string> connections{"    .clk(clk)", "    .is_in_reset(is_in_reset)"};
@@ -78,7 +81,7 @@ Files bench_files(const gen::Design& design, const EngineConfig& config) {
   const std::string prefix = "tb/" + design.name;
   const std::string origin = fill("// @origin@\n", design, {});
   return {
-      {prefix + "_memory.v", memory_model(design, config)},
+      {prefix + "_memory.v", memory_model(design)},
       {prefix + "_inputs.hex", fmt::format("{}{:02x}\n", origin, fmt::join(setup.memory, "\n"))},
       {prefix + "_outputs.hex", fmt::format("{}{:02x}\n01\n", origin, fmt::join(outcome.memory, "\n"))},
       {prefix + "_tb.v", from_template("bench.v", design,
@@ -91,22 +94,22 @@ Files bench_files(const gen::Design& design, const EngineConfig& config) {
                                         {"shape", fmt::format("{}x{}x{}", rows, tokens, depth)}})}};
 }
 
-std::string engine_sheet(const gen::Design& design, const EngineConfig& config) {
+std::string engine_sheet(const gen::Design& design) {
+  const Config& config = design.config;
   std::string registers;
-  for (const detail::RegisterInfo& one : detail::engine_registers(config.tile))
+  for (const detail::RegisterInfo& one : detail::engine_registers(config))
     registers += fmt::format("| 0x{:02X} | `{}` | {} | {} |\n", one.offset, one.name,
-                             one.is_writable ? "read, write" : "read", one.meaning);
+                             one.is_writable() ? "read, write" : "read", one.meaning);
   std::string ports;
   for (const Port& port : design.ports())
     ports += fmt::format("| `{}` | {} | {} | {} |\n", port.name, port.is_input ? "in" : "out", port.width,
                          port.description);
-  const detail::EngineBuffers buffers = detail::engine_buffers(config);
-  const detail::ResetSpec reset = detail::reset_of(config.tile);
+  const detail::ResetSpec reset = detail::reset_of(config);
   return from_template("data_sheet.md", design,
                        {{"tile", summary(design)},
                         {"bus_bits", std::to_string(config.bus_bits)},
-                        {"memory_bits", std::to_string(buffers.bits)},
-                        {"slots", std::to_string(buffers.slots)},
+                        {"memory_bits", std::to_string(design.signature().memory_bits())},
+                        {"slots", std::to_string(detail::buffer_slots(config))},
                         {"reset", reset.port()},
                         {"reset_kind", reset.description()},
                         {"registers", registers},
@@ -116,7 +119,8 @@ std::string engine_sheet(const gen::Design& design, const EngineConfig& config) 
 
 }  // namespace
 
-std::string engine_header(const gen::Design& design, const EngineConfig& config) {
+std::string engine_header(const gen::Design& design) {
+  const Config& config = design.config;
   const std::string prefix = upper_case(design.name);
   std::string text = fill("/* The registers and the configuration of @name@.\n * @origin@ */\n", design, {}) +
                      fmt::format("#ifndef {0}_H\n#define {0}_H\n", prefix);
@@ -125,28 +129,18 @@ std::string engine_header(const gen::Design& design, const EngineConfig& config)
                         meaning.empty() ? "" : fmt::format(" /* {} */", meaning));
   };
   text += "\n/* Byte offsets. Each register has 64 bits, in two little-endian halves. */\n";
-  for (const detail::RegisterInfo& one : detail::engine_registers(config.tile))
+  for (const detail::RegisterInfo& one : detail::engine_registers(config))
     define(std::string(one.name), fmt::format("0x{:02X}u", one.offset),
-           fmt::format("{}{}", one.is_writable ? "" : "read only: ", one.meaning));
+           fmt::format("{}{}", one.is_writable() ? "" : "read only: ", one.meaning));
   text += "\n";
-  for (const auto& [name, value] :
-       std::vector<std::pair<std::string, std::uint32_t>>{{"mode_fp32", engine_mode::fp32},
-                                                          {"mode_bf16", engine_mode::bf16},
-                                                          {"mode_mx", engine_mode::mx},
-                                                          {"mode_relu", engine_mode::relu},
-                                                          {"mode_bias", engine_mode::bias},
-                                                          {"status_idle", engine_status::idle},
-                                                          {"status_busy", engine_status::busy},
-                                                          {"status_done", engine_status::done},
-                                                          {"status_bad_job", engine_status::bad_job},
-                                                          {"status_bus_error", engine_status::bus_error}})
-    define(name, fmt::format("{}u", value));
+  for (const auto& [name, value] : detail::engine_codes())
+    define(std::string(name), fmt::format("{}u", value));
   text += "\n";
-  define("tile_options", fmt::format("\"{}\"", detail::engine_tile_options(config)), "for the model");
+  define("tile_options", fmt::format("\"{}\"", detail::option_string(Unit::engine, config)), "for the model");
   define("bus_bits", config.bus_bits);
   define("buffer_bytes", config.buffer_bytes);
-  define("block_size", config.tile.block_size);
-  for (const auto& [side, operand] : {std::pair{"a_", config.tile}, {"b_", config.tile.operand_b()}}) {
+  define("block_size", config.block_size);
+  for (const auto& [side, operand] : {std::pair{"a_", config}, {"b_", config.operand_b()}}) {
     const detail::OperandSpec stored = detail::operand_a(detail::stored_operand(operand));
     define(std::string(side) + "scale_bits", stored.scale.bits(), "in memory");
     define(std::string(side) + "is_nvfp4", stored.format.has_e4m3_scale ? 1 : 0);
@@ -157,11 +151,11 @@ std::string engine_header(const gen::Design& design, const EngineConfig& config)
   return text + "\n#endif\n";
 }
 
-Files engine_package(const gen::Design& design, const EngineConfig& config) {
-  Files files = bench_files(design, config);
+Files engine_package(const gen::Design& design) {
+  Files files = bench_files(design);
   files[design.name + "_driver.h"] = from_template("driver.h", design);
   files[design.name + "_driver.c"] = from_template("driver.c", design);
-  files[design.name + ".md"] = engine_sheet(design, config);
+  files[design.name + ".md"] = engine_sheet(design);
   return files;
 }
 

@@ -6,9 +6,9 @@
 namespace mxhw::package {
 
 // Its registers and its configuration, for C.
-std::string engine_header(const gen::Design& design, const EngineConfig& config);
+std::string engine_header(const gen::Design& design);
 
 // The driver, the data sheet, and a bench with a memory.
-Files engine_package(const gen::Design& design, const EngineConfig& config);
+Files engine_package(const gen::Design& design);
 
 }  // namespace mxhw::package

@@ -1,15 +1,18 @@
 // The engine's top module: the hand-written core, joined to a tile, a finishing unit and a quantiser.
-#include "model/spec/engine.hpp"
+#include "gen/engine/engine.hpp"
 
 #include <fmt/format.h>
 
 #include <bit>
+#include <cctype>
 
 #include "gen/engine/finish.hpp"
 #include "gen/generate.hpp"
 #include "gen/names.hpp"
 #include "gen/netlist/library.hpp"
+#include "model/spec/engine.hpp"
 #include "model/spec/operand.hpp"
+#include "model/spec/unit_info.hpp"
 
 namespace mxhw::gen {
 namespace {
@@ -32,33 +35,56 @@ void add_operand_parameters(Parameters& parameters, const std::string& side, con
                                        {side + "6_BIT_FORMATS", those_of(6)}});
 }
 
-Parameters core_parameters(const EngineConfig& config) {
-  const Config& tile = config.tile;
-  Parameters parameters{{"BUS_BITS", config.bus_bits},
+Parameters core_parameters(const Config& tile) {
+  Parameters parameters{{"BUS_BITS", tile.bus_bits},
                         {"ROWS", tile.rows},
                         {"COLS", tile.cols},
                         {"PORTS", tile.ports},
                         {"INTERLEAVE", tile.interleave},
                         {"BLOCK_SIZE", tile.block_size},
                         {"HAS_PAIRS", tile.double_rate ? 1 : 0},
-                        {"SLOTS", detail::engine_buffers(config).slots}};
+                        {"SLOTS", detail::buffer_slots(tile)}};
   add_operand_parameters(parameters, "A_", tile);
   add_operand_parameters(parameters, "B_", tile.operand_b());
   return parameters;
 }
 
+// The register map, for the hand-written modules.
+Macros core_macros(const Config& config) {
+  Macros macros = reset_macros(detail::reset_of(config));
+  const auto define = [&](std::string_view name, const std::string& value) {
+    std::string macro = fmt::format("MXHW_{}", name);
+    for (char& letter : macro) letter = static_cast<char>(std::toupper(letter));
+    macros[macro] = value;
+  };
+  for (const detail::RegisterInfo& one : detail::all_engine_registers())
+    define(one.name, std::to_string(one.offset / 8));
+  for (const auto& [name, code] : detail::engine_codes()) define(name, std::to_string(code));
+  std::uint32_t present = 0;
+  std::uint32_t settings = 0;
+  for (const detail::RegisterInfo& one : detail::engine_registers(config)) {
+    present |= 1U << one.offset / 8;
+    if (one.is_setting()) settings |= 1U << one.offset / 8;
+  }
+  define("registers", fmt::format("32'h{:08X}", present));
+  define("settings", fmt::format("32'h{:08X}", settings));
+  return macros;
+}
+
 class EngineBuilder {
  public:
-  EngineBuilder(const EngineConfig& config, const std::string& name)
+  EngineBuilder(const Config& config, const std::string& name)
       : config_(config),
         tile_(detail::engine_tile(config)),
-        top_{name, "a matrix engine: multiplies A by the transpose of B, from memory to memory"} {
+        top_{name, std::string(detail::unit_info(Unit::engine).purpose)} {
     top_.reset = detail::reset_of(tile_);
   }
 
   Hierarchy build() {
-    core_ = {
-        use_library_module(modules_, top_.name, "core", top_.reset), "core", {}, core_parameters(config_)};
+    core_ = {use_library_module(modules_, top_.name, "core", core_macros(config_)),
+             "core",
+             {},
+             core_parameters(config_)};
     add_ports();
     const Expr runs =
         top_.read(top_.add({"units_run", 1, "a job is running; otherwise the units are in reset"}));
@@ -75,6 +101,7 @@ class EngineBuilder {
     add_unit("quant", build_netlists(Unit::quant, quant, top_.name + "_quant"), ports(Unit::quant, quant),
              reset);
     add_spare_outputs();
+    share_clock_gate();
     top_.statements.insert(top_.statements.begin(), core_);
     add_notes();
     check_name(top_.name, top_);
@@ -96,7 +123,8 @@ class EngineBuilder {
           named("WHOLE_BUS", bits(std::countr_zero(static_cast<unsigned>(config_.bus_bits / 8)), 3),
                 "log2 of its bytes");
       values[channel + "burst"] = named("INCREMENTING", bits(1, 2), "AXI's burst type INCR");
-      values[channel + "cache"] = named("BUFFERABLE", bits(3, 4), "normal memory, not cached");
+      values[channel + "cache"] = named("NOT_BUFFERED", bits(2, 4),
+                                        "normal memory, where a write's response means that it is visible");
       values[channel + "prot"] = named("NON_SECURE", bits(2, 3), "unprivileged data");
     }
     return values;
@@ -104,12 +132,14 @@ class EngineBuilder {
 
   void add_ports() {
     const std::map<std::string, Expr> constants = constant_signals();
-    for (const Port& port : detail::engine_ports(config_)) {
+    for (const Port& port : ports(Unit::engine, config_)) {
       const Direction direction = port.is_input ? Direction::input : Direction::output;
       const int net = top_.ports.emplace_back(top_.add({port.name, port.width, port.description, direction}));
       const auto constant =
           port.name.starts_with("m_axi_") ? constants.find(port.name.substr(6)) : constants.end();
-      if (constant == constants.end()) {
+      if (port.name == top_.reset.port()) {
+        connect(core_, "rst_n", direction, active_low_reset(top_));
+      } else if (constant == constants.end() && port.name != detail::test_enable_port) {
         connect(core_, port.name, direction, top_.read(net));
       } else if (!port.is_input) {
         top_.statements.emplace_back(Assign{net, constant->second});
@@ -123,8 +153,9 @@ class EngineBuilder {
     modules_.insert(modules_.end(), unit.begin(), unit.end());
     Instance instance{unit.back().name, role};
     for (const Port& port : ports) {
-      if (port.name == "clk" || port.name == top_.reset.port()) {
-        connect(instance, port.name, Direction::input, port.name == "clk" ? top_.read("clk") : reset);
+      if (port.name == "clk" || port.name == top_.reset.port() || port.name == detail::test_enable_port) {
+        connect(instance, port.name, Direction::input,
+                port.name == top_.reset.port() ? reset : top_.read(port.name));
         continue;
       }
       const std::string name = fmt::format("{}_{}", role, port.name);
@@ -153,20 +184,27 @@ class EngineBuilder {
     }
   }
 
+  // So that there is one module to replace.
+  void share_clock_gate() {
+    if (!config_.clock_gating) return;
+    const std::string shared = use_library_module(modules_, top_.name, "clock_gate");
+    for (const char* role : {"tile", "finish", "quant"}) {
+      const std::string own = fmt::format("{}_{}_clock_gate", top_.name, role);
+      std::erase_if(modules_, [&](const Netlist& module) { return module.name == own; });
+      rename_module(modules_, own, shared);
+    }
+  }
+
   void add_notes() {
-    const detail::EngineBuffers buffers = detail::engine_buffers(config_);
-    const std::string options = detail::engine_options(config_);
-    top_.notes = {fmt::format("Its registers are in {0}.h. Each operand's buffer holds {1} beats, and all "
-                              "memories are instances of {0}_ram, with {2} bits in all.",
-                              top_.name, buffers.slots, buffers.bits),
-                  fmt::format("// Made by: mxhw gen engine {}{}--name {} -o DIR\n// This Verilog is yours, "
-                              "to use under any terms.\n",
-                              options, options.empty() ? "" : " ", top_.name)};
+    top_.notes = {fmt::format(
+        "Its registers are in {0}.h. Each operand's buffer holds {1} beats, and all "
+        "memories are instances of {0}_ram, with {2} bits in all.",
+        top_.name, detail::buffer_slots(config_), detail::signature_of(Unit::engine, config_).memory_bits())};
   }
 
   static constexpr int format_bits = 3;
 
-  EngineConfig config_;
+  Config config_;
   Config tile_;
   Netlist top_;
   Instance core_;
@@ -175,11 +213,9 @@ class EngineBuilder {
 
 }  // namespace
 
-Design generate(const EngineConfig& config, const std::string& name) {
-  validate_engine(config);
-  check_name(name, detail::engine_ports(config));
-  Hierarchy modules = EngineBuilder(config, name).build();
-  return {Unit::array, detail::engine_tile(config), name, print_sources(modules), std::move(modules), config};
+Hierarchy build_engine(const Config& config, const std::string& name) {
+  check_name(name, ports(Unit::engine, config));
+  return EngineBuilder(config, name).build();
 }
 
 }  // namespace mxhw::gen

@@ -13,40 +13,42 @@ const std::map<std::string, std::string>& library_files() {
   return files;
 }
 
-void replace_all(std::string& text, const std::string& from, const std::string& to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, from.size(), to);
+// After the header comment, and undone at the end, so that none reaches the user's files.
+std::string with_macros(std::string text, const Macros& macros) {
+  std::string definitions;
+  std::string ends;
+  for (const auto& [name, value] : macros) {
+    if (!std::regex_search(text, std::regex("`" + name + "\\b"))) continue;
+    definitions += "`define " + name + (value.empty() ? "" : " ") + value + "\n";
+    ends += "`undef " + name + "\n";
+  }
+  if (!definitions.empty()) text.insert(text.find("\n\n") + 2, definitions + "\n");
+  return text + ends;
 }
 
 }  // namespace
 
-std::string reset_event(const detail::ResetSpec& reset) {
-  return reset.is_asynchronous ? (reset.is_active_low ? " or negedge " : " or posedge ") + reset.port() : "";
+Macros reset_macros(const detail::ResetSpec& reset) {
+  return {{"MXHW_OR_RESET", reset.is_asynchronous ? "or negedge rst_n" : ""}};
 }
 
-std::string reset_condition(const detail::ResetSpec& reset) {
-  return (reset.is_active_low ? "!" : "") + reset.port();
+Expr active_low_reset(const Netlist& top) {
+  const Expr reset = top.read(top.reset.port());
+  return top.reset.is_active_low ? reset : ~reset;
 }
 
 std::string use_library_module(Hierarchy& modules, const std::string& top, const std::string& name,
-                               const detail::ResetSpec& reset) {
+                               const Macros& macros) {
   std::string own_name = top + "_" + name;
   if (std::ranges::count(modules, own_name, &Netlist::name) > 0) return own_name;
-  const detail::ResetSpec stored;
-  std::string text = library_files().at("mx_" + name);
-  replace_all(text, reset_event(stored), reset_event(reset));
-  replace_all(text, reset_condition(stored), reset_condition(reset));
-  replace_all(text, stored.description(), reset.description());
-  replace_all(text, " " + stored.port() + ",",
-              " " + (reset.port() + ",  ").substr(0, stored.port().size() + 1));
-  replace_all(text, stored.port(), reset.port());
+  const std::string text = with_macros(library_files().at("mx_" + name), macros);
   // It may instantiate others of the library, and name more in its comments.
   static const std::regex mention(R"(mx_(\w+)( #)?)");
   std::string renamed;
   std::size_t done = 0;
   for (std::sregex_iterator match(text.begin(), text.end(), mention), end; match != end; ++match) {
     const std::string other = match->str(1);
-    if ((*match)[2].matched && other != name) use_library_module(modules, top, other, reset);
+    if ((*match)[2].matched && other != name) use_library_module(modules, top, other, macros);
     renamed += text.substr(done, match->position() - done) + top;
     done = match->position() + 2;
   }

@@ -5,13 +5,17 @@
 
 namespace mxhw::gen {
 
-// Adds rtl/lib/mx_NAME.v below the other modules, unless it is there, as TOP_NAME and with this kind of
-// reset. Returns that name.
-std::string use_library_module(Hierarchy& modules, const std::string& top, const std::string& name,
-                               const detail::ResetSpec& reset = {});
+// What a hand-written module's macros stand for, by name. Its file defines those that it uses, and no others.
+using Macros = std::map<std::string, std::string>;
 
-// How a clocked block spells a reset: " or negedge rst_n" after its clock, and "!rst_n".
-std::string reset_event(const detail::ResetSpec& reset);
-std::string reset_condition(const detail::ResetSpec& reset);
+// A hand-written module has the input rst_n, and clocks its registers on `posedge clk `MXHW_OR_RESET`.
+Macros reset_macros(const detail::ResetSpec& reset);
+// What to connect to that input.
+Expr active_low_reset(const Netlist& top);
+
+// Adds rtl/lib/mx_NAME.v and all that it instantiates below the other modules, unless it is there, as
+// TOP_NAME. Returns that name.
+std::string use_library_module(Hierarchy& modules, const std::string& top, const std::string& name,
+                               const Macros& macros = {});
 
 }  // namespace mxhw::gen

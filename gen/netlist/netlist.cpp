@@ -27,6 +27,16 @@ std::vector<std::string> Netlist::children() const {
   return found;
 }
 
+void rename_module(Hierarchy& modules, const std::string& from, const std::string& to) {
+  for (Netlist& netlist : modules) {
+    if (netlist.name == from) netlist.name = to;
+    for (Statement& statement : netlist.statements) {
+      auto* instance = std::get_if<Instance>(&statement);
+      if (instance != nullptr && instance->module == from) instance->module = to;
+    }
+  }
+}
+
 int whole_net(const Netlist& netlist, const Expr& value) {
   const bool is_whole = value->op == Op::wire && value.width() == netlist.nets[value->value].width;
   return is_whole ? static_cast<int>(value->value) : -1;

@@ -109,6 +109,9 @@ struct Netlist {
 // Modules, each after those that it instantiates, so the top is last.
 using Hierarchy = std::vector<Netlist>;
 
+// Also in every instance of it.
+void rename_module(Hierarchy& modules, const std::string& from, const std::string& to);
+
 inline int count_of(const Expr& count) { return static_cast<int>(count.range().lo); }
 
 // The net, if the value is all of one and nothing else; otherwise -1.

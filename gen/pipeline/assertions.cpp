@@ -1,5 +1,7 @@
 #include "gen/pipeline/assertions.hpp"
 
+#include "gen/netlist/library.hpp"
+
 namespace mxhw::gen {
 namespace {
 
@@ -59,9 +61,7 @@ class Checks {
 
   // A reset may clear what is remembered only on the clock's edge, when the other side has already let go.
   void forbid(const Expr& is_broken, const std::string& message) {
-    const Expr reset = net(top_.reset.port());
-    const Expr is_running = top_.reset.is_active_low ? reset : ~reset;
-    assertions_.rules.push_back({is_running & is_broken, message});
+    assertions_.rules.push_back({active_low_reset(top_) & is_broken, message});
   }
 
   Expr wire(const std::string& name, const Expr& value) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gen/netlist/library.hpp"
+#include "model/spec/signature.hpp"
 
 namespace mxhw::gen {
 namespace {
@@ -69,11 +70,13 @@ void add_clock_gates(Netlist& top, const Circuit& circuit, const Schedule& sched
                      const Occupancy& occupancy, Hierarchy& modules) {
   const auto add_gate = [&](const std::string& clock, const Expr& enable) {
     if (std::ranges::count(top.nets, clock, &Net::name) == 0) return;
-    top.statements.emplace_back(Instance{use_library_module(modules, circuit.name, "clock_gate"),
-                                         clock + "_gate",
-                                         {{"clk", Direction::input, top.read("clk"), 1},
-                                          {"enable", Direction::input, enable, 1},
-                                          {"gated_clk", Direction::output, top.read(clock), 1}}});
+    top.statements.emplace_back(
+        Instance{use_library_module(modules, circuit.name, "clock_gate"),
+                 clock + "_gate",
+                 {{"clk", Direction::input, top.read("clk"), 1},
+                  {"enable", Direction::input, enable, 1},
+                  {"test_enable", Direction::input, top.read(detail::test_enable_port), 1},
+                  {"gated_clk", Direction::output, top.read(clock), 1}}});
   };
   const Expr reset = top.read(top.reset.port());
   top.statements.emplace_back(Comment{"Clock gates", true});
@@ -90,7 +93,7 @@ void add_clock_gates(Netlist& top, const Circuit& circuit, const Schedule& sched
   }
   filled = concat({occupancy.valid.from(early_stages), filled});
 
-  const Expr needs_edge = top.reset.is_asynchronous ? Expr(0) : top.reset.is_active_low ? ~reset : reset;
+  const Expr needs_edge = top.reset.is_asynchronous ? Expr(0) : ~active_low_reset(top);
   add_gate(control_clock, (occupancy.advance & enters) | needs_edge);
   for (int stage = 0; stage <= circuit.stages; ++stage)
     add_gate(stage_clock(stage + 1), occupancy.advance & filled[stage]);

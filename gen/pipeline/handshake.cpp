@@ -25,16 +25,16 @@ void add_buffer(Netlist& top, const Circuit& circuit, const Expr& starts, const 
   const Expr results = concat(piped);
   const Expr buffered = top.read(top.add({"buffered", results.width()}));
   const bool has_credits = circuit.buffer.kind == BufferKind::credits;
-  Instance buffer{
-      use_library_module(modules, circuit.name, has_credits ? "credit_fifo" : "skid_buffer", top.reset),
-      "buffer",
-      {},
-      {{"WIDTH", results.width()}}};
+  Instance buffer{use_library_module(modules, circuit.name, has_credits ? "credit_fifo" : "skid_buffer",
+                                     reset_macros(top.reset)),
+                  "buffer",
+                  {},
+                  {{"WIDTH", results.width()}}};
   const auto connect = [&](const std::string& port, Direction direction, const Expr& value) {
     buffer.connections.push_back({port, direction, value, value.width()});
   };
-  for (const std::string& port : {std::string("clk"), top.reset.port()})
-    connect(port, Direction::input, top.read(port));
+  connect("clk", Direction::input, top.read("clk"));
+  connect("rst_n", Direction::input, active_low_reset(top));
   if (has_credits) {
     buffer.parameters.emplace_back("DEPTH", circuit.buffer.depth);
     connect("has_credit", Direction::output, top.read("has_credit"));
@@ -93,10 +93,12 @@ void close_handshake(Netlist& top, const Circuit& circuit, const Schedule& sched
   const Expr valid = top.read(top.add(
       {"valid", stages, stages == 1 ? "stage 1 holds a result" : "bit n: stage n + 1 holds a result"}));
   const Assign shift{top.find("valid"), concat({valid.low(stages - 1), starts})};
+  // A buffer's own ready is a register, which the reset clears.
+  const Expr is_running = circuit.buffer.kind == BufferKind::none ? active_low_reset(top) : Expr(1);
   top.statements.insert(
       top.statements.end(),
       {Comment{"Handshake", true}, Registers{top.read("clk"), top.read(top.reset.port()), advance, {shift}},
-       Assign{top.find("in_ready"), advance & credit & ~pace.busy}});
+       Assign{top.find("in_ready"), is_running & advance & credit & ~pace.busy}});
   if (circuit.buffer.kind == BufferKind::none)
     top.statements.emplace_back(Assign{top.find("out_valid"), valid.top(1)});
   if (pace.steps && !circuit.gates_clocks)

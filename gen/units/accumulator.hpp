@@ -26,6 +26,8 @@ class AccumulatorDesign {
   virtual ~AccumulatorDesign() = default;
 
   virtual std::string description() const = 0;
+  // Whether its state is the result already, so that the read-out has no logic to keep quiet.
+  virtual bool holds_fp32() const { return false; }
   // What is added to every block's scales. An accumulator that takes the bases here has none to apply later.
   virtual Expr scale_offset(const Expr& /*bases*/) const { return 0; }
   // Returns the state, a Status among it, as the read-out sees it. All zeros must read out as +0.

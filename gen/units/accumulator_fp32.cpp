@@ -21,6 +21,8 @@ class Fp32Accumulator : public AccumulatorDesign {
  public:
   explicit Fp32Accumulator(const Config& config) : config_(config) {}
 
+  bool holds_fp32() const override { return true; }
+
   std::string description() const override { return "adds a block product to an FP32 sum, rounding once"; }
 
   Expr scale_offset(const Expr& bases) const override {

@@ -55,7 +55,7 @@ Expr round_to_element(Module& lane, const Config& config, const Format& format, 
       lane.wire("exponent", as_signed(concat({relative.is_negative(), relative.low(kept - 1)})));
   const Expr rounded = round_magnitude(lane, {quotient, sticky, exponent}, mantissa_bits, config.rounding);
 
-  const bool saturates = config.overflow == Overflow::saturate || format.specials == Specials::none;
+  const bool saturates = detail::encoder_of(config).saturates(format);
   const Expr largest = named("LARGEST_CODE", format.largest_code(), "of the largest finite element");
   const Expr overflows = lane.wire("overflows", is_huge | less(largest, rounded));
   const Expr limited = mux(

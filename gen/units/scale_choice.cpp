@@ -164,7 +164,7 @@ BlockCode find_code_and_fraction(Module& top, const Config& config, const Format
   const Ratio ratio =
       find_ratio(module, config, choice, module.input("values", top.top_data("in_data")), mantissa_bits + 2);
   const auto& [significand, sticky, exponent] = ratio.value;
-  const bool is_upward = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
+  const bool is_upward = detail::encoder_of(config).rounds_scale_up();
   const Expr up = module.wire(
       "round_up", is_upward ? significand[0] | sticky : significand[0] & (sticky | significand[1]));
   module.comment("A scale below 2^-127 becomes 2^-127.");

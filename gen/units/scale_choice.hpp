@@ -3,6 +3,7 @@
 
 #include "gen/units/format_choice.hpp"
 #include "gen/units/scale.hpp"
+#include "model/spec/encoder.hpp"
 
 namespace mxhw::gen {
 
@@ -17,6 +18,6 @@ struct ChosenScale {
 ChosenScale choose_scale(Module& top, const Config& config, const FormatChoice& choice);
 
 // Of the quantiser's input.
-inline int fraction_bits(const Config& config) { return config.in_type == FloatType::fp32 ? 23 : 7; }
+inline int fraction_bits(const Config& config) { return detail::encoder_of(config).input_fraction_bits(); }
 
 }  // namespace mxhw::gen

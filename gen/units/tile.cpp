@@ -5,19 +5,27 @@
 #include "gen/units/cell.hpp"
 #include "gen/units/sequencer.hpp"
 #include "gen/units/units.hpp"
+#include "model/spec/accumulator.hpp"
 #include "model/spec/unit_info.hpp"
 
 namespace mxhw::gen {
 namespace {
 
 std::unique_ptr<AccumulatorDesign> accumulator_for(const Config& config) {
-  if (config.acc == Accumulator::exact) return exact_accumulator(config);
-  return config.acc == Accumulator::fp32 ? fp32_accumulator(config) : truncating_accumulator(config);
+  switch (config.acc) {
+    case Accumulator::exact:
+      return exact_accumulator(config);
+    case Accumulator::truncate:
+      return truncating_accumulator(config);
+    case Accumulator::fp32:
+      break;
+  }
+  return fp32_accumulator(config);
 }
 
 // By how much the chosen pair of formats' sum is narrower than the widest, where the accumulator cares.
 Expr sum_shift(const Config& config, const FormatChoice& a, const FormatChoice& b) {
-  if (config.acc != Accumulator::truncate) return 0;
+  if (detail::accumulator_of(config).window == 0) return 0;
   Config pair = detail::chosen_formats(config, 0, 0);
   return a.pick([&](const Format& of_a) {
     return b.pick([&](const Format& of_b) {
@@ -102,9 +110,9 @@ Sequence build_tile(Module& top, const Config& config) {
       "has_two_blocks", described(config.double_rate ? a.choice().is(mxfp4) & b.choice().is(mxfp4) : Expr(0),
                                   "the beat has two MXFP4 blocks of each operand"));
   Sequence sequence =
-      sequence_runs(top, {groups, config.interleave, config.acc == Accumulator::exact ? config.max_blocks : 0,
+      sequence_runs(top, {groups, config.interleave, detail::accumulator_of(config).max_blocks,
                           detail::overlaps_drain(Unit::array, config), has_two_blocks,
-                          config.clock_gating && (groups > 1 || config.acc != Accumulator::fp32)});
+                          config.clock_gating && (groups > 1 || !accumulator->holds_fp32())});
 
   const Expr a_base = a.take_base();
   const Expr b_base = b.take_base();

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "gen/netlist/library.hpp"
 #include "gen/verilog/text.hpp"
 
 namespace mxhw::gen {
@@ -214,6 +213,12 @@ class ModulePrinter {
     body_ += code_line(2, "end") + code_line(1, "end") + "\n";
   }
 
+  // What follows the clock in a block's list of events.
+  std::string reset_event(const Expr& reset) {
+    if (!netlist_.reset.is_asynchronous) return "";
+    return fmt::format(" or {}edge {}", netlist_.reset.is_active_low ? "neg" : "pos", text(reset));
+  }
+
   void print(const Registers& registers) {
     const Expr& reset = registers.reset;
     const auto print_loads = [&](int depth, bool as_reset) {
@@ -223,9 +228,10 @@ class ModulePrinter {
       }
     };
     body_ += code_line(1, fmt::format("always @(posedge {}{}) begin", text(registers.clock),
-                                      reset ? reset_event(netlist_.reset) : ""));
+                                      reset ? reset_event(reset) : ""));
     if (reset) {
-      body_ += code_line(2, fmt::format("if ({}) begin", reset_condition(netlist_.reset)));
+      body_ +=
+          code_line(2, fmt::format("if ({}{}) begin", netlist_.reset.is_active_low ? "!" : "", text(reset)));
       print_loads(3, true);
     }
     const std::string condition =
@@ -284,8 +290,8 @@ class ModulePrinter {
 
   void print(const Assertions& assertions) {
     // The rules read the reset, and lint objects if a block takes an asynchronous one as synchronous.
-    body_ += code_line(
-        1, fmt::format("always @(posedge {}{}) begin", text(assertions.clock), reset_event(netlist_.reset)));
+    body_ += code_line(1, fmt::format("always @(posedge {}{}) begin", text(assertions.clock),
+                                      reset_event(netlist_.read(netlist_.reset.port()))));
     for (const auto& [is_broken, message] : assertions.rules) {
       body_ += code_line(2, fmt::format("if ({}) begin", text(is_broken))) +
                fmt::format("      $display(\"ASSERTION FAILED in %m: {}\");\n", message) +

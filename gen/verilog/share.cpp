@@ -12,16 +12,6 @@ std::string common_name(const std::string& a, const std::string& b, const std::s
   return start == std::string::npos ? a : top + a.substr(start);
 }
 
-void rename_module(Hierarchy& modules, const std::string& from, const std::string& to) {
-  for (Netlist& netlist : modules) {
-    if (netlist.name == from) netlist.name = to;
-    for (Statement& statement : netlist.statements) {
-      auto* instance = std::get_if<Instance>(&statement);
-      if (instance != nullptr && instance->module == from) instance->module = to;
-    }
-  }
-}
-
 }  // namespace
 
 void share_equal_modules(Hierarchy& modules) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <mxhw/error.hpp>
 #include <mxhw/mac.hpp>
 #include <mxhw/scale.hpp>
 #include <utility>
@@ -337,6 +338,8 @@ std::unique_ptr<BeatModel> make_beat_model(Unit unit, const Config& config) {
       return std::make_unique<Dequant>(layout, config);
     case Unit::dot:
       return std::make_unique<Dot>(layout, config);
+    case Unit::engine:
+      throw Error("an engine has no model at its pins; EngineModel is its model at its registers");
     case Unit::mac:
     case Unit::array:
       break;

@@ -129,7 +129,7 @@ class CycleModel::State {
     if (layout.is_clocked()) {
       std::copy(pipeline_.offered().begin(), pipeline_.offered().end(), outputs_.begin());
       layout.out_valid.set(outputs_.data(), pipeline_.is_offering());
-      layout.in_ready.set(outputs_.data(), pipeline_.is_ready(is_high(layout.out_ready)));
+      layout.in_ready.set(outputs_.data(), pipeline_.is_ready(is_high(layout.out_ready), is_in_reset()));
     } else {
       model_->accept(inputs_.data());
       std::copy_n(model_->answer(0), outputs_.size(), outputs_.begin());

@@ -15,7 +15,10 @@ class Pipeline {
  public:
   Pipeline(Unit unit, const Config& config, std::size_t beat_words);
 
-  bool is_ready(bool out_ready) const { return may_start(out_ready) && !is_busy(); }
+  // A registered in_ready falls when the reset takes effect, and any other as soon as it is applied.
+  bool is_ready(bool out_ready, bool is_in_reset = false) const {
+    return may_start(out_ready) && !is_busy() && !(is_in_reset && buffer_.kind == BufferKind::none);
+  }
   bool is_offering() const { return buffered_.count > 0 || stages_[leaving_].is_valid; }
   const std::vector<Word>& offered() const {
     return buffered_.count > 0 ? buffered_.front() : stages_[leaving_].beat;

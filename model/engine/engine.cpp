@@ -19,38 +19,44 @@ std::optional<detail::RegisterInfo> register_at(const Config& tile, std::uint32_
   return std::nullopt;
 }
 
-// What the hardware refuses besides: `done` if nothing.
-std::uint32_t refusal(const detail::Job& job, const detail::EngineRegisters& registers) {
+bool is_aligned(const detail::Job& job, const detail::EngineRegisters& registers) {
+  return (job.stores(engine_mode::mx) || job.out.elements % job.value_bytes() == 0) &&
+         (!job.has(engine_mode::bias) || registers[at::bias] % 4 == 0);
+}
+
+bool is_in_reach(const detail::Job& job, const detail::EngineRegisters& registers) {
   const bool is_mx = job.stores(engine_mode::mx);
   const bool has_bias = job.has(engine_mode::bias);
-  if ((!is_mx && job.out.elements % job.value_bytes() != 0) || (has_bias && registers[at::bias] % 4 != 0))
-    return engine_status::bad_job;
   const auto fits = [](const detail::StoredTensor& tensor) {
     return tensor.elements + tensor.element_bytes() <= address_space &&
            tensor.scales + tensor.scale_bytes() <= address_space;
   };
-  const bool is_in_reach =
-      fits(job.a) && fits(job.b) &&
-      (is_mx ? fits(job.out) : job.out.elements + job.results() * job.value_bytes() <= address_space) &&
-      (!has_bias || registers[at::bias] + job.a.shape.rows * 4 <= address_space);
-  return is_in_reach ? engine_status::done : engine_status::bus_error;
+  return fits(job.a) && fits(job.b) &&
+         (is_mx ? fits(job.out) : job.out.elements + job.results() * job.value_bytes() <= address_space) &&
+         (!has_bias || registers[at::bias] + job.a.shape.rows * 4 <= address_space);
 }
 
 }  // namespace
 
 EngineModel::EngineModel(const EngineConfig& config, EngineMemory& memory)
-    : config_(config), memory_(&memory) {
-  validate_engine(config);
+    : config_(config.whole()), memory_(&memory) {
+  validate(Unit::engine, config_);
+}
+
+EngineModel::EngineModel(EngineMemory& memory, const Config& config)
+    : config_(config), has_wide_addresses_(true), memory_(&memory) {
+  validate(Unit::array, config);
+  config_.buffer_bytes = std::max(config.buffer_bytes, detail::least_buffer_bytes(config));
 }
 
 std::optional<std::uint32_t> EngineModel::read(std::uint32_t offset) const {
-  if (!register_at(config_.tile, offset)) return std::nullopt;
+  if (!register_at(config_, offset)) return std::nullopt;
   return static_cast<std::uint32_t>(registers_[offset] >> (offset & 4) * 8);
 }
 
 bool EngineModel::write(std::uint32_t offset, std::uint32_t value) {
-  const std::optional<detail::RegisterInfo> target = register_at(config_.tile, offset);
-  if (!target || !target->is_writable) return false;
+  const std::optional<detail::RegisterInfo> target = register_at(config_, offset);
+  if (!target || !target->is_writable()) return false;
   const bool is_upper = (offset & 4) != 0;
   std::uint64_t& held = registers_[offset];
   switch (target->offset) {
@@ -63,9 +69,10 @@ bool EngineModel::write(std::uint32_t offset, std::uint32_t value) {
     case at::interrupt:
       if (!is_upper && value % 2 == 1) held = 0;
       break;
-    default:  // Of the upper half, the hardware keeps only whether it is 0.
-      held =
-          is_upper ? held % address_space + (value != 0 ? address_space : 0) : (held & address_space) + value;
+    default: {  // With 32-bit addresses, the hardware keeps of the upper half only whether it is 0.
+      const std::uint64_t upper = has_wide_addresses_ ? value : std::min(value, 1U);
+      held = is_upper ? held % address_space + upper * address_space : held - held % address_space + value;
+    }
   }
   return true;
 }
@@ -77,16 +84,19 @@ bool EngineModel::interrupt() const {
 void EngineModel::run() {
   registers_[at::interrupt] = 1;
   detail::clear_counts(registers_);
+  failure_.clear();
   try {
-    const std::uint32_t status = refusal(detail::Job(config_.tile, registers_), registers_);
-    if (status != engine_status::done) {
-      registers_[at::status] = status;
-      return;
+    const detail::Job job(config_, registers_);
+    if (!is_aligned(job, registers_))
+      throw Error("the output or the bias is not aligned to its values' size");
+    if (!has_wide_addresses_ && !is_in_reach(job, registers_)) {
+      registers_[at::status] = engine_status::bus_error;
+      throw Error("an address is past 4 GiB");
     }
-    detail::run_job(config_.tile, registers_, *memory_);
+    detail::run_job(config_, registers_, *memory_);
     detail::count_as_hardware(config_, registers_);
-  } catch (const Error&) {
-    return;  // `status` says why
+  } catch (const Error& error) {
+    failure_ = error.what();
   }
 }
 

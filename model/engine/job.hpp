@@ -21,6 +21,13 @@ struct StoredTensor {
 // As at the start of a job, with the status of a bad one until it is known to be good.
 void clear_counts(EngineRegisters& registers);
 
+// Reads each operand once, and writes the results. It sets `status`, `flags` and the two counts of bytes, and
+// throws Error unless the job is done.
+void run_job(const Config& tile, EngineRegisters& registers, EngineMemory& memory);
+
+// Sets the counts of cycles and bytes to those of the hardware, on a memory that never waits.
+void count_as_hardware(const Config& config, EngineRegisters& registers);
+
 struct Job {
   // Throws Error for a bad job.
   Job(const Config& tile, const EngineRegisters& registers);

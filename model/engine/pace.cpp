@@ -26,7 +26,7 @@ Count words_under(Count first_bit, Count bits, Count bus_bits) {
 // One operand's way from memory into its buffer.
 class Fetcher {
  public:
-  Fetcher(const EngineConfig& config, const Job& job, bool is_b)
+  Fetcher(const Config& config, const Job& job, bool is_b)
       : runs_(config, job),
         tensor_(is_b ? job.b : job.a),
         is_b_(is_b),
@@ -111,7 +111,7 @@ class Fetcher {
 // The results' way from the tile to memory.
 class Drain {
  public:
-  Drain(const EngineConfig& config, const Job& job, Count bias_address)
+  Drain(const Config& config, const Job& job, Count bias_address)
       : runs_(config, job), job_(job), bias_address_(bias_address), bus_bits_(config.bus_bits) {}
 
   void add_run() { ++runs_waiting_; }
@@ -172,26 +172,15 @@ class Drain {
 
 }  // namespace
 
-std::uint64_t tile_cycles(const Config& tile, const EngineRegisters& registers) {
-  const Job job(tile, registers);
-  const auto divide_up = [](Count count, int size) { return (count + size - 1) / size; };
-  const Count tiles = divide_up(job.a.shape.rows, tile.rows) * divide_up(job.b.shape.rows, tile.cols);
-  const Count beats =
-      tile.interleave * divide_up(blocks_per_row(tile, job.a.shape.cols), job.has_pairs ? 2 : 1);
-  const Count drain = tile.interleave * tile.rows * tile.cols / tile.ports;
-  const Count between_runs = tile.double_buffer ? std::max(beats, drain) : beats + drain - 1;
-  return (divide_up(tiles, tile.interleave) - 1) * between_runs + beats + drain - 1 + tile.stages;
-}
-
-void count_as_hardware(const EngineConfig& config, EngineRegisters& registers) {
-  const Job job(config.tile, registers);
+void count_as_hardware(const Config& config, EngineRegisters& registers) {
+  const Job job(config, registers);
   Runs run(config, job);
   Fetcher a(config, job, false);
   Fetcher b(config, job, true);
   Drain drain(config, job, registers[at::bias]);
-  const auto turns = static_cast<Count>(config.tile.interleave);
+  const auto turns = static_cast<Count>(config.interleave);
   Count beats = 0;
-  Count clocks = start_and_end + 2 * static_cast<Count>(config.tile.stages);
+  Count clocks = start_and_end + 2 * static_cast<Count>(config.stages);
   for (; !drain.is_done(); ++clocks) {
     const bool has_a = !run.is_live() || a.has_beat(run);
     const bool feeds = run.is_live() && has_a && b.has_beat(run) && !drain.blocks_input();

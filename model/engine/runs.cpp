@@ -4,12 +4,12 @@
 
 namespace mxhw::detail {
 
-Runs::Runs(const EngineConfig& config, const Job& job)
-    : panel_rows(config.tile.rows * config.tile.interleave),
-      panel_cols(config.tile.cols),
+Runs::Runs(const Config& config, const Job& job)
+    : panel_rows(config.rows * config.interleave),
+      panel_cols(config.cols),
       blocks_in_a_beat(job.has_pairs ? 2 : 1),
       beats((blocks_per_row(job.pair, job.a.shape.cols) + blocks_in_a_beat - 1) / blocks_in_a_beat),
-      slots(engine_buffers(config).slots),
+      slots(buffer_slots(config)),
       all_rows_(job.a.shape.rows),
       tokens_(job.b.shape.rows),
       band_rows_(job.stores(engine_mode::mx) ? job.pair.block_size : panel_rows),

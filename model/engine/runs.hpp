@@ -9,7 +9,7 @@ namespace mxhw::detail {
 
 class Runs {
  public:
-  Runs(const EngineConfig& config, const Job& job);
+  Runs(const Config& config, const Job& job);
 
   bool is_live() const { return group_ < tokens_; }
   void next();

@@ -7,7 +7,7 @@ struct Quantiser {
         least_normal(power_bits(config.format.unit_exponent() + config.format.mantissa_bits)),
         sign_bit(1 << (config.format.bits - 1)),
         tie_decrement(config.rounding == Rounding::ties_zero ? 1 : 0) {
-    const bool overflows = config.overflow == Overflow::special && config.format.specials != Specials::none;
+    const bool overflows = !detail::encoder_of(config).saturates(config.format);
     limit = normal_code_bits(config.format, config.format.largest_code() + (overflows ? 1 : 0));
     magic = power_bits(dropped_bits) + (-(least_normal >> dropped_bits) & 0xFF);
   }

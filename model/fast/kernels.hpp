@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <mxhw/tensor.hpp>
 
+#include "model/spec/encoder.hpp"
+
 namespace mxhw::detail::fast {
 
 // The kernels' vectors are at most this wide, and scratch buffers have this many items to spare.

@@ -3,6 +3,7 @@
 
 #include "model/fast/kernels.hpp"
 #include "model/reference/tensor.hpp"
+#include "model/spec/accumulator.hpp"
 
 namespace mxhw::detail::fast {
 
@@ -25,9 +26,7 @@ struct Job {
   const Config& config_b;
   const Product& product;  // its own stretch of results is ignored
 
-  bool is_too_long(std::size_t blocks) const {
-    return config.acc == Accumulator::exact && blocks > static_cast<std::size_t>(config.max_blocks);
-  }
+  bool is_too_long(std::size_t blocks) const { return detail::accumulator_of(config).is_too_long(blocks); }
 
   // What multiplies each MAC's result.
   float global_factor() const {

@@ -86,8 +86,8 @@ struct Operands {
 
 bool takes_mxfp4_route(const Config& a, const Config& b) {
   return a.format == mxfp4 && (b.format == mxfp4 || b.format == mxint8) && a.block_size == 32 &&
-         a.acc != Accumulator::truncate && a.scale_mantissa == 0 && b.scale_mantissa == 0 &&
-         a.scale_adapter == ScaleAdapter::none;
+         (a.acc == Accumulator::fp32 || a.acc == Accumulator::exact) && a.scale_mantissa == 0 &&
+         b.scale_mantissa == 0 && a.scale_adapter == ScaleAdapter::none;
 }
 
 inline float mxfp4_route(const Operands& operands, std::size_t first_a, std::size_t first_b) {

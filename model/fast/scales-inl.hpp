@@ -90,7 +90,7 @@ HWY_INLINE hn::Vec<D> finite_wide_codes(D d, hn::Vec<D> amax, const Config& conf
   const auto bits = hn::Max(hn::Sub(hn::BitCast(d, quotient), lift), hn::Zero(d));
 
   const int dropped = fraction_bits - config.scale_mantissa;
-  const bool is_upward = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
+  const bool is_upward = detail::encoder_of(config).rounds_scale_up();
   const auto odd = hn::And(hn::ShiftRightSame(bits, dropped), hn::Set(d, is_upward ? 0 : 1));
   const auto increment = hn::Add(odd, hn::Set(d, (1 << (is_upward ? dropped : dropped - 1)) - 1));
   return hn::ShiftRightSame(hn::Add(bits, increment), dropped);

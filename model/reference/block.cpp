@@ -1,6 +1,7 @@
 #include "model/reference/block.hpp"
 
 #include "model/reference/scale.hpp"
+#include "model/spec/encoder.hpp"
 
 namespace mxhw {
 
@@ -11,7 +12,7 @@ namespace {
 std::uint8_t quantise(const Config& config, const Number& scaled) {
   const Format& format = config.format;
   // The code after the largest is E4M3's NaN and E5M2's infinity.
-  const bool saturates = config.overflow == Overflow::saturate || format.specials == Specials::none;
+  const bool saturates = detail::encoder_of(config).saturates(format);
   const std::uint64_t limit = format.largest_code() + (saturates ? 0 : 1);
   const std::uint64_t magnitude = std::min(round_magnitude(format, scaled, config.rounding), limit);
   if (!scaled.negative) return static_cast<std::uint8_t>(magnitude);

@@ -7,6 +7,7 @@
 #include "model/reference/accumulator.hpp"
 #include "model/reference/mac_bytes.hpp"
 #include "model/reference/scale.hpp"
+#include "model/spec/accumulator.hpp"
 
 namespace mxhw {
 
@@ -70,20 +71,32 @@ class Run {
     const Number scale = multiply(a.value, b.value);
     flags_ |= block.flags | a.flags | b.flags | flag_of(scale);
     if (scale.is_zero() && block.flags != 0) flags_ |= flag_nan;  // NVFP4's scale of zero, times an infinity
-    if (config.acc == Accumulator::exact && ++blocks_ > config.max_blocks) flags_ |= flag_too_long | flag_nan;
+    if (detail::accumulator_of(config).is_too_long(++blocks_)) flags_ |= flag_too_long | flag_nan;
     // After a NaN or an infinity no finite term matters, and none may overflow the accumulator.
     if ((flags_ & (flag_nan | flag_positive_infinity | flag_negative_infinity)) != 0) return;
 
     const Int128 term = block.sum * scale.significand;
     const int exponent = block.exponent + scale.exponent;
-    if (config.acc == Accumulator::fp32) rounding_.add(term, exponent);
-    if (config.acc == Accumulator::exact) exact_.add(term, exponent);
-    if (config.acc == Accumulator::truncate) truncating_.add(term, exponent);
+    switch (config.acc) {
+      case Accumulator::fp32:
+        return rounding_.add(term, exponent);
+      case Accumulator::exact:
+        return exact_.add(term, exponent);
+      case Accumulator::truncate:
+        return truncating_.add(term, exponent);
+    }
   }
 
   MacResult result(const Config& config) const {
-    if (config.acc == Accumulator::fp32) return mac_result(rounding_.value(), flags_);
-    return mac_result(config.acc == Accumulator::exact ? exact_.value() : truncating_.value(), flags_);
+    switch (config.acc) {
+      case Accumulator::exact:
+        return mac_result(exact_.value(), flags_);
+      case Accumulator::truncate:
+        return mac_result(truncating_.value(), flags_);
+      case Accumulator::fp32:
+        break;
+    }
+    return mac_result(rounding_.value(), flags_);
   }
 
  private:

@@ -3,6 +3,8 @@
 #include <mxhw/error.hpp>
 #include <mxhw/tensor.hpp>
 
+#include "model/spec/encoder.hpp"
+
 namespace mxhw {
 
 using namespace detail::reference;
@@ -38,7 +40,7 @@ Number scale_with_mantissa(const Config& config, const Number& amax) {
   const Number exact = divide(amax, largest_of(config.format));
   const int step = floor_log2(exact) - config.scale_mantissa;
   const int dropped = step - exact.exponent;  // some, as no largest element is a power of two
-  const bool is_upward = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
+  const bool is_upward = detail::encoder_of(config).rounds_scale_up();
   const std::uint64_t kept = is_upward ? ((exact.significand - 1) >> dropped) + 1
                                        : round_shifted(exact.significand, dropped, Rounding::ties_even);
   return {Kind::finite, false, kept, step};

@@ -2,39 +2,49 @@
 #pragma once
 
 #include <mxhw/engine_config.hpp>
-#include <mxhw/unit.hpp>
 #include <string_view>
+#include <utility>
 #include <vector>
+
+#include "signature.hpp"
 
 namespace mxhw::detail {
 
+// What validate() asks of an engine, beyond its tile.
+void validate_bus_and_buffers(const Config& config);
+
 // Of the generated units inside.
-Config engine_tile(const EngineConfig& config);
-Config engine_quant(const EngineConfig& config);
+Config engine_tile(Config config);
+Config engine_quant(const Config& config);
 
 // One operand as memory holds it. Behind --scale-adapter narrow, that is with E8M0 scales.
 Config stored_operand(Config operand);
 
-struct EngineBuffers {
-  int slots = 0;       // the beats that each operand's buffer holds
-  long long bits = 0;  // of all the memories, with the one that gathers MX output
-};
-EngineBuffers engine_buffers(const EngineConfig& config);
+int least_buffer_bytes(const Config& config);
+// The beats that each operand's buffer holds.
+int buffer_slots(const Config& config);
+std::vector<Memory> engine_memories(const Config& config);
 
-std::vector<Port> engine_ports(const EngineConfig& config);
+// Its ports after the clock and the reset.
+std::vector<Port> bus_ports(const Config& config);
 
-// As the command line spells them: those that a Config holds, and all.
-std::string engine_tile_options(const EngineConfig& config);
-std::string engine_options(const EngineConfig& config);
+enum class Access { setting, format, command, result };
 
 struct RegisterInfo {
   std::string_view name;
   std::uint32_t offset;
-  bool is_writable;
+  Access access;
   std::string_view meaning;
+
+  bool is_writable() const { return access != Access::result; }
+  bool is_setting() const { return access == Access::setting || access == Access::format; }
 };
 
-// Those that this tile's engine has: the formats' registers exist only with a list of formats.
-std::vector<RegisterInfo> engine_registers(const Config& tile);
+// Those of any engine, and those that this one has.
+std::vector<RegisterInfo> all_engine_registers();
+std::vector<RegisterInfo> engine_registers(const Config& config);
+
+// The values of `mode` and `status`, by name.
+std::vector<std::pair<std::string_view, std::uint32_t>> engine_codes();
 
 }  // namespace mxhw::detail

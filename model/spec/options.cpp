@@ -1,6 +1,7 @@
 #include "options.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <functional>
 #include <mxhw/error.hpp>
@@ -8,6 +9,7 @@
 #include <tuple>
 
 #include "operand.hpp"
+#include "presets.hpp"
 #include "unit_info.hpp"
 
 namespace mxhw {
@@ -94,12 +96,21 @@ Option feature(Option option) {
   return option;
 }
 
+Option common(Option option) {
+  option.info.is_common = true;
+  return option;
+}
+
 // `names` follows the order of the enumeration.
 template <class Field>
 Option choice(std::string_view name, Field Config::*field, const Names& names, const std::string& help,
               const Units& users) {
   auto set = [=](Config& config, std::string_view text) {
-    const auto found = std::find(names.begin(), names.end(), text);
+    std::string word(text);
+    if constexpr (std::is_same_v<Field, bool>) {  // a spreadsheet writes FALSE
+      for (char& letter : word) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    }
+    const auto found = std::find(names.begin(), names.end(), word);
     if (found == names.end()) throw bad_value(name, text, either(names));
     config.*field = static_cast<Field>(found - names.begin());
   };
@@ -108,6 +119,10 @@ Option choice(std::string_view name, Field Config::*field, const Names& names, c
   };
   constexpr bool is_switch = std::is_same_v<Field, bool>;
   return {{name, is_switch ? help : help + ": " + either(names), is_switch, false, users}, set, get};
+}
+
+Option on_off(std::string_view name, bool Config::*field, const std::string& help, const Units& users) {
+  return choice(name, field, {"false", "true"}, help, users);
 }
 
 std::vector<Option> make_table() {
@@ -126,63 +141,85 @@ std::vector<Option> make_table() {
       those([](const UnitInfo& unit) { return unit.kind != UnitKind::product || unit.accumulates(); });
   const Units with_scaled_elements =
       those([](const UnitInfo& unit) { return unit.kind == UnitKind::conversion || unit.accumulates(); });
+  const Units tiled = those([](const UnitInfo& unit) { return unit.is_tiled; });
+  const Units with_bus = those([](const UnitInfo& unit) { return unit.has_bus; });
+  const Units quantising{Unit::quant, Unit::engine};
   Names format_names;
   for (const Format& known : formats()) format_names.push_back(known.name);
   format_names.push_back(nvfp4.name);
 
-  return {
-      format("format", &Config::format, &Config::more_formats,
-             "Element format (mxfp8 is mxfp8_e4m3; a unit chooses among A+B at run time): " +
-                 either(format_names),
-             with_elements),
-      format("format-b", &Config::format_b, &Config::more_formats_b,
-             "Element format of operand B, if not A's", multiplying),
-      number("block-size", &Config::block_size, "Elements in a block, 1 to 256; 16 if not given with nvfp4",
-             with_elements),
-      number("scale-bits", &Config::scale_bits, "Scale bits in a block, 1 to 8; 8 is E8M0", with_scales),
-      number("scale-bits-b", &Config::scale_bits_b, "Scale bits of operand B, if not A's", accumulating),
-      number("scale-mantissa", &Config::scale_mantissa, "How many of the scale bits are a fraction",
-             with_scaled_elements),
-      number("scale-mantissa-b", &Config::scale_mantissa_b, "The same for operand B, if not A's",
-             accumulating),
-      choice("scale-nan", &Config::scale_nan, {"false", "true"}, "Reserve a narrow scale's all-ones for NaN",
-             with_scales),
-      choice("scale-rule", &Config::scale_rule, {"floor", "ceil", "even", "rceil"},
-             "How a block's largest magnitude sets its scale", {Unit::quant}),
-      choice("rounding", &Config::rounding, {"ties-even", "ties-away", "ties-zero"}, "Rounding of elements",
-             {Unit::quant}),
-      choice("overflow", &Config::overflow, {"saturate", "special"}, "What an FP8 element overflows to",
-             {Unit::quant}),
-      choice("anchor", &Config::anchor, {"top", "bottom"}, "The end of a too wide span that the base keeps",
-             {Unit::scale_span}),
-      choice("in-type", &Config::in_type, {"fp32", "bf16"}, "Type of the quantiser's input", {Unit::quant}),
-      choice("out-type", &Config::out_type, {"fp32", "bf16"}, "Type of decoded values", {Unit::dequant}),
-      choice("acc", &Config::acc, {"fp32", "exact", "truncate"}, "Accumulator", accumulating),
-      number("max-blocks", &Config::max_blocks, "Longest run of the exact accumulator", accumulating),
-      choice("scale-adapter", &Config::scale_adapter, {"none", "widen", "narrow"},
-             "Convert between narrow and E8M0 scales at the ports", {Unit::dequant, Unit::mac, Unit::array}),
-      number("stages", &Config::stages, "Latency in clocks, 0 to 64; 0 is combinational", units()),
-      number("rows", &Config::rows, "Rows of the array, 1 to 32", {Unit::array}),
-      number("cols", &Config::cols, "Columns of the array, 1 to 32", {Unit::array}),
-      number("ports", &Config::ports, "Results that leave the array in a beat", {Unit::array}),
-      number("interleave", &Config::interleave, "Runs that take turns in the array, 1 to 16", {Unit::array}),
-      feature(choice("handshake", &Config::handshake, {"lockstep", "registered"},
-                     "Whether in_ready follows out_ready, or comes from a register", units())),
-      feature(choice("reset", &Config::reset, {"async-low", "async-high", "sync-low", "sync-high"},
-                     "The reset, rst_n or rst", units())),
-      feature(choice("double-buffer", &Config::double_buffer, {"false", "true"},
-                     "Take the next run while the last one drains", {Unit::array})),
-      feature(choice("double-rate", &Config::double_rate, {"false", "true"},
-                     "Take two MXFP4 blocks a beat on 8-bit ports, with --acc exact", accumulating)),
-      feature(choice("clock-gating", &Config::clock_gating, {"false", "true"},
-                     "Stop the clock of each stage that has no beat", units())),
-      feature(choice("idle-gating", &Config::idle_gating, {"false", "true"},
-                     "Hold the inputs at zero while no beat is offered", units())),
-      feature(choice("zero-gating", &Config::zero_gating, {"false", "true"},
-                     "Keep zero and small products from toggling the adder tree", multiplying)),
-      feature(choice("mapping", &Config::mapping, {"area", "timing"},
-                     "What synthesis seeks, and so the adders and the cuts", units())),
+  std::vector<Option> all;
+  using detail::Role;
+  const auto add = [&](Role role, Option option) {
+    option.info.role = role;
+    all.push_back(std::move(option));
   };
+  add(Role::storage,
+      common(format("format", &Config::format, &Config::more_formats,
+                    "Element format (mxfp8 is mxfp8_e4m3; a unit chooses among A+B at run time): " +
+                        either(format_names),
+                    with_elements)));
+  add(Role::storage_b, format("format-b", &Config::format_b, &Config::more_formats_b,
+                              "Element format of the activations, if not the weights'", multiplying));
+  add(Role::storage, number("block-size", &Config::block_size,
+                            "Elements in a block, 1 to 256; 16 if not given with nvfp4", with_elements));
+  add(Role::storage, common(number("scale-bits", &Config::scale_bits,
+                                   "Scale bits in a block, 1 to 8; 8 is E8M0", with_scales)));
+  add(Role::storage_b, number("scale-bits-b", &Config::scale_bits_b,
+                              "Scale bits of the activations, if not the weights'", accumulating));
+  add(Role::storage, common(number("scale-mantissa", &Config::scale_mantissa,
+                                   "How many of the scale bits are a fraction", with_scaled_elements)));
+  add(Role::storage_b, number("scale-mantissa-b", &Config::scale_mantissa_b,
+                              "The same for the activations, if not the weights'", accumulating));
+  add(Role::storage,
+      on_off("scale-nan", &Config::scale_nan, "Reserve a narrow scale's all-ones for NaN", with_scales));
+  add(Role::encoder, choice("scale-rule", &Config::scale_rule, {"floor", "ceil", "even", "rceil"},
+                            "How a block's largest magnitude sets its scale", quantising));
+  add(Role::encoder, choice("rounding", &Config::rounding, {"ties-even", "ties-away", "ties-zero"},
+                            "Rounding of elements", quantising));
+  add(Role::encoder, choice("overflow", &Config::overflow, {"saturate", "special"},
+                            "What an FP8 element overflows to", quantising));
+  add(Role::encoder, choice("anchor", &Config::anchor, {"top", "bottom"},
+                            "The end of a too wide span that the base keeps", {Unit::scale_span}));
+  add(Role::port_type,
+      choice("in-type", &Config::in_type, {"fp32", "bf16"}, "Type of the quantiser's input", {Unit::quant}));
+  add(Role::port_type,
+      choice("out-type", &Config::out_type, {"fp32", "bf16"}, "Type of decoded values", {Unit::dequant}));
+  add(Role::accumulator,
+      common(choice("acc", &Config::acc, {"fp32", "exact", "truncate"}, "Accumulator", accumulating)));
+  add(Role::accumulator,
+      number("max-blocks", &Config::max_blocks, "Longest run of the exact accumulator", accumulating));
+  add(Role::port_type, choice("scale-adapter", &Config::scale_adapter, {"none", "widen", "narrow"},
+                              "Convert between narrow and E8M0 scales at the ports",
+                              {Unit::dequant, Unit::mac, Unit::array, Unit::engine}));
+  for (const Option& option :
+       {common(number("stages", &Config::stages, "Latency in clocks, 0 to 64; 0 is combinational", units())),
+        common(number("rows", &Config::rows, "Rows of the array, 1 to 32", tiled)),
+        common(number("cols", &Config::cols, "Columns of the array, 1 to 32", tiled)),
+        number("ports", &Config::ports, "Results that leave the array in a beat", tiled),
+        number("interleave", &Config::interleave, "Runs that take turns in the array, 1 to 16", tiled),
+        feature(choice("handshake", &Config::handshake, {"lockstep", "registered"},
+                       "Whether in_ready follows out_ready, or comes from a register", units())),
+        feature(choice("reset", &Config::reset, {"async-low", "async-high", "sync-low", "sync-high"},
+                       "The reset, rst_n or rst", units())),
+        feature(on_off("double-buffer", &Config::double_buffer, "Take the next run while the last one drains",
+                       {Unit::array})),
+        feature(on_off("double-rate", &Config::double_rate,
+                       "Take two MXFP4 blocks a beat on 8-bit ports, with --acc exact", accumulating)),
+        feature(on_off("clock-gating", &Config::clock_gating, "Stop the clock of each stage that has no beat",
+                       units())),
+        feature(on_off("idle-gating", &Config::idle_gating,
+                       "Hold the inputs at zero while no beat is offered", units())),
+        feature(on_off("zero-gating", &Config::zero_gating,
+                       "Keep zero and small products from toggling the adder tree", multiplying)),
+        feature(choice("mapping", &Config::mapping, {"area", "timing"},
+                       "What synthesis seeks, and so the adders and the cuts", units())),
+        number("bus-bits", &Config::bus_bits, "The width of an engine's AXI4 data, 32 to 512", with_bus),
+        number("buffer-bytes", &Config::buffer_bytes, "The size of an engine's memories together",
+               with_bus)}) {
+    add(Role::hardware, option);
+  }
+  return all;
 }
 
 const std::vector<Option>& table() {
@@ -215,20 +252,25 @@ Config parse_config(std::string_view options) { return detail::configure(detail:
 namespace detail {
 
 TypedOptions split_options(std::string_view text) {
+  TypedOptions preset;
   TypedOptions typed;
   std::istringstream words{std::string(text)};
   for (std::string word; words >> word;) {
     if (word.rfind("--", 0) != 0) throw Error("expected an option such as --format, not '" + word + "'");
     const std::size_t equals = word.find('=');
-    const Option& option = find_option(word.substr(0, equals).substr(2));
+    const std::string name = word.substr(0, equals).substr(2);
+    const bool is_preset = name == "preset";
+    const bool is_switch = !is_preset && find_option(name).info.is_switch;
     std::string value = "true";
     if (equals != std::string::npos) {
       value = word.substr(equals + 1);
-    } else if (!option.info.is_switch && !(words >> value)) {
+    } else if (!is_switch && !(words >> value)) {
       throw Error(word + " needs a value");
     }
-    typed.emplace_back(option.info.name, value);
+    if (is_preset) preset = split_options(find_preset(value).options);
+    if (!is_preset) typed.emplace_back(name, value);
   }
+  typed.insert(typed.begin(), preset.begin(), preset.end());
   return typed;
 }
 
@@ -264,6 +306,37 @@ const std::vector<OptionInfo>& options() {
     return infos;
   }();
   return all;
+}
+
+std::string_view role_name(Role role) {
+  switch (role) {
+    case Role::storage:
+      return "storage";
+    case Role::storage_b:
+      return "storage_b";
+    case Role::encoder:
+      return "encoder";
+    case Role::accumulator:
+      return "accumulator";
+    case Role::port_type:
+      return "port_type";
+    case Role::hardware:
+      break;
+  }
+  return "hardware";
+}
+
+std::vector<std::string_view> options_with(std::initializer_list<Role> roles) {
+  std::vector<std::string_view> names;
+  for (const OptionInfo& option : options()) {
+    if (std::find(roles.begin(), roles.end(), option.role) != roles.end()) names.push_back(option.name);
+  }
+  return names;
+}
+
+std::string design_words(Unit unit, const Config& config) {
+  const std::string text = option_string(unit, config);
+  return std::string(unit_name(unit)) + (text.empty() ? "" : " ") + text;
 }
 
 std::string option_string(Unit unit, const Config& config) {

@@ -1,7 +1,9 @@
 #include <mxhw/unit.hpp>
 
+#include "engine.hpp"
 #include "operand.hpp"
-#include "timing.hpp"
+#include "signature.hpp"
+#include "unit_info.hpp"
 
 namespace mxhw {
 namespace {
@@ -148,24 +150,44 @@ void add_data_ports(PortList& list, Unit unit, const Config& config) {
       add_tile(list, config, config.rows, config.cols, config.ports);
       list.output("out_last", 1, "the last beat of results");
       break;
+    case Unit::engine:
+      for (const Port& port : detail::bus_ports(config)) list.ports.push_back(port);
+      break;
   }
 }
 
 }  // namespace
 
-std::vector<Port> ports(Unit unit, const Config& config) {
+std::vector<Port> ports(Unit unit, const Config& config) { return detail::signature_of(unit, config).ports; }
+
+namespace detail {
+
+Interface interface_of(Unit unit, const Config& config) {
+  if (unit_info(unit).has_bus) return Interface::bus;
+  return config.stages > 0 ? Interface::streams : Interface::combinational;
+}
+
+Signature signature_of(Unit unit, const Config& config) {
   validate(unit, config);
+  const Interface interface = interface_of(unit, config);
+  const ResetSpec reset = reset_of(config);
   PortList list;
-  if (config.stages > 0) {
+  if (interface != Interface::combinational) {
     list.control("clk", true, "clock");
-    list.control(detail::reset_of(config).port(), true, detail::reset_of(config).description());
+    list.control(reset.port(), true, reset.description());
+    if (config.clock_gating)
+      list.control(test_enable_port, true, "opens every clock gate, for scan; otherwise 0");
+  }
+  if (interface == Interface::streams) {
     list.control("in_valid", true, "an input beat is offered");
     list.control("in_ready", false, "an offered beat is accepted on this edge");
     list.control("out_valid", false, "an output beat is offered");
     list.control("out_ready", true, "an offered result is taken on this edge");
   }
   add_data_ports(list, unit, config);
-  return list.ports;
+  return {interface, reset, list.ports,
+          interface == Interface::bus ? engine_memories(config) : std::vector<Memory>{}};
 }
 
+}  // namespace detail
 }  // namespace mxhw

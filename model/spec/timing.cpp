@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "accumulator.hpp"
 #include "operand.hpp"
 #include "unit_info.hpp"
 
@@ -18,7 +19,7 @@ long long pipeline_bits(Unit unit, const Config& config) {
   if (!info.accumulates()) return config.block_size * dot_sum_bits(config) * stages * (stages - 1) / 20;
   if (stages < 3) return 0;
   const Config tile = tile_config(unit, config);
-  const long long in_a_cell = sum * ((config.acc == Accumulator::exact ? 45 : 0) + 6 * (stages - 2)) / 10;
+  const long long in_a_cell = sum * ((accumulator_of(config).is_exact ? 45 : 0) + 6 * (stages - 2)) / 10;
   return in_a_cell * tile.rows * tile.cols + 45 * (stages - 2);
 }
 

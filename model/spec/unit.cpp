@@ -2,6 +2,8 @@
 #include <mxhw/error.hpp>
 #include <mxhw/unit.hpp>
 
+#include "accumulator.hpp"
+#include "engine.hpp"
 #include "operand.hpp"
 #include "unit_info.hpp"
 
@@ -16,7 +18,7 @@ void validate_scale_unit(Unit unit, const Config& config) {
 }
 
 void validate_double_rate(const Config& config) {
-  if (config.acc != Accumulator::exact) {
+  if (!detail::accumulator_of(config).is_exact) {
     throw Error("--double-rate needs --acc exact: the other accumulators round after every block");
   }
   for (const detail::OperandSpec& operand : {detail::operand_a(config), detail::operand_b(config)}) {
@@ -46,7 +48,7 @@ void validate_array(const Config& config) {
     throw Error("--ports " + std::to_string(config.ports) + " must divide the array's " +
                 std::to_string(config.rows * config.cols) + " cells");
   }
-  if (config.interleave > 1 && config.acc == Accumulator::exact) {
+  if (config.interleave > 1 && detail::accumulator_of(config).is_exact) {
     throw Error("--interleave needs --acc fp32 or truncate: the exact accumulator's loop is one short add");
   }
 }
@@ -54,8 +56,9 @@ void validate_array(const Config& config) {
 }  // namespace
 
 const std::vector<Unit>& units() {
-  static const std::vector<Unit> all{Unit::scale_pack, Unit::scale_unpack, Unit::scale_span, Unit::quant,
-                                     Unit::dequant,    Unit::dot,          Unit::mac,        Unit::array};
+  static const std::vector<Unit> all{Unit::scale_pack, Unit::scale_unpack, Unit::scale_span,
+                                     Unit::quant,      Unit::dequant,      Unit::dot,
+                                     Unit::mac,        Unit::array,        Unit::engine};
   return all;
 }
 
@@ -85,7 +88,8 @@ void validate(Unit unit, const Config& config) {
     throw Error("--handshake registered needs a clock, so --stages 1 or more");
   }
   if (info.accumulates() && config.double_rate) validate_double_rate(config);
-  if (unit == Unit::array) validate_array(config);
+  if (info.is_tiled) validate_array(config);
+  if (info.has_bus) detail::validate_bus_and_buffers(config);
 }
 
 int dot_sum_bits(const Config& config) {
@@ -118,13 +122,28 @@ UnitInfo unit_info(Unit unit) {
     case Unit::mac:
       return {"mac", "multiplies and accumulates a run of MX block pairs", UnitKind::product, true};
     case Unit::array:
-      return {"array", "an output-stationary tile of MX multiply-accumulate cells", UnitKind::product, true};
+      return {"array", "an output-stationary tile of MX multiply-accumulate cells", UnitKind::product, true,
+              true};
+    case Unit::engine:
+      return {"engine",
+              "a matrix engine: multiplies A by the transpose of B, from memory to memory",
+              UnitKind::product,
+              true,
+              true,
+              true};
   }
   throw Error("unknown unit number " + std::to_string(static_cast<int>(unit)));
 }
 
+std::vector<Unit> units_without_bus() {
+  std::vector<Unit> found;
+  std::copy_if(units().begin(), units().end(), std::back_inserter(found),
+               [](Unit unit) { return !unit_info(unit).has_bus; });
+  return found;
+}
+
 Config tile_config(Unit unit, Config config) {
-  if (unit != Unit::array) config.rows = config.cols = config.ports = config.interleave = 1;
+  if (!unit_info(unit).is_tiled) config.rows = config.cols = config.ports = config.interleave = 1;
   return config;
 }
 

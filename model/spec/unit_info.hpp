@@ -17,6 +17,8 @@ struct UnitInfo {
   std::string_view purpose;
   UnitKind kind = UnitKind::scale;
   bool has_state = false;  // it answers once a run, which `in_last` ends
+  bool is_tiled = false;   // it has rows and columns of cells
+  bool has_bus = false;    // it runs jobs from memory, round a tile and a quantiser of its own
 
   bool has_elements() const { return kind != UnitKind::scale; }
   bool accumulates() const { return kind == UnitKind::product && has_state; }
@@ -24,7 +26,10 @@ struct UnitInfo {
 
 UnitInfo unit_info(Unit unit);
 
-// The configuration with the array's shape as the unit has it: every other unit is one cell.
+// Those that take beats at their pins, and so have a CycleModel.
+std::vector<Unit> units_without_bus();
+
+// The configuration with the array's shape as the unit has it: one that is not tiled is one cell.
 Config tile_config(Unit unit, Config config);
 
 // How many output beats answer a run, or a stateless unit's one beat. All but the first are the drain.

@@ -49,6 +49,8 @@ class Config:
     idle_gating: bool = False
     zero_gating: bool = False
     mapping: Literal["area", "timing"] = "area"
+    bus_bits: int = 128
+    buffer_bytes: int = 65536
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -61,7 +63,13 @@ class Config:
         words = options.split()
         parsed = Handle("config", _without_controls("the options", " ".join(words)).encode())
         given = {word.partition("=")[0] for word in words}
-        return cls(**{name: _option(parsed, name) for name in _KINDS if flag(name) in given})
+        fields = {name: _option(parsed, name) for name in _KINDS}
+        # An option of the activations stays None, and so follows the weights', unless something set it.
+        follower = cls(**{name: value for name, value in fields.items() if not name.endswith("_b")})
+        for name in (name for name in _KINDS if name.endswith("_b")):
+            if flag(name) in given or fields[name] != _option(handle(follower), name):
+                follower = dataclasses.replace(follower, **{name: fields[name]})
+        return follower
 
     @property
     def element_bits(self) -> int:

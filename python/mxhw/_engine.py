@@ -14,7 +14,7 @@ class EngineModel:
     """
 
     def __init__(
-        self, tile: Config, memory: bytearray, bus_bits: int = 128, buffer_bytes: int = 65536
+        self, tile: Config, memory: bytearray, bus_bits: int | None = None, buffer_bytes: int | None = None
     ) -> None:
         if not isinstance(memory, bytearray):
             raise Error(f"memory must be a bytearray, not {type(memory).__name__}")
@@ -30,6 +30,8 @@ class EngineModel:
             return address + size <= len(memory)
 
         self._memory = Memory(Transfer(read), Transfer(write))
+        bus_bits = tile.bus_bits if bus_bits is None else bus_bits
+        buffer_bytes = tile.buffer_bytes if buffer_bytes is None else buffer_bytes
         sizes = unsigned("bus_bits", bus_bits, 31), unsigned("buffer_bytes", buffer_bytes, 31)
         self._handle = Handle("engine", handle(tile), *sizes, self._memory)
 

@@ -264,7 +264,7 @@ module array_mxfp4_s4_exact_max_blocks256_stages8 (
     end
   end
 
-  assign in_ready = advance & ~sequencer_busy;
+  assign in_ready = rst_n & advance & ~sequencer_busy;
   assign out_valid = valid[7];
   assign step = advance & sequencer_steps_s3;
 

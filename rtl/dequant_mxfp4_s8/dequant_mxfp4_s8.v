@@ -43,7 +43,7 @@ module dequant_mxfp4_s8 (
   reg valid;  // stage 1 holds a result
 
   // Every stage moves at once, unless a result is waiting to be taken.
-  assign in_ready = ~out_valid | out_ready;
+  wire advance = ~out_valid | out_ready;
   wire scale_is_nan = &in_scale;
   wire [8:0] shared_exponent = {1'b0, in_scale} + EXPONENT_OFFSET;
 
@@ -61,7 +61,7 @@ module dequant_mxfp4_s8 (
 
   // ---- Stage 1 ----
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       out_data <= lane_value;
     end
   end
@@ -70,11 +70,12 @@ module dequant_mxfp4_s8 (
   always @(posedge clk or negedge rst_n) begin
     if (!rst_n) begin
       valid <= 1'b0;
-    end else if (in_ready) begin
+    end else if (advance) begin
       valid <= in_valid;
     end
   end
 
+  assign in_ready = rst_n & advance;
   assign out_valid = valid;
 
 `ifdef MXHW_ASSERTIONS

@@ -43,7 +43,7 @@ module dequant_nvfp4 (
   reg valid;  // stage 1 holds a result
 
   // Every stage moves at once, unless a result is waiting to be taken.
-  assign in_ready = ~out_valid | out_ready;
+  wire advance = ~out_valid | out_ready;
   wire is_normal = |in_scale[6:3];
   wire [3:0] binade = {in_scale[6:4], in_scale[3] | ~is_normal};
   wire scale_is_nan = &in_scale[6:0];
@@ -70,7 +70,7 @@ module dequant_nvfp4 (
 
   // ---- Stage 1 ----
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       out_data <= lane_value;
     end
   end
@@ -79,11 +79,12 @@ module dequant_nvfp4 (
   always @(posedge clk or negedge rst_n) begin
     if (!rst_n) begin
       valid <= 1'b0;
-    end else if (in_ready) begin
+    end else if (advance) begin
       valid <= in_valid;
     end
   end
 
+  assign in_ready = rst_n & advance;
   assign out_valid = valid;
 
   // Bits that nothing needs, named so that linters know it.

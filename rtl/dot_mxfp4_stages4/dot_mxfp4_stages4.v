@@ -40,7 +40,7 @@ module dot_mxfp4_stages4 (
   reg [3:0] valid;  // bit n: stage n + 1 holds a result
 
   // Every stage moves at once, unless a result is waiting to be taken.
-  assign in_ready = ~out_valid | out_ready;
+  wire advance = ~out_valid | out_ready;
 
   wire [95:0] a_decode_binade_one_hot;
   wire [31:0] a_decode_sign;
@@ -90,7 +90,7 @@ module dot_mxfp4_stages4 (
   // ---- Stage 1 ----
   reg [255:0] lane_product_s1;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       lane_product_s1 <= lane_product;
     end
   end
@@ -98,7 +98,7 @@ module dot_mxfp4_stages4 (
   wire [13:0] tree_sum_s3;
   dot_mxfp4_stages4_tree u_tree (
     .clk(clk),
-    .advance(in_ready),
+    .advance(advance),
     .product_s1(lane_product_s1),
     .negative(lane_negative),
     .sum_s3(tree_sum_s3)
@@ -106,7 +106,7 @@ module dot_mxfp4_stages4 (
 
   // ---- Stage 4 ----
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       out_sum <= tree_sum_s3;
     end
   end
@@ -117,11 +117,12 @@ module dot_mxfp4_stages4 (
   always @(posedge clk or negedge rst_n) begin
     if (!rst_n) begin
       valid <= 4'd0;
-    end else if (in_ready) begin
+    end else if (advance) begin
       valid <= {valid[2:0], in_valid};
     end
   end
 
+  assign in_ready = rst_n & advance;
   assign out_valid = valid[3];
 
 `ifdef MXHW_ASSERTIONS

@@ -10,7 +10,7 @@ module mx_axi_read #(
   parameter integer BUS_BITS = 32
 ) (
   input  wire                clk,              // clock
-  input  wire                rst_n,            // asynchronous reset, active low
+  input  wire                rst_n,            // reset, active low
   input  wire                is_working,       // otherwise nothing is asked for, and what comes is dropped
   input  wire                favours_a,        // over B
   output wire                is_quiet,         // every word that was asked for has come
@@ -62,7 +62,7 @@ module mx_axi_read #(
   assign has_error = has_word & is_bad;
   assign is_quiet = awaited == 8'd0;
 
-  always @(posedge clk or negedge rst_n) begin
+  always @(posedge clk `MXHW_OR_RESET) begin
     if (!rst_n) begin
       {arvalid, arid, araddr, arlen, awaited} <= 52'd0;
     end else begin

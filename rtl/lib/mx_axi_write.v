@@ -7,7 +7,7 @@ module mx_axi_write #(
   parameter integer BUS_BITS = 32
 ) (
   input  wire                  clk,           // clock
-  input  wire                  rst_n,         // asynchronous reset, active low
+  input  wire                  rst_n,         // reset, active low
   input  wire                  is_working,    // otherwise no new write starts
   output wire                  is_quiet,      // every write has been answered
   output wire [7:0]            bytes,         // written on this edge
@@ -52,7 +52,7 @@ module mx_axi_write #(
   assign bytes = wvalid & wready ? ones_in(wstrb) : 8'd0;
   assign has_error = bvalid && bresp != 2'b00;
 
-  always @(posedge clk or negedge rst_n) begin
+  always @(posedge clk `MXHW_OR_RESET) begin
     if (!rst_n) begin
       {awvalid, wvalid, is_open, unanswered} <= 9'd0;
     end else begin

@@ -45,6 +45,7 @@ module mx_collector #(
   output wire                has_gain          // results are the job's from now on
 );
 
+  localparam [12:0] BIAS_BITS = 13'd32;
   localparam [31:0] MINUS_ZERO = 32'h80000000;  // which changes no value that it is added to
   localparam integer LAST_ROW = PANEL_ROWS - 1;
   localparam integer LAST_COL = COLS - 1;
@@ -129,7 +130,7 @@ module mx_collector #(
     .range_bits({17'd0, rows_ahead, 5'd0}), .range_tag(1'b0), .is_beyond(is_beyond),
     .request_valid(request_valid), .request_ready(request_ready), .request_address(request_address),
     .request_length(unused_ahead[25:22]), .word_valid(word_valid), .word_ready(word_ready), .word(word),
-    .item_bits(13'd32), .item_valid(has_bias), .item(row_bias), .tag(unused_ahead[26]),
+    .item_bits(BIAS_BITS), .item_valid(has_bias), .item(row_bias), .tag(unused_ahead[26]),
     .item_taken(adds_bias && passes && col + 6'd1 == cols), .item_is_last(row + 10'd1 == rows)
   );
 

@@ -5,7 +5,8 @@
 //   bus -> operand B --+                                                  +-> block store ----+
 //                                                                             [quant]
 //
-// The units in brackets are generated, and stand outside.
+// The units in brackets are generated, and stand outside. A macro with a register's name is its
+// offset / 8, from the generator's register map.
 
 // verilator lint_off TIMESCALEMOD
 `default_nettype none
@@ -33,93 +34,90 @@ module mx_core #(
   parameter integer B_6_BIT_FORMATS = 0
 ) (
   input  wire clk,    // clock
-  input  wire rst_n,  // asynchronous reset, active low
+  input  wire rst_n,  // reset, active low
   output wire irq,    // a job has ended, and the interrupt is enabled
 
   // AXI4-Lite, to the registers
-  input  wire        s_axil_awvalid,
-  output wire        s_axil_awready,
-  input  wire [7:0]  s_axil_awaddr,
-  input  wire        s_axil_wvalid,
-  output wire        s_axil_wready,
-  input  wire [31:0] s_axil_wdata,
-  input  wire [3:0]  s_axil_wstrb,
-  output wire        s_axil_bvalid,
-  input  wire        s_axil_bready,
-  output wire [1:0]  s_axil_bresp,
-  input  wire        s_axil_arvalid,
-  output wire        s_axil_arready,
-  input  wire [7:0]  s_axil_araddr,
-  output wire        s_axil_rvalid,
-  input  wire        s_axil_rready,
-  output wire [31:0] s_axil_rdata,
-  output wire [1:0]  s_axil_rresp,
+  input  wire        s_axil_awvalid, // AXI4-Lite: a register to write is offered
+  output wire        s_axil_awready, // it is taken on this edge
+  input  wire [7:0]  s_axil_awaddr,  // its offset
+  input  wire        s_axil_wvalid,  // its new half is offered
+  output wire        s_axil_wready,  // it is taken on this edge
+  input  wire [31:0] s_axil_wdata,   // that half
+  input  wire [3:0]  s_axil_wstrb,   // its bytes to write
+  output wire        s_axil_bvalid,  // the write's response is offered
+  input  wire        s_axil_bready,  // it is taken on this edge
+  output wire [1:0]  s_axil_bresp,   // OKAY, or else an error
+  input  wire        s_axil_arvalid, // a register to read is offered
+  output wire        s_axil_arready, // it is taken on this edge
+  input  wire [7:0]  s_axil_araddr,  // its offset
+  output wire        s_axil_rvalid,  // its half is offered
+  input  wire        s_axil_rready,  // it is taken on this edge
+  output wire [31:0] s_axil_rdata,   // that half
+  output wire [1:0]  s_axil_rresp,   // OKAY, or else an error
 
   // AXI4, to memory: the signals that are not constant
-  output wire                  m_axi_awvalid,
-  input  wire                  m_axi_awready,
-  output wire [31:0]           m_axi_awaddr,
-  output wire                  m_axi_wvalid,
-  input  wire                  m_axi_wready,
-  output wire [BUS_BITS-1:0]   m_axi_wdata,
-  output wire [BUS_BITS/8-1:0] m_axi_wstrb,
-  input  wire                  m_axi_bvalid,
-  input  wire [1:0]            m_axi_bresp,
-  output wire                  m_axi_arvalid,
-  input  wire                  m_axi_arready,
-  output wire [2:0]            m_axi_arid,
-  output wire [31:0]           m_axi_araddr,
-  output wire [7:0]            m_axi_arlen,
-  input  wire                  m_axi_rvalid,
-  output wire                  m_axi_rready,
-  input  wire [2:0]            m_axi_rid,
-  input  wire [BUS_BITS-1:0]   m_axi_rdata,
-  input  wire [1:0]            m_axi_rresp,
+  output wire                  m_axi_awvalid,  // AXI4: a burst to write is offered
+  input  wire                  m_axi_awready,  // it is taken on this edge
+  output wire [31:0]           m_axi_awaddr,   // its address, which is that of a whole word
+  output wire                  m_axi_wvalid,   // a word of it is offered
+  input  wire                  m_axi_wready,   // it is taken on this edge
+  output wire [BUS_BITS-1:0]   m_axi_wdata,    // that word
+  output wire [BUS_BITS/8-1:0] m_axi_wstrb,    // its bytes to write
+  input  wire                  m_axi_bvalid,   // the write's response is offered
+  input  wire [1:0]            m_axi_bresp,    // OKAY, or else an error
+  output wire                  m_axi_arvalid,  // a burst to read is offered
+  input  wire                  m_axi_arready,  // it is taken on this edge
+  output wire [2:0]            m_axi_arid,     // its ID
+  output wire [31:0]           m_axi_araddr,   // its address, which is that of a whole word
+  output wire [7:0]            m_axi_arlen,    // its words, less one
+  input  wire                  m_axi_rvalid,   // a word of it is offered
+  output wire                  m_axi_rready,   // it is taken on this edge
+  input  wire [2:0]            m_axi_rid,      // its ID
+  input  wire [BUS_BITS-1:0]   m_axi_rdata,    // that word
+  input  wire [1:0]            m_axi_rresp,    // OKAY, or else an error
 
   // The ports of the tile, the finishing unit and the quantiser, under their own names
   output wire                                      units_run,  // otherwise they are to be in reset
-  output wire                                      tile_in_valid,
-  input  wire                                      tile_in_ready,
-  output wire                                      tile_in_last,
-  output wire [ROWS*BLOCK_SIZE*A_ELEMENT_BITS-1:0] tile_a_elems,
-  output wire [ROWS*A_SCALE_BITS-1:0]              tile_a_scale,
-  output wire [ROWS*A_SCALE_BITS-1:0]              tile_a_second_scale,
-  output wire [7:0]                                tile_a_base,
-  output wire [2:0]                                tile_a_format,
-  output wire [COLS*BLOCK_SIZE*B_ELEMENT_BITS-1:0] tile_b_elems,
-  output wire [COLS*B_SCALE_BITS-1:0]              tile_b_scale,
-  output wire [COLS*B_SCALE_BITS-1:0]              tile_b_second_scale,
-  output wire [7:0]                                tile_b_base,
-  output wire [2:0]                                tile_b_format,
-  input  wire                                      tile_out_valid,
-  output wire                                      tile_out_ready,
-  input  wire [32*PORTS-1:0]                       tile_out_data,
-  input  wire [8*PORTS-1:0]                        tile_out_flags,
-  output wire                                      finish_in_valid,
-  input  wire                                      finish_in_ready,
-  output wire [31:0]                               finish_in_sum,
-  output wire [31:0]                               finish_in_gain,
-  output wire [31:0]                               finish_in_bias,
-  output wire                                      finish_in_relu,
-  input  wire                                      finish_out_valid,
-  output wire                                      finish_out_ready,
-  input  wire [31:0]                               finish_out_data,
-  input  wire [15:0]                               finish_out_bf16,
-  output wire                                      quant_in_valid,
-  input  wire                                      quant_in_ready,
-  output wire [32*BLOCK_SIZE-1:0]                  quant_in_data,
-  output wire [7:0]                                quant_base,
-  output wire [2:0]                                quant_format,
-  input  wire                                      quant_out_valid,
-  output wire                                      quant_out_ready,
-  input  wire [BLOCK_SIZE*B_ELEMENT_BITS-1:0]      quant_out_elems,
-  input  wire [B_SCALE_BITS-1:0]                   quant_out_scale,
-  input  wire [7:0]                                quant_out_flags
+  output wire                                      tile_in_valid,        // a beat is offered to it
+  input  wire                                      tile_in_ready,        // it takes that beat
+  output wire                                      tile_in_last,         // the beat ends a run
+  output wire [ROWS*BLOCK_SIZE*A_ELEMENT_BITS-1:0] tile_a_elems,         // the weights' elements
+  output wire [ROWS*A_SCALE_BITS-1:0]              tile_a_scale,         // the weights' scales
+  output wire [ROWS*A_SCALE_BITS-1:0]              tile_a_second_scale,  // the weights' scales of paired blocks
+  output wire [7:0]                                tile_a_base,          // the weights' base
+  output wire [2:0]                                tile_a_format,        // the weights' format
+  output wire [COLS*BLOCK_SIZE*B_ELEMENT_BITS-1:0] tile_b_elems,         // the tokens' elements
+  output wire [COLS*B_SCALE_BITS-1:0]              tile_b_scale,         // the tokens' scales
+  output wire [COLS*B_SCALE_BITS-1:0]              tile_b_second_scale,  // the tokens' scales of paired blocks
+  output wire [7:0]                                tile_b_base,          // the tokens' base
+  output wire [2:0]                                tile_b_format,        // the tokens' format
+  input  wire                                      tile_out_valid,       // it offers a result
+  output wire                                      tile_out_ready,       // that result is taken
+  input  wire [32*PORTS-1:0]                       tile_out_data,        // sums, in FP32
+  input  wire [8*PORTS-1:0]                        tile_out_flags,       // their flags
+  output wire                                      finish_in_valid,      // a beat is offered to it
+  input  wire                                      finish_in_ready,      // it takes that beat
+  output wire [31:0]                               finish_in_sum,        // a sum, in FP32
+  output wire [31:0]                               finish_in_gain,       // the product of the global scales
+  output wire [31:0]                               finish_in_bias,       // the bias, or -0
+  output wire                                      finish_in_relu,       // a negative result is to be 0
+  input  wire                                      finish_out_valid,     // it offers a result
+  output wire                                      finish_out_ready,     // that result is taken
+  input  wire [31:0]                               finish_out_data,      // the result, in FP32
+  input  wire [15:0]                               finish_out_bf16,      // that, as BF16
+  output wire                                      quant_in_valid,       // a beat is offered to it
+  input  wire                                      quant_in_ready,       // it takes that beat
+  output wire [32*BLOCK_SIZE-1:0]                  quant_in_data,        // a block of FP32 values
+  output wire [7:0]                                quant_base,           // the output's base
+  output wire [2:0]                                quant_format,         // the output's format
+  input  wire                                      quant_out_valid,      // it offers a result
+  output wire                                      quant_out_ready,      // that result is taken
+  input  wire [BLOCK_SIZE*B_ELEMENT_BITS-1:0]      quant_out_elems,      // the block's elements
+  input  wire [B_SCALE_BITS-1:0]                   quant_out_scale,      // its scale
+  input  wire [7:0]                                quant_out_flags       // its flags
 );
 
-  // The registers' offsets / 8.
-  localparam integer A_ELEMENTS = 0, A_SCALES = 1, A_BASE = 2, B_ELEMENTS = 4, B_SCALES = 5, B_BASE = 6;
-  localparam integer OUTPUT = 9, A_FORMAT = 15, B_FORMAT = 16, MODE = 17, BIAS = 18, OUT_SCALES = 19, OUT_BASE = 20;
   localparam integer PANEL_ROWS = ROWS * INTERLEAVE;
 
   // An index past the list chooses the last format.
@@ -143,19 +141,19 @@ module mx_core #(
   wire [4:0] is_beyond;
   wire has_word, read_has_error, write_has_error, reads_are_done, writes_are_done;
 
-  wire [3:0] mode = settings[33*MODE +: 4];
+  wire [3:0] mode = settings[33*`MXHW_MODE +: 4];
   wire [3:0] a_bits = bits_of(tile_a_format, A_4_BIT_FORMATS[7:0], A_6_BIT_FORMATS[7:0]);
   wire [3:0] b_bits = bits_of(tile_b_format, B_4_BIT_FORMATS[7:0], B_6_BIT_FORMATS[7:0]);
   wire is_paired = HAS_PAIRS != 0 && a_bits == 4'd4 && b_bits == 4'd4;
 
-  assign tile_a_format = format_of(settings[33*A_FORMAT +: 33], A_FORMATS[2:0]);
-  assign tile_b_format = format_of(settings[33*B_FORMAT +: 33], B_FORMATS[2:0]);
-  assign tile_a_base = settings[33*A_BASE +: 8];
-  assign tile_b_base = settings[33*B_BASE +: 8];
+  assign tile_a_format = format_of(settings[33*`MXHW_A_FORMAT +: 33], A_FORMATS[2:0]);
+  assign tile_b_format = format_of(settings[33*`MXHW_B_FORMAT +: 33], B_FORMATS[2:0]);
+  assign tile_a_base = settings[33*`MXHW_A_BASE +: 8];
+  assign tile_b_base = settings[33*`MXHW_B_BASE +: 8];
   assign quant_format = tile_b_format;
-  assign quant_base = settings[33*OUT_BASE +: 8];
+  assign quant_base = settings[33*`MXHW_OUT_BASE +: 8];
 
-  mx_registers #(.HAS_FORMATS(A_FORMATS + B_FORMATS - 2)) u_registers (
+  mx_registers #(.IS_SETTING(`MXHW_SETTINGS), .EXISTS(`MXHW_REGISTERS)) u_registers (
     .clk(clk), .rst_n(rst_n),
     .awvalid(s_axil_awvalid), .awready(s_axil_awready), .awaddr(s_axil_awaddr),
     .wvalid(s_axil_wvalid), .wready(s_axil_wready), .wdata(s_axil_wdata), .wstrb(s_axil_wstrb),
@@ -212,7 +210,7 @@ module mx_core #(
     .HAS_PAIRS(HAS_PAIRS)
   ) u_a (
     .clk(clk), .clear(clear), .job(job), .blocks(blocks), .band_blocks(band_blocks),
-    .elements(settings[33*A_ELEMENTS +: 32]), .scales(settings[33*A_SCALES +: 32]), .element_bits(a_bits),
+    .elements(settings[33*`MXHW_A_ELEMENTS +: 32]), .scales(settings[33*`MXHW_A_SCALES +: 32]), .element_bits(a_bits),
     .is_paired(is_paired), .is_kept(keeps_a), .is_beyond(is_beyond[0]),
     .request_valid({request_valid[4], request_valid[0]}), .request_ready({request_ready[4], request_ready[0]}),
     .request_address({request_address[159:128], request_address[31:0]}),
@@ -228,7 +226,7 @@ module mx_core #(
     .HAS_PAIRS(HAS_PAIRS)
   ) u_b (
     .clk(clk), .clear(clear), .job(job), .blocks(blocks), .band_blocks(band_blocks),
-    .elements(settings[33*B_ELEMENTS +: 32]), .scales(settings[33*B_SCALES +: 32]), .element_bits(b_bits),
+    .elements(settings[33*`MXHW_B_ELEMENTS +: 32]), .scales(settings[33*`MXHW_B_SCALES +: 32]), .element_bits(b_bits),
     .is_paired(is_paired), .is_kept(job[85]), .is_beyond(is_beyond[1]),
     .request_valid({request_valid[5], request_valid[1]}), .request_ready({request_ready[5], request_ready[1]}),
     .request_address({request_address[191:160], request_address[63:32]}),
@@ -277,9 +275,9 @@ module mx_core #(
     .BUS_BITS(BUS_BITS), .PANEL_ROWS(PANEL_ROWS), .COLS(COLS), .PORTS(PORTS), .SLOTS(SLOTS),
     .HAS_GAIN(A_IS_NVFP4 + B_IS_NVFP4)
   ) u_collector (
-    .clk(clk), .clear(clear), .job(job), .adds_bias(mode[3]), .bias_address(settings[33*BIAS +: 32]),
-    .rectifies(mode[2]), .a_global_scale(A_IS_NVFP4 != 0 ? settings[33*A_BASE +: 32] : ONE),
-    .b_global_scale(B_IS_NVFP4 != 0 ? settings[33*B_BASE +: 32] : ONE), .is_beyond(is_beyond[2]),
+    .clk(clk), .clear(clear), .job(job), .adds_bias(mode[3]), .bias_address(settings[33*`MXHW_BIAS +: 32]),
+    .rectifies(mode[2]), .a_global_scale(A_IS_NVFP4 != 0 ? settings[33*`MXHW_A_BASE +: 32] : ONE),
+    .b_global_scale(B_IS_NVFP4 != 0 ? settings[33*`MXHW_B_BASE +: 32] : ONE), .is_beyond(is_beyond[2]),
     .request_valid(request_valid[2]), .request_ready(request_ready[2]), .request_address(request_address[95:64]),
     .word_valid(word_valid[2]), .word_ready(word_ready[2]), .word(word),
     .tile_valid(tile_out_valid), .tile_ready(tile_out_ready), .tile_data(tile_out_data),
@@ -289,7 +287,7 @@ module mx_core #(
   );
 
   mx_store #(.PANEL_ROWS(PANEL_ROWS), .COLS(COLS), .SLOTS(SLOTS)) u_store (
-    .clk(clk), .clear(clear), .job(job), .address(settings[33*OUTPUT +: 32]), .is_bf16(mode[0]), .is_mx(mode[1]),
+    .clk(clk), .clear(clear), .job(job), .address(settings[33*`MXHW_OUTPUT +: 32]), .is_bf16(mode[0]), .is_mx(mode[1]),
     .out_blocks(out_blocks), .is_beyond(is_beyond[3]), .is_done(is_stored),
     .result_valid(finish_out_valid & has_gain), .result_ready(result_ready), .result(finish_out_data),
     .result_bf16(finish_out_bf16), .item_valid(float_valid), .item_ready(item_ready),
@@ -302,7 +300,7 @@ module mx_core #(
     .BUS_BITS(BUS_BITS), .COLS(COLS), .BLOCK_SIZE(BLOCK_SIZE), .ELEMENT_BITS(B_ELEMENT_BITS),
     .SCALE_BITS(B_SCALE_BITS)
   ) u_block_store (
-    .clk(clk), .clear(clear), .elements(settings[33*OUTPUT +: 32]), .scales(settings[33*OUT_SCALES +: 32]),
+    .clk(clk), .clear(clear), .elements(settings[33*`MXHW_OUTPUT +: 32]), .scales(settings[33*`MXHW_OUT_SCALES +: 32]),
     .element_bits(b_bits), .out_blocks(out_blocks), .is_beyond(is_beyond[4]),
     .stages(stages), .stage_row(stage_row), .stage_col(stage_col), .result(finish_out_data),
     .band_given(band_given), .band_ready(band_ready), .band_block(band_block), .band_is_last(band_is_last),

@@ -12,7 +12,7 @@ module mx_credit_fifo #(
   parameter integer DEPTH = 2  // at least 2
 ) (
   input  wire             clk,         // clock
-  input  wire             rst_n,       // asynchronous reset, active low
+  input  wire             rst_n,       // reset, active low
   output reg              has_credit,  // a result may start on this edge; low in reset
   input  wire             starts,      // one does
   input  wire             in_valid,    // a result arrives
@@ -46,7 +46,7 @@ module mx_credit_fifo #(
   wire [INDEX_BITS:0] next_head = out_valid & out_ready ? following(head) : head;
   wire [INDEX_BITS:0] next_reserved = starts ? following(reserved) : reserved;
 
-  always @(posedge clk or negedge rst_n) begin
+  always @(posedge clk `MXHW_OR_RESET) begin
     if (!rst_n) begin
       head <= {INDEX_BITS + 1{1'b0}};
       tail <= {INDEX_BITS + 1{1'b0}};

@@ -14,7 +14,7 @@ module mx_job #(
   parameter integer B_IS_NVFP4 = 0
 ) (
   input  wire         clk,             // clock
-  input  wire         rst_n,           // asynchronous reset, active low
+  input  wire         rst_n,           // reset, active low
   input  wire [692:0] settings,        // as in mx_registers
   input  wire         is_paired,       // a beat has two blocks
   input  wire         starts,          // a job is to start
@@ -44,10 +44,9 @@ module mx_job #(
 );
 
   // Offsets / 8.
-  localparam integer A_ELEMENTS = 0, A_SCALES = 1, A_BASE = 2, A_ROWS = 3;
-  localparam integer B_ELEMENTS = 4, B_SCALES = 5, B_BASE = 6, B_ROWS = 7;
-  localparam integer DEPTH = 8, OUTPUT = 9, MODE = 17, BIAS = 18, OUT_SCALES = 19, OUT_BASE = 20;
-  localparam [2:0] BUSY = 3'd1, DONE = 3'd2, BAD_JOB = 3'd3, BUS_ERROR = 3'd4;
+  localparam [2:0] BUSY = `MXHW_STATUS_BUSY, DONE = `MXHW_STATUS_DONE;
+  localparam [2:0] BAD_JOB = `MXHW_STATUS_BAD_JOB, BUS_ERROR = `MXHW_STATUS_BUS_ERROR;
+  localparam [32:0] MODES = 33'd16;
   localparam integer BAND_PANELS = (BLOCK_SIZE + PANEL_ROWS - 1) / PANEL_ROWS;  // of MX output
   localparam integer BAND_SLOTS = SLOTS / BAND_PANELS;
   localparam integer BUS_BYTES = BUS_BITS / 8;
@@ -58,37 +57,37 @@ module mx_job #(
 
   // A global scale is positive and finite.
   function is_base(input [32:0] value, input is_nvfp4);
-    is_base = is_nvfp4 ? value != 33'd0 && value < 33'h7F800000 : value < 33'd256;
+    is_base = is_nvfp4 ? value != 33'd0 && value < 33'h7F800000 : value[32:8] == 25'd0;
   endfunction
 
   function [24:0] in_blocks(input [24:0] values);
     in_blocks = (values + BLOCK_SIZE[24:0] - 25'd1) / BLOCK_SIZE[24:0];
   endfunction
 
-  wire [32:0] mode = settings[33*MODE +: 33];
+  wire [32:0] mode = settings[33*`MXHW_MODE +: 33];
   wire is_mx = mode[1];
-  wire has_sizes = is_size(settings[33*A_ROWS +: 33]) && is_size(settings[33*B_ROWS +: 33]) &&
-      is_size(settings[33*DEPTH +: 33]);
-  wire has_bases = is_base(settings[33*A_BASE +: 33], A_IS_NVFP4 != 0) &&
-      is_base(settings[33*B_BASE +: 33], B_IS_NVFP4 != 0) && (!is_mx || is_base(settings[33*OUT_BASE +: 33], 1'b0));
-  wire is_aligned = (is_mx || (!settings[33*OUTPUT] && (mode[0] || !settings[33*OUTPUT + 1]))) &&
-      (!mode[3] || settings[33*BIAS +: 2] == 2'd0);
-  wire is_past_4_gib = settings[33*A_ELEMENTS + 32] | settings[33*A_SCALES + 32] | settings[33*B_ELEMENTS + 32] |
-      settings[33*B_SCALES + 32] | settings[33*OUTPUT + 32] | (mode[3] & settings[33*BIAS + 32]) |
-      (is_mx & settings[33*OUT_SCALES + 32]);
+  wire has_sizes = is_size(settings[33*`MXHW_A_ROWS +: 33]) && is_size(settings[33*`MXHW_B_ROWS +: 33]) &&
+      is_size(settings[33*`MXHW_DEPTH +: 33]);
+  wire has_bases = is_base(settings[33*`MXHW_A_BASE +: 33], A_IS_NVFP4 != 0) &&
+      is_base(settings[33*`MXHW_B_BASE +: 33], B_IS_NVFP4 != 0) && (!is_mx || is_base(settings[33*`MXHW_OUT_BASE +: 33], 1'b0));
+  wire is_aligned = (is_mx || (!settings[33*`MXHW_OUTPUT] && (mode[0] || !settings[33*`MXHW_OUTPUT + 1]))) &&
+      (!mode[3] || settings[33*`MXHW_BIAS +: 2] == 2'd0);
+  wire is_past_4_gib = settings[33*`MXHW_A_ELEMENTS + 32] | settings[33*`MXHW_A_SCALES + 32] | settings[33*`MXHW_B_ELEMENTS + 32] |
+      settings[33*`MXHW_B_SCALES + 32] | settings[33*`MXHW_OUTPUT + 32] | (mode[3] & settings[33*`MXHW_BIAS + 32]) |
+      (is_mx & settings[33*`MXHW_OUT_SCALES + 32]);
 
   // The settings hold still through a job, and these follow them within three clocks.
   reg is_good, keeps_b;
   reg [24:0] beats;
 
-  assign job = {keeps_b, beats, is_mx ? BLOCK_SIZE[9:0] : PANEL_ROWS[9:0], settings[33*B_ROWS +: 25],
-      settings[33*A_ROWS +: 25]};
+  assign job = {keeps_b, beats, is_mx ? BLOCK_SIZE[9:0] : PANEL_ROWS[9:0], settings[33*`MXHW_B_ROWS +: 25],
+      settings[33*`MXHW_A_ROWS +: 25]};
 
   always @(posedge clk) begin
     if (clear) begin
-      is_good <= has_sizes && has_bases && is_aligned && mode < 33'd16 && mode[1:0] != 2'd3;
-      blocks <= in_blocks(settings[33*DEPTH +: 25]);
-      out_blocks <= in_blocks(settings[33*A_ROWS +: 25]);
+      is_good <= has_sizes && has_bases && is_aligned && mode < MODES && mode[1:0] != 2'd3;
+      blocks <= in_blocks(settings[33*`MXHW_DEPTH +: 25]);
+      out_blocks <= in_blocks(settings[33*`MXHW_A_ROWS +: 25]);
       beats <= blocks - (is_paired ? blocks >> 1 : 25'd0);
       band_blocks <= is_mx ? {9'd0, blocks} * {24'd0, BLOCK_SIZE[9:0]} : {9'd0, blocks} * {24'd0, PANEL_ROWS[9:0]};
       keeps_a <= beats <= (is_mx ? BAND_SLOTS[24:0] : SLOTS[24:0]);
@@ -105,7 +104,7 @@ module mx_job #(
   assign is_working = ~clear & ~is_stopping;
   assign ends = is_refused | (is_stopping & bus_is_quiet);
 
-  always @(posedge clk or negedge rst_n) begin
+  always @(posedge clk `MXHW_OR_RESET) begin
     if (!rst_n) begin
       {clear, units_run, preparing, is_stopping, has_failed, status, flags} <= {1'b1, 16'd0};
       {compute_cycles, stalled_cycles, bytes_read, bytes_written} <= 192'd0;

@@ -1,6 +1,7 @@
 // mx_ram: a memory with one write port and one registered read port
 //
-// Replace the body with your memory compiler's. No word is read on the edge that writes it.
+// Replace the body with your memory compiler's; generating again keeps your edit.
+// No word is read on the edge that writes it.
 
 // verilator lint_off TIMESCALEMOD
 `default_nettype none

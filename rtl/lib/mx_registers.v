@@ -2,16 +2,18 @@
 //
 // Each register has 64 bits, in two halves. No job needs the upper half of a setting, so all that
 // is kept of it is whether it is 0. An access gets SLVERR, and changes nothing, if there is no such
-// register, if it is read only, or if it is a setting or `start` and a job is running.
+// register, if it is read only, or if it is a setting or `start` and a job is running. A macro with a
+// register's name is its offset / 8, from the generator's register map.
 
 // verilator lint_off TIMESCALEMOD
 `default_nettype none
 
 module mx_registers #(
-  parameter integer HAS_FORMATS = 0
+  parameter [31:0] IS_SETTING = 32'd1,  // bit n: the register at offset 8 n is a setting
+  parameter [31:0] EXISTS = 32'd1       // there is one there
 ) (
   input  wire         clk,             // clock
-  input  wire         rst_n,           // asynchronous reset, active low
+  input  wire         rst_n,           // reset, active low
   input  wire         awvalid,         // AXI4-Lite, as are those below
   output wire         awready,         // the address is taken
   input  wire [7:0]   awaddr,          // that address
@@ -42,12 +44,6 @@ module mx_registers #(
   input  wire [47:0]  bytes_written    // bytes of output
 );
 
-  // Offsets / 8.
-  localparam [4:0] START = 5'd10, FLAGS = 5'd11, COMPUTE_CYCLES = 5'd12, BYTES_READ = 5'd13;
-  localparam [4:0] BYTES_WRITTEN = 5'd14, STATUS = 5'd21, STALLED_CYCLES = 5'd22;
-  localparam [4:0] INTERRUPT_ENABLE = 5'd23, INTERRUPT = 5'd24;
-  localparam [31:0] IS_SETTING = HAS_FORMATS != 0 ? 32'h001F83FF : 32'h001E03FF;
-  localparam [31:0] EXISTS = IS_SETTING | 32'h01E07C00;
   localparam [1:0] OKAY = 2'b00, SLVERR = 2'b10;
 
   reg writes;  // the address and the word are both taken on this edge
@@ -55,8 +51,8 @@ module mx_registers #(
 
   wire [4:0] written = awaddr[7:3];
   wire [31:0] mask = {{8{wstrb[3]}}, {8{wstrb[2]}}, {8{wstrb[1]}}, {8{wstrb[0]}}};
-  wire is_allowed = written == INTERRUPT_ENABLE || written == INTERRUPT ||
-      ((IS_SETTING[written] || written == START) && !is_busy && !starts);
+  wire is_allowed = written == `MXHW_INTERRUPT_ENABLE || written == `MXHW_INTERRUPT ||
+      ((IS_SETTING[written] || written == `MXHW_START) && !is_busy && !starts);
   wire writes_low_byte = writes & is_allowed & ~awaddr[2] & wstrb[0];
 
   assign awready = writes;
@@ -70,7 +66,7 @@ module mx_registers #(
       if (IS_SETTING[i]) begin : g_kept
         reg [32:0] value;
         assign settings[33*i +: 33] = value;
-        always @(posedge clk or negedge rst_n) begin
+        always @(posedge clk `MXHW_OR_RESET) begin
           if (!rst_n) begin
             value <= 33'd0;
           end else if (writes && is_allowed && written == i) begin
@@ -88,14 +84,14 @@ module mx_registers #(
   always @* begin : each_register
     integer index;
     case (araddr[7:3])
-      FLAGS: shown = {56'd0, flags};
-      COMPUTE_CYCLES: shown = {16'd0, compute_cycles};
-      BYTES_READ: shown = {16'd0, bytes_read};
-      BYTES_WRITTEN: shown = {16'd0, bytes_written};
-      STATUS: shown = {61'd0, status};
-      STALLED_CYCLES: shown = {16'd0, stalled_cycles};
-      INTERRUPT_ENABLE: shown = {63'd0, is_enabled};
-      INTERRUPT: shown = {63'd0, is_pending};
+      `MXHW_FLAGS: shown = {56'd0, flags};
+      `MXHW_COMPUTE_CYCLES: shown = {16'd0, compute_cycles};
+      `MXHW_BYTES_READ: shown = {16'd0, bytes_read};
+      `MXHW_BYTES_WRITTEN: shown = {16'd0, bytes_written};
+      `MXHW_STATUS: shown = {61'd0, status};
+      `MXHW_STALLED_CYCLES: shown = {16'd0, stalled_cycles};
+      `MXHW_INTERRUPT_ENABLE: shown = {63'd0, is_enabled};
+      `MXHW_INTERRUPT: shown = {63'd0, is_pending};
       default: shown = 64'd0;
     endcase
     for (index = 0; index < 21; index = index + 1) begin
@@ -103,16 +99,16 @@ module mx_registers #(
     end
   end
 
-  always @(posedge clk or negedge rst_n) begin
+  always @(posedge clk `MXHW_OR_RESET) begin
     if (!rst_n) begin
       {writes, bvalid, bresp, rvalid, rdata, rresp, starts, is_enabled, is_pending} <= 42'd0;
     end else begin
       writes <= awvalid & wvalid & ~writes & ~bvalid;
       bvalid <= writes | (bvalid & ~bready);
       if (writes) bresp <= is_allowed ? OKAY : SLVERR;
-      starts <= writes_low_byte && written == START;
-      if (writes_low_byte && written == INTERRUPT_ENABLE) is_enabled <= wdata[0];
-      is_pending <= ends | (is_pending & ~starts & ~(writes_low_byte && written == INTERRUPT && wdata[0]));
+      starts <= writes_low_byte && written == `MXHW_START;
+      if (writes_low_byte && written == `MXHW_INTERRUPT_ENABLE) is_enabled <= wdata[0];
+      is_pending <= ends | (is_pending & ~starts & ~(writes_low_byte && written == `MXHW_INTERRUPT && wdata[0]));
       rvalid <= rvalid ? ~rready : arvalid;
       if (arvalid & arready) begin
         rdata <= araddr[2] ? shown[63:32] : shown[31:0];

@@ -10,7 +10,7 @@ module mx_skid_buffer #(
   parameter integer WIDTH = 1
 ) (
   input  wire             clk,        // clock
-  input  wire             rst_n,      // asynchronous reset, active low
+  input  wire             rst_n,      // reset, active low
   input  wire             in_valid,   // a beat is offered
   output reg              in_ready,   // it is accepted on this edge; low in reset
   input  wire [WIDTH-1:0] in_data,    // that beat
@@ -27,7 +27,7 @@ module mx_skid_buffer #(
 
   wire stalls = out_valid & ~out_ready;
 
-  always @(posedge clk or negedge rst_n) begin
+  always @(posedge clk `MXHW_OR_RESET) begin
     if (!rst_n) begin
       is_full <= 1'b0;
       in_ready <= 1'b0;

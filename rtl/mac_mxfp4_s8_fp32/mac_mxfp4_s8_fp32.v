@@ -52,7 +52,7 @@ module mac_mxfp4_s8_fp32 (
   wire step;  // the accumulators take a beat on this edge
 
   // Every stage moves at once, unless a result is waiting to be taken.
-  assign in_ready = ~out_valid | out_ready;
+  wire advance = ~out_valid | out_ready;
 
   wire sequencer_first;
   wire sequencer_emits;
@@ -60,7 +60,7 @@ module mac_mxfp4_s8_fp32 (
   mac_mxfp4_s8_fp32_sequencer u_sequencer (
     .clk(clk),
     .rst_n(rst_n),
-    .advance(in_ready),
+    .advance(advance),
     .in_valid(in_valid),
     .in_last(in_last),
     .first(sequencer_first),
@@ -161,13 +161,14 @@ module mac_mxfp4_s8_fp32 (
   always @(posedge clk or negedge rst_n) begin
     if (!rst_n) begin
       valid <= 1'b0;
-    end else if (in_ready) begin
+    end else if (advance) begin
       valid <= sequencer_emits;
     end
   end
 
+  assign in_ready = rst_n & advance;
   assign out_valid = valid;
-  assign step = in_ready & sequencer_steps;
+  assign step = advance & sequencer_steps;
 
 `ifdef MXHW_ASSERTIONS
   // On each stream an offered beat stays, unchanged, until it is taken.

@@ -56,7 +56,7 @@ module mac_mxfp4_s8_m4_exact_stages4 (
   wire step;               // the accumulators take a beat on this edge
 
   // Every stage moves at once, unless a result is waiting to be taken.
-  assign in_ready = ~out_valid | out_ready;
+  wire advance = ~out_valid | out_ready;
   wire [8:0] bases = {1'b0, a_base} + {1'b0, b_base};
 
   wire [95:0] a_decode_binade_one_hot;
@@ -115,7 +115,7 @@ module mac_mxfp4_s8_m4_exact_stages4 (
   reg [8:0] bases_s1;
   reg [13:0] tree_sum_s1;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       bases_s1 <= bases;
       tree_sum_s1 <= tree_sum;
     end
@@ -124,7 +124,7 @@ module mac_mxfp4_s8_m4_exact_stages4 (
   // ---- Stage 2 ----
   reg [8:0] bases_s2;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       bases_s2 <= bases_s1;
     end
   end
@@ -136,7 +136,7 @@ module mac_mxfp4_s8_m4_exact_stages4 (
   mac_mxfp4_s8_m4_exact_stages4_sequencer u_sequencer (
     .clk(clk),
     .rst_n(rst_n),
-    .advance(in_ready),
+    .advance(advance),
     .in_valid(in_valid),
     .in_last(in_last),
     .first_s2(sequencer_first_s2),
@@ -148,7 +148,7 @@ module mac_mxfp4_s8_m4_exact_stages4 (
   wire [23:0] weigh_weighed_s2;
   mac_mxfp4_s8_m4_exact_stages4_weigh u_weigh (
     .clk(clk),
-    .advance(in_ready),
+    .advance(advance),
     .a_fraction(a_scale[3:0]),
     .b_fraction(b_scale[3:0]),
     .sum_s1(tree_sum_s1),
@@ -156,7 +156,7 @@ module mac_mxfp4_s8_m4_exact_stages4 (
   );
 
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       too_long_s3 <= sequencer_too_long_s2;
       run_bases_s3 <= bases_s2;
     end
@@ -165,7 +165,7 @@ module mac_mxfp4_s8_m4_exact_stages4 (
   wire [63:0] accumulate_total_s3;
   mac_mxfp4_s8_m4_exact_stages4_accumulate u_accumulate (
     .clk(clk),
-    .advance(in_ready),
+    .advance(advance),
     .step(step),
     .sum_s2(weigh_weighed_s2),
     .a_exponent(a_scale[7:4]),
@@ -177,14 +177,14 @@ module mac_mxfp4_s8_m4_exact_stages4 (
   // ---- Stage 4 ----
   reg too_long_s4;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       too_long_s4 <= too_long_s3;
     end
   end
 
   mac_mxfp4_s8_m4_exact_stages4_read_out u_read_out (
     .clk(clk),
-    .advance(in_ready),
+    .advance(advance),
     .total_s3(accumulate_total_s3),
     .run_too_long_s4(too_long_s4),
     .bases_s3(run_bases_s3),
@@ -196,13 +196,14 @@ module mac_mxfp4_s8_m4_exact_stages4 (
   always @(posedge clk or negedge rst_n) begin
     if (!rst_n) begin
       valid <= 4'd0;
-    end else if (in_ready) begin
+    end else if (advance) begin
       valid <= {valid[2:0], sequencer_emits};
     end
   end
 
+  assign in_ready = rst_n & advance;
   assign out_valid = valid[3];
-  assign step = in_ready & sequencer_steps_s2;
+  assign step = advance & sequencer_steps_s2;
 
 `ifdef MXHW_ASSERTIONS
   // On each stream an offered beat stays, unchanged, until it is taken.

@@ -53,7 +53,7 @@ module mac_nvfp4_exact_stages4 (
   wire step;        // the accumulators take a beat on this edge
 
   // Every stage moves at once, unless a result is waiting to be taken.
-  assign in_ready = ~out_valid | out_ready;
+  wire advance = ~out_valid | out_ready;
 
   wire [47:0] a_decode_binade_one_hot;
   wire [15:0] a_decode_sign;
@@ -134,7 +134,7 @@ module mac_nvfp4_exact_stages4 (
   // ---- Stage 1 ----
   reg [12:0] tree_sum_s1;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       tree_sum_s1 <= tree_sum;
     end
   end
@@ -146,7 +146,7 @@ module mac_nvfp4_exact_stages4 (
   mac_nvfp4_exact_stages4_sequencer u_sequencer (
     .clk(clk),
     .rst_n(rst_n),
-    .advance(in_ready),
+    .advance(advance),
     .in_valid(in_valid),
     .in_last(in_last),
     .first_s2(sequencer_first_s2),
@@ -158,7 +158,7 @@ module mac_nvfp4_exact_stages4 (
   wire [20:0] weigh_weighed_s2;
   mac_nvfp4_exact_stages4_weigh u_weigh (
     .clk(clk),
-    .advance(in_ready),
+    .advance(advance),
     .a_leading(a_scaler_leading),
     .a_fraction(a_scaler_fraction),
     .b_leading(b_scaler_leading),
@@ -168,7 +168,7 @@ module mac_nvfp4_exact_stages4 (
   );
 
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       too_long_s3 <= sequencer_too_long_s2;
     end
   end
@@ -176,7 +176,7 @@ module mac_nvfp4_exact_stages4 (
   // ---- Stage 4 ----
   reg too_long_s4;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       too_long_s4 <= too_long_s3;
     end
   end
@@ -185,7 +185,7 @@ module mac_nvfp4_exact_stages4 (
   wire [58:0] accumulate_total_s3;
   mac_nvfp4_exact_stages4_accumulate u_accumulate (
     .clk(clk),
-    .advance(in_ready),
+    .advance(advance),
     .step(step),
     .sum_s2(weigh_weighed_s2),
     .a_exponent(a_scaler_exponent),
@@ -198,7 +198,7 @@ module mac_nvfp4_exact_stages4 (
 
   mac_nvfp4_exact_stages4_read_out u_read_out (
     .clk(clk),
-    .advance(in_ready),
+    .advance(advance),
     .nan_s4(accumulate_nan_s4),
     .total_s3(accumulate_total_s3),
     .run_too_long_s4(too_long_s4),
@@ -210,13 +210,14 @@ module mac_nvfp4_exact_stages4 (
   always @(posedge clk or negedge rst_n) begin
     if (!rst_n) begin
       valid <= 4'd0;
-    end else if (in_ready) begin
+    end else if (advance) begin
       valid <= {valid[2:0], sequencer_emits};
     end
   end
 
+  assign in_ready = rst_n & advance;
   assign out_valid = valid[3];
-  assign step = in_ready & sequencer_steps_s2;
+  assign step = advance & sequencer_steps_s2;
 
 `ifdef MXHW_ASSERTIONS
   // On each stream an offered beat stays, unchanged, until it is taken.

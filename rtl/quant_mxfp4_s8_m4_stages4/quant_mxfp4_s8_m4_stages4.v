@@ -51,13 +51,13 @@ module quant_mxfp4_s8_m4_stages4 (
   reg [3:0] valid;  // bit n: stage n + 1 holds a result
 
   // Every stage moves at once, unless a result is waiting to be taken.
-  assign in_ready = ~out_valid | out_ready;
+  wire advance = ~out_valid | out_ready;
 
   // ---- Stage 1 ----
   reg [511:0] in_data_s1;
   reg [7:0] base_s1;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       in_data_s1 <= in_data;
       base_s1 <= base;
     end
@@ -69,7 +69,7 @@ module quant_mxfp4_s8_m4_stages4 (
   reg [7:0] base_s2;
   reg code_is_zero_s2;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       in_data_s2 <= in_data_s1;
       base_s2 <= base_s1;
       code_is_zero_s2 <= code_is_zero_s1;
@@ -81,7 +81,7 @@ module quant_mxfp4_s8_m4_stages4 (
   wire code_is_nan_s2;
   quant_mxfp4_s8_m4_stages4_code u_code (
     .clk(clk),
-    .advance(in_ready),
+    .advance(advance),
     .values(in_data),
     .code_s2(code_code_s2),
     .fraction_s2(code_fraction_s2),
@@ -111,7 +111,7 @@ module quant_mxfp4_s8_m4_stages4 (
   reg [7:0] clamped_code_s3;
   reg [3:0] clamped_fraction_s3;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       code_is_nan_s3 <= code_is_nan_s2;
       field_s3 <= field_s2;
       too_small_s3 <= too_small_s2;
@@ -128,7 +128,7 @@ module quant_mxfp4_s8_m4_stages4 (
     for (i = 0; i < BLOCK_SIZE; i = i + 1) begin : g_lane
       quant_mxfp4_s8_m4_stages4_lane u_lane (
         .clk(clk),
-        .advance(in_ready),
+        .advance(advance),
         .value_s2(in_data_s2[i*16 +: 16]),
         .origin_s3(origin_s3),
         .block_is_nan_s3(code_is_nan_s3),
@@ -145,7 +145,7 @@ module quant_mxfp4_s8_m4_stages4 (
   reg too_small_s4;
   reg too_large_s4;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       code_is_nan_s4 <= code_is_nan_s3;
       too_small_s4 <= too_small_s3;
       too_large_s4 <= too_large_s3;
@@ -160,11 +160,12 @@ module quant_mxfp4_s8_m4_stages4 (
   always @(posedge clk or negedge rst_n) begin
     if (!rst_n) begin
       valid <= 4'd0;
-    end else if (in_ready) begin
+    end else if (advance) begin
       valid <= {valid[2:0], in_valid};
     end
   end
 
+  assign in_ready = rst_n & advance;
   assign out_valid = valid[3];
 
 `ifdef MXHW_ASSERTIONS

@@ -48,12 +48,12 @@ module quant_mxfp4_s8_stages4 (
   reg [3:0] valid;  // bit n: stage n + 1 holds a result
 
   // Every stage moves at once, unless a result is waiting to be taken.
-  assign in_ready = ~out_valid | out_ready;
+  wire advance = ~out_valid | out_ready;
 
   // ---- Stage 1 ----
   reg [511:0] in_data_s1;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       in_data_s1 <= in_data;
     end
   end
@@ -61,7 +61,7 @@ module quant_mxfp4_s8_stages4 (
   // ---- Stage 2 ----
   reg [511:0] in_data_s2;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       in_data_s2 <= in_data_s1;
     end
   end
@@ -70,7 +70,7 @@ module quant_mxfp4_s8_stages4 (
   wire code_is_nan_s2;
   quant_mxfp4_s8_stages4_code u_code (
     .clk(clk),
-    .advance(in_ready),
+    .advance(advance),
     .values(in_data),
     .code_s2(code_code_s2),
     .is_nan_s2(code_is_nan_s2)
@@ -83,7 +83,7 @@ module quant_mxfp4_s8_stages4 (
   reg [7:0] code_code_s3;
   reg code_is_nan_s3;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       in_data_s3 <= in_data_s2;
       code_code_s3 <= code_code_s2;
       code_is_nan_s3 <= code_is_nan_s2;
@@ -95,7 +95,7 @@ module quant_mxfp4_s8_stages4 (
     for (i = 0; i < BLOCK_SIZE; i = i + 1) begin : g_lane
       quant_mxfp4_s8_stages4_lane u_lane (
         .clk(clk),
-        .advance(in_ready),
+        .advance(advance),
         .value_s3(in_data_s3[i*16 +: 16]),
         .origin_s2(origin_s2),
         .block_is_nan_s3(code_is_nan_s3),
@@ -109,7 +109,7 @@ module quant_mxfp4_s8_stages4 (
   // ---- Stage 4 ----
   reg code_is_nan_s4;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       code_is_nan_s4 <= code_is_nan_s3;
       out_elems <= lane_element_s3;
       out_scale <= scale_s3;
@@ -122,11 +122,12 @@ module quant_mxfp4_s8_stages4 (
   always @(posedge clk or negedge rst_n) begin
     if (!rst_n) begin
       valid <= 4'd0;
-    end else if (in_ready) begin
+    end else if (advance) begin
       valid <= {valid[2:0], in_valid};
     end
   end
 
+  assign in_ready = rst_n & advance;
   assign out_valid = valid[3];
 
 `ifdef MXHW_ASSERTIONS

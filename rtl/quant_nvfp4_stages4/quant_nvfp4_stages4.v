@@ -48,12 +48,12 @@ module quant_nvfp4_stages4 (
   reg [3:0] valid;  // bit n: stage n + 1 holds a result
 
   // Every stage moves at once, unless a result is waiting to be taken.
-  assign in_ready = ~out_valid | out_ready;
+  wire advance = ~out_valid | out_ready;
 
   // ---- Stage 1 ----
   reg [255:0] in_data_s1;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       in_data_s1 <= in_data;
     end
   end
@@ -63,7 +63,7 @@ module quant_nvfp4_stages4 (
   reg [255:0] in_data_s2;
   reg code_is_zero_s2;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       in_data_s2 <= in_data_s1;
       code_is_zero_s2 <= code_is_zero_s1;
     end
@@ -85,7 +85,7 @@ module quant_nvfp4_stages4 (
   reg scale_shift2_s3;
   reg [3:0] scale_by2_s3;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       in_data_s3 <= in_data_s2;
       code_clamped_s3 <= code_clamped_s2;
       code_is_nan_s3 <= code_is_nan_s2;
@@ -100,7 +100,7 @@ module quant_nvfp4_stages4 (
   wire code_too_large_s3;
   quant_nvfp4_stages4_code u_code (
     .clk(clk),
-    .advance(in_ready),
+    .advance(advance),
     .values(in_data),
     .clamped_s2(code_clamped_s2),
     .is_nan_s2(code_is_nan_s2),
@@ -136,7 +136,7 @@ module quant_nvfp4_stages4 (
   // ---- Stage 4 ----
   reg [6:0] scale_s4;
   always @(posedge clk) begin
-    if (in_ready) begin
+    if (advance) begin
       out_elems <= lane_element_s3;
       scale_s4 <= scale_s3;
       out_flags <= flags_s3;
@@ -149,11 +149,12 @@ module quant_nvfp4_stages4 (
   always @(posedge clk or negedge rst_n) begin
     if (!rst_n) begin
       valid <= 4'd0;
-    end else if (in_ready) begin
+    end else if (advance) begin
       valid <= {valid[2:0], in_valid};
     end
   end
 
+  assign in_ready = rst_n & advance;
   assign out_valid = valid[3];
 
   // Bits that nothing needs, named so that linters know it.

@@ -41,7 +41,7 @@ module scale_span_s4 (
   wire step;       // the accumulators take a beat on this edge
 
   // Every stage moves at once, unless a result is waiting to be taken.
-  assign in_ready = ~out_valid | out_ready;
+  wire advance = ~out_valid | out_ready;
 
   wire sequencer_first;
   wire sequencer_emits;
@@ -49,7 +49,7 @@ module scale_span_s4 (
   scale_span_s4_sequencer u_sequencer (
     .clk(clk),
     .rst_n(rst_n),
-    .advance(in_ready),
+    .advance(advance),
     .in_valid(in_valid),
     .in_last(in_last),
     .first(sequencer_first),
@@ -90,13 +90,14 @@ module scale_span_s4 (
   always @(posedge clk or negedge rst_n) begin
     if (!rst_n) begin
       valid <= 1'b0;
-    end else if (in_ready) begin
+    end else if (advance) begin
       valid <= sequencer_emits;
     end
   end
 
+  assign in_ready = rst_n & advance;
   assign out_valid = valid;
-  assign step = in_ready & sequencer_steps;
+  assign step = advance & sequencer_steps;
 
   // Bits that nothing needs, named so that linters know it.
   wire unused_bits = &{1'b0, needed_field_s1[0]};

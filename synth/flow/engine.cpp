@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "gen/verilog/print.hpp"
+#include "model/spec/engine.hpp"
 #include "synth/flow/hierarchy.hpp"
 
 namespace mxhw::synth {
@@ -26,9 +27,9 @@ expose -evert t:$mem_v2 t:{top}_tile
 
 }  // namespace
 
-EngineFigures measure_engine(const Flow& flow, const EngineConfig& config, const Study& study) {
-  const gen::Design design = gen::generate(config, "mx");
-  EngineFigures figures{evaluate(flow, {{Unit::array, design.config}}, study), {}};
+EngineFigures measure_engine(const Flow& flow, const Config& config, const Study& study) {
+  const gen::Design design = gen::generate(Unit::engine, config, "mx");
+  EngineFigures figures{evaluate(flow, {{Unit::array, detail::engine_tile(config)}}, study), {}};
   if (figures.tile.failed()) throw Error(figures.tile.error);
 
   Block block = whole_design(design);

@@ -15,6 +15,6 @@ struct EngineFigures {
 };
 
 // The study is of the tile. Throws Error if either part fails.
-EngineFigures measure_engine(const Flow& flow, const EngineConfig& config, const Study& study);
+EngineFigures measure_engine(const Flow& flow, const Config& config, const Study& study);
 
 }  // namespace mxhw::synth

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/spec/engine.hpp"
+#include "model/spec/options.hpp"
 #include "synth/reports/json.hpp"
 
 namespace mxhw::synth {
@@ -14,7 +14,7 @@ double tile_percent(const EngineFigures& figures) { return 100 * figures.tile.fi
 
 }  // namespace
 
-std::string describe(const EngineConfig& config, const EngineFigures& figures, const Provenance& provenance) {
+std::string describe(const Config& config, const EngineFigures& figures, const Provenance& provenance) {
   const auto part = [](const Figures& one) {
     return fmt::format("area {}, {} flip-flops, {:.2f} ns", metric("area").cell(one.area).shown,
                        support::grouped(one.flip_flops), one.path.delay_ns);
@@ -25,18 +25,18 @@ std::string describe(const EngineConfig& config, const EngineFigures& figures, c
       "  Its path       {} to {}\n  Memories       {}, with {} bits\n"
       "The memories have no area or delay here, and no path is followed into or out of them or the "
       "tile.\n\n{}",
-      detail::engine_options(config), metric("area").cell(figures.area()).shown, tile_percent(figures),
-      part(figures.tile.figures), part(figures.rest), figures.rest.path.from, figures.rest.path.to,
-      figures.memories, support::grouped(figures.memory_bits), describe(figures.tile, provenance));
+      detail::option_string(Unit::engine, config), metric("area").cell(figures.area()).shown,
+      tile_percent(figures), part(figures.tile.figures), part(figures.rest), figures.rest.path.from,
+      figures.rest.path.to, figures.memories, support::grouped(figures.memory_bits),
+      describe(figures.tile, provenance));
 }
 
-std::string json_text(const EngineConfig& config, const EngineFigures& figures,
-                      const Provenance& provenance) {
+std::string json_text(const Config& config, const EngineFigures& figures, const Provenance& provenance) {
   const Figures& tile = figures.tile.figures;
   const Figures& rest = figures.rest;
   Json json{
       {"unit", "engine"},
-      {"options", detail::engine_options(config)},
+      {"options", detail::option_string(Unit::engine, config)},
       {"area", figures.area()},
       {"flip_flops", tile.flip_flops + rest.flip_flops},
       {"delay_ns", std::max(tile.path.delay_ns, rest.path.delay_ns)},

@@ -6,7 +6,7 @@
 
 namespace mxhw::synth {
 
-std::string describe(const EngineConfig& config, const EngineFigures& figures, const Provenance& provenance);
-std::string json_text(const EngineConfig& config, const EngineFigures& figures, const Provenance& provenance);
+std::string describe(const Config& config, const EngineFigures& figures, const Provenance& provenance);
+std::string json_text(const Config& config, const EngineFigures& figures, const Provenance& provenance);
 
 }  // namespace mxhw::synth

@@ -73,7 +73,7 @@ std::map<std::string, std::string> zigzag_files(const Result& result, const Prov
   const detail::OperandSpec a = detail::operand_a(tile);
   const int block_size = operations_in_a_beat(result.point) / (2 * tile.rows * tile.cols);
   const int b_bits = tile.operand_b().format.bits;
-  const EngineConfig usual;
+  const Config usual;
   const long long bus = usual.bus_bits;
   const std::string memories = memory("accumulator", 32, "O", "D3",
                                       {{"read", 32, {"O, tl"}},

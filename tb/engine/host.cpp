@@ -16,7 +16,7 @@ void compare(const Config& tile, const JobOutcome& hardware, const JobOutcome& m
   for (const detail::RegisterInfo& one : detail::engine_registers(tile)) {
     // How far a job came before an error is open, and so are its stalls.
     const bool is_open =
-        one.offset == at::stalled_cycles || (!is_done && !one.is_writable && one.offset != at::status);
+        one.offset == at::stalled_cycles || (!is_done && !one.is_writable() && one.offset != at::status);
     const std::uint64_t actual = hardware.registers.at(one.offset);
     if (is_open || actual == model.registers.at(one.offset)) continue;
     throw Mismatch(fmt::format("the register {} is {}, and the model's {}", one.name, actual,
@@ -31,10 +31,10 @@ void compare(const Config& tile, const JobOutcome& hardware, const JobOutcome& m
 
 }  // namespace
 
-EngineHost::EngineHost(Device& device, const EngineConfig& config, bool stalls, std::uint64_t seed)
+EngineHost::EngineHost(Device& device, const Config& config, bool stalls, std::uint64_t seed)
     : device_(device),
       config_(config),
-      layout_(detail::engine_ports(config), detail::reset_of(config.tile)),
+      layout_(Unit::engine, config),
       stalls_(stalls),
       random_(seed),
       inputs_(layout_.input_words),
@@ -118,8 +118,8 @@ bool EngineHost::write(std::uint32_t offset, std::uint32_t value) {
 
 void EngineHost::start(const Setup& job) {
   job_ = job;
-  for (const detail::RegisterInfo& one : detail::engine_registers(config_.tile)) {
-    if (!one.is_writable || one.offset == at::start) continue;
+  for (const detail::RegisterInfo& one : detail::engine_registers(config_)) {
+    if (!one.is_writable() || one.offset == at::start) continue;
     const bool is_one = one.offset == at::interrupt || one.offset == at::interrupt_enable;
     const std::uint64_t value = is_one                               ? 1
                                 : job.registers.contains(one.offset) ? job.registers.at(one.offset)
@@ -144,11 +144,11 @@ JobOutcome EngineHost::run(const Setup& job) {
   }
   if (!memory_->is_quiet()) throw Mismatch("the job ended before memory had answered");
   JobOutcome hardware;
-  for (const detail::RegisterInfo& one : detail::engine_registers(config_.tile))
+  for (const detail::RegisterInfo& one : detail::engine_registers(config_))
     hardware.registers[one.offset] =
         read(one.offset).value_or(0) | std::uint64_t{read(one.offset + 4).value_or(0)} << 32;
   hardware.memory = job_.memory;
-  compare(config_.tile, hardware, model);
+  compare(config_, hardware, model);
   return hardware;
 }
 
@@ -161,7 +161,7 @@ void EngineHost::interrupt_with_reset(const Setup& job, int clocks) {
 
 void EngineHost::check_register_map() {
   Setup nothing;
-  EngineModel model(config_, nothing);
+  EngineModel model({config_}, nothing);
   for (const bool writes : {false, true}) {
     for (std::uint32_t offset = 0; offset < 256; offset += 4) {
       const auto value = static_cast<std::uint32_t>(random_.next());

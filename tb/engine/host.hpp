@@ -11,7 +11,7 @@ namespace mxhw::tb {
 // Every call throws Mismatch for a broken rule, a hang, or anything that differs from the model.
 class EngineHost {
  public:
-  EngineHost(Device& device, const EngineConfig& config, bool stalls, std::uint64_t seed);
+  EngineHost(Device& device, const Config& config, bool stalls, std::uint64_t seed);
 
   // Returns the hardware's outcome.
   JobOutcome run(const Setup& job);
@@ -34,7 +34,7 @@ class EngineHost {
   bool dawdles() { return stalls_ && random_.one_in(3); }
 
   Device& device_;
-  EngineConfig config_;
+  Config config_;
   Layout layout_;
   bool stalls_;
   Random random_;

@@ -37,9 +37,8 @@ std::vector<float> random_bias(std::size_t rows, int exponent, Random& random) {
 }
 
 // Rows of a few blocks, or about half of a buffer or a whole one, where the engine changes its ways.
-Layer random_layer(const EngineConfig& config, Random& random) {
-  const Config& tile = config.tile;
-  const int slots = detail::engine_buffers(config).slots;
+Layer random_layer(const Config& tile, Random& random) {
+  const int slots = detail::buffer_slots(tile);
   const int edge = random.pick({slots / 4, slots / 2, slots, 2 * slots}) + random.between(-1, 1);
   const int blocks = random.one_in(2) ? random.between(1, 5) : std::clamp(edge, 1, most_beats / 4);
   const int runs = std::max(most_beats / std::max(blocks, tile.rows * tile.cols) / tile.interleave, 1);
@@ -87,7 +86,7 @@ void spoil(Setup& setup, Random& random) {
 
 }  // namespace
 
-JobCounts run_random_jobs(EngineHost& host, const EngineConfig& config, std::uint64_t seed, int count) {
+JobCounts run_random_jobs(EngineHost& host, const Config& config, std::uint64_t seed, int count) {
   Random random(seed);
   JobCounts counts;
   host.check_register_map();

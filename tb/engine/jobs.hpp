@@ -2,18 +2,12 @@
 // them.
 #pragma once
 
+#include "tb/bench.hpp"
 #include "tb/engine/host.hpp"
 
 namespace mxhw::tb {
 
-struct JobCounts {
-  int done = 0;
-  int bad = 0;
-  int bus_errors = 0;
-  int resets = 0;
-};
-
 // Throws Mismatch, naming the job.
-JobCounts run_random_jobs(EngineHost& host, const EngineConfig& config, std::uint64_t seed, int count);
+JobCounts run_random_jobs(EngineHost& host, const Config& config, std::uint64_t seed, int count);
 
 }  // namespace mxhw::tb

@@ -62,7 +62,7 @@ class Placer {
 };
 
 // From a run with FP32 output, as a user would calibrate it.
-int base_of_output(const EngineConfig& config, Setup setup, const Config& format, Shape results) {
+int base_of_output(const Config& config, Setup setup, const Config& format, Shape results) {
   setup.registers[at::mode] &= ~std::uint64_t{engine_mode::mx};
   const std::size_t address = setup.registers[at::output] = setup.memory.size();
   setup.memory.resize(address + 4 * results.rows * results.cols);
@@ -87,8 +87,8 @@ bool Setup::write(std::uint64_t address, const std::uint8_t* bytes, std::size_t 
   return true;
 }
 
-Setup lay_out(const EngineConfig& config, const Layer& layer, Random& random, bool scatters) {
-  const Config pair = detail::chosen_formats(config.tile, layer.a_format, layer.b_format);
+Setup lay_out(const Config& config, const Layer& layer, Random& random, bool scatters) {
+  const Config pair = detail::chosen_formats(config, layer.a_format, layer.b_format);
   const Shape results{layer.weights.shape.rows, layer.activations.shape.rows};
   Setup setup;
   Placer placer(setup, random, scatters);
@@ -96,7 +96,7 @@ Setup lay_out(const EngineConfig& config, const Layer& layer, Random& random, bo
   placer.put_operand(pair.operand_b(), layer.activations, at::b_elements - at::a_elements);
   setup.registers[at::depth] = layer.weights.shape.cols;
   setup.registers[at::mode] = layer.mode | (layer.bias.empty() ? 0U : engine_mode::bias);
-  if (detail::operand_a(config.tile).format_count() + detail::operand_b(config.tile).format_count() > 2)
+  if (detail::operand_a(config).format_count() + detail::operand_b(config).format_count() > 2)
     setup.registers.insert({{at::a_format, layer.a_format}, {at::b_format, layer.b_format}});
   if (!layer.bias.empty()) placer.put(at::bias, layer.bias.data(), 4 * layer.bias.size(), 4);
   if ((layer.mode & engine_mode::mx) == 0) {
@@ -112,8 +112,8 @@ Setup lay_out(const EngineConfig& config, const Layer& layer, Random& random, bo
   return setup;
 }
 
-JobOutcome expected_outcome(const EngineConfig& config, Setup setup) {
-  EngineModel model(config, setup);
+JobOutcome expected_outcome(const Config& config, Setup setup) {
+  EngineModel model({config}, setup);
   for (const auto& [offset, value] : setup.registers) {
     model.write(offset, static_cast<std::uint32_t>(value));
     model.write(offset + 4, static_cast<std::uint32_t>(value >> 32));
@@ -121,7 +121,7 @@ JobOutcome expected_outcome(const EngineConfig& config, Setup setup) {
   model.write(at::interrupt_enable, 1);
   model.write(at::start, 1);
   JobOutcome outcome{std::move(setup.memory), {}};
-  for (const detail::RegisterInfo& one : detail::engine_registers(config.tile))
+  for (const detail::RegisterInfo& one : detail::engine_registers(config))
     outcome.registers[one.offset] =
         model.read(one.offset).value_or(0) | std::uint64_t{model.read(one.offset + 4).value_or(0)} << 32;
   return outcome;

@@ -45,7 +45,7 @@ struct Layer {
 
 // Encodes the layer into a memory of noise. Each tensor starts on a word of the bus, or with `scatters`
 // anywhere that it may. MX output gets the base that its values call for.
-Setup lay_out(const EngineConfig& config, const Layer& layer, Random& random, bool scatters);
+Setup lay_out(const Config& config, const Layer& layer, Random& random, bool scatters);
 
 // What the model makes of it: the memory afterwards, and each register's value.
 struct JobOutcome {
@@ -56,6 +56,6 @@ struct JobOutcome {
     return registers.at(engine_register::compute_cycles) + registers.at(engine_register::stalled_cycles);
   }
 };
-JobOutcome expected_outcome(const EngineConfig& config, Setup setup);
+JobOutcome expected_outcome(const Config& config, Setup setup);
 
 }  // namespace mxhw::tb

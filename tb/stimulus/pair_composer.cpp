@@ -4,6 +4,7 @@
 #include <mxhw/unit.hpp>
 #include <numeric>
 
+#include "model/spec/accumulator.hpp"
 #include "tb/pins.hpp"
 
 namespace mxhw::tb {
@@ -38,7 +39,7 @@ Pair PairComposer::dense_pair(int field_sum) {
     set_signs(pair, random_.pick({0, 100, random_.between(0, 100), random_.between(0, 100)}));
   split_fields(pair, field_sum);
   draw_fractions(pair);
-  if (config_.acc == Accumulator::truncate && random_.percent(80)) settle_dropped_bits(pair);
+  if (detail::accumulator_of(config_).window > 0 && random_.percent(80)) settle_dropped_bits(pair);
   return pair;
 }
 

@@ -1,6 +1,7 @@
 // dot, mac and array: a mac is a tile of one cell, and a dot takes a mac's beats without their scales.
 #include <limits>
 
+#include "model/spec/accumulator.hpp"
 #include "model/spec/unit_info.hpp"
 #include "tb/stimulus.hpp"
 #include "tb/stimulus/directed_composer.hpp"
@@ -36,7 +37,7 @@ class ProductScenarios : public Scenarios {
   void add_next_series(Beats& beats, std::uint64_t vectors) override {
     if (is_dot_) return;
     if (config.acc == Accumulator::fp32) add_ties(beats, vectors);
-    if (config.acc != Accumulator::exact) return;
+    if (!detail::accumulator_of(config).is_exact) return;
     add_position_visits(beats, vectors);
     if (beats.size() == 0 && reaches_max_blocks(config, vectors)) add_run_at_limit(beats, vectors);
   }
@@ -186,7 +187,7 @@ class ProductScenarios : public Scenarios {
     const std::size_t longest = config.max_blocks;
     add(beats, everywhere(Run(longest, up)), {60, 60});
     add(beats, everywhere(Run(longest + 1, down)), {60, 60});
-    if (config.acc != Accumulator::exact) return;
+    if (!detail::accumulator_of(config).is_exact) return;
     add(beats, everywhere(Run(longest, down)), {60, 60});
     add(beats, everywhere(Run(2 * std::bit_ceil(longest) + 1, up)), {60, 60});
     // Each of the bits that only a long run reaches leads a sum: alone among zeros, and alone among ones.

@@ -2,6 +2,8 @@
 
 #include <mxhw/unit.hpp>
 
+#include "model/spec/accumulator.hpp"
+
 namespace mxhw::tb {
 namespace {
 
@@ -14,7 +16,7 @@ Run RunComposer::compose() {
   if (random_.one_in(200)) return pile();
   if (random_.percent(35)) return lone_block(random_.one_in(2) ? top : random_.between(0, top_position()));
   if (random_.percent(12)) return spilling_run(top);
-  if (config_.acc == Accumulator::truncate && random_.percent(5)) return rising_run(top);
+  if (detail::accumulator_of(config_).window > 0 && random_.percent(5)) return rising_run(top);
   if (random_.percent(30)) return dense_run(top);
 
   Run run = term_run(terms(top));

@@ -1,5 +1,7 @@
 #include "tb/stimulus/term_composer.hpp"
 
+#include "model/spec/accumulator.hpp"
+
 namespace mxhw::tb {
 namespace {
 
@@ -16,7 +18,9 @@ int TermComposer::reach() const { return top_position() + tall_term_doublings; }
 
 // Such a term is a difference of blocks, which only an exact sum keeps.
 int TermComposer::lowest_position() const {
-  return config_.acc == Accumulator::exact ? -pairs.a.bits_below_field_0() - pairs.b.bits_below_field_0() : 0;
+  return detail::accumulator_of(config_).is_exact
+             ? -pairs.a.bits_below_field_0() - pairs.b.bits_below_field_0()
+             : 0;
 }
 
 int TermComposer::highest_finite_position() const {

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,22 @@ class Program:
 @pytest.fixture
 def mxhw(tmp_path):
     return Program(tmp_path)
+
+
+@pytest.fixture
+def shell(tmp_path):
+    """Runs a command in the test's folder, and returns all that it printed."""
+
+    def run(command, *, fails=False):
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
+        result = subprocess.run(
+            command, shell=True, cwd=tmp_path, env=os.environ | {"PATH": path}, text=True, capture_output=True
+        )
+        assert (result.returncode != 0) == fails, result.stdout + result.stderr
+        # Newer Verilators sign even a clean run.
+        return re.sub(r"(?m)^- V.*\n", "", result.stdout + result.stderr)
+
+    return run
 
 
 @pytest.fixture(scope="session")

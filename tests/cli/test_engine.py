@@ -28,15 +28,35 @@ ODD = "engine --format nvfp4 --block-size 2 --rows 1 --cols 3 --stages 2 --reset
 LISTED = "engine --format mxfp4+mxfp6_e2m3+mxint8 --block-size 4 --acc exact --double-rate --ports 2"
 
 
-def shell(folder, command):
-    result = subprocess.run(command, shell=True, cwd=folder, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout + result.stderr
-
-
 def test_random_jobs_equal_the_model(mxhw):
     counts = mxhw.json("sim", *SMALL)
     assert min(counts[key] for key in ("jobs_done", "bad_jobs", "bus_errors", "resets")) >= 4
+
+
+@pytest.mark.integration
+def test_the_users_own_verilog_is_checked(mxhw, tmp_path):
+    mxhw("gen", *SMALL, "--name", "unit", "-o", "unit")
+    words = ["sim", *SMALL, "--verilog", "unit", "--name", "unit", "--random-jobs", 8]
+    assert mxhw.json(*words)["passed"]
+    memory = tmp_path / "unit/unit_ram.v"
+    memory.write_text(memory.read_text().replace("<= write_data", "<= ~write_data"))
+    assert "FAIL: in job" in mxhw(*words, status=1).stdout
+
+
+def test_the_signature_has_the_memories_that_yosys_finds(mxhw, shell):
+    manifest = mxhw.json("gen", *LISTED.split(), "--name", "unit", "-o", ".")
+    script = "hierarchy -top unit; flatten; tee -o /dev/stdout dump m:*"
+    found = re.findall(r"memory width (\d+) size (\d+)", shell(f"yosys -q -p '{script}' *.v"))
+    stated = [(one["width"], one["depth"]) for one in manifest["memories"] for _ in range(one["count"])]
+    assert sorted((int(width), int(depth)) for width, depth in found) == sorted(stated)
+
+
+@pytest.mark.integration
+def test_the_drivers_fence_orders_a_device_and_can_be_replaced(mxhw, shell):
+    mxhw("gen", *SMALL, "--name", "unit", "--package", "-o", ".")
+    command = "riscv64-unknown-elf-gcc -O2 -ffreestanding -S -o - unit_driver.c"
+    assert set(re.findall(r"^\s+fence\b.*", shell(command), re.M)) == {"\tfence iorw, iorw"}
+    assert "call\tmine" in shell(f"{command} '-DUNIT_FENCE()=void mine(void); mine()'")
 
 
 @pytest.mark.integration
@@ -86,15 +106,13 @@ def test_the_tile_is_kept_busy_and_narrow_scales_save_traffic(mxhw):
 @pytest.mark.parametrize(
     "design", [SMALL, *(pytest.param(d.split(), marks=pytest.mark.integration) for d in (ODD, LISTED))]
 )
-def test_it_lints_and_its_driver_needs_no_library(mxhw, tmp_path, design):
+def test_it_lints_and_its_driver_needs_no_library(mxhw, shell, tmp_path, design):
     manifest = mxhw.json("gen", *design, "--name", "unit", "--package", "-o", ".")
-    # Newer Verilators sign even a clean run, on standard output.
-    assert shell(tmp_path, "verilator --lint-only -Wall -f unit.f >/dev/null") == ""
+    assert shell("verilator --lint-only -Wall -f unit.f") == ""
     shell(
-        tmp_path,
         "cc -std=c99 -Wall -Wextra -Wpedantic -Werror -ffreestanding -fno-stack-protector -c unit_driver.c",
     )
-    assert shell(tmp_path, "nm --undefined-only unit_driver.o") == ""
+    assert shell("nm --undefined-only unit_driver.o") == ""
     defined = re.findall(r"#define UNIT_(\w+) 0x(\w\w)u", (tmp_path / "unit.h").read_text())
     assert {name.lower(): int(offset, 16) for name, offset in defined} == manifest["registers"]
     assert [manifest["registers"][name] for name in ("depth", "start", "bytes_written")] == [0x40, 0x50, 0x70]
@@ -103,12 +121,12 @@ def test_it_lints_and_its_driver_needs_no_library(mxhw, tmp_path, design):
 
 @pytest.mark.integration
 @pytest.mark.parametrize("design", [SMALL, ODD.split()])
-def test_the_packages_bench_passes_and_can_fail(mxhw, tmp_path, design):
+def test_the_packages_bench_passes_and_can_fail(mxhw, shell, design):
     mxhw("gen", *design, "--name", "unit", "--package", "-o", ".")
-    assert "PASS" in shell(tmp_path, "fusesoc --cores-root . run --target sim unit")
-    shell(tmp_path, "fusesoc --cores-root . run --target lint unit")
-    shell(tmp_path, "sed -i '$!s/^00$/80/' tb/unit_outputs.hex")
-    assert "FAIL" in shell(tmp_path, "iverilog -g2005 -o bench -f unit.f tb/*.v && ! vvp bench")
+    assert "PASS" in shell("fusesoc --cores-root . run --target sim unit")
+    shell("fusesoc --cores-root . run --target lint unit")
+    shell("sed -i '$!s/^00$/80/' tb/unit_outputs.hex")
+    assert "FAIL" in shell("iverilog -g2005 -o bench -f unit.f tb/*.v && ! vvp bench")
 
 
 @pytest.mark.integration

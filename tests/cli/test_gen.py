@@ -76,7 +76,21 @@ def test_a_file_of_the_users_is_not_replaced(mxhw, tmp_path, name):
     assert contents(tmp_path) == {name: b"mine\n"}
 
 
-ENGINE = "gen engine --rows 1 --cols 1 --block-size 2 --clock-gating --name e -o out".split()
+ENGINE = [
+    "gen",
+    "engine",
+    "--rows",
+    "1",
+    "--cols",
+    "1",
+    "--block-size",
+    "2",
+    "--clock-gating",
+    "--name",
+    "e",
+    "-o",
+    "out",
+]
 
 
 @pytest.mark.parametrize("name", ["e.sdc", "e_ram.v", "e_clock_gate.v"])

@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-UNITS = ["scale-pack", "scale-unpack", "scale-span", "quant", "dequant", "dot", "mac", "array"]
+UNITS = ["scale-pack", "scale-unpack", "scale-span", "quant", "dequant", "dot", "mac", "array", "engine"]
 
 # For each configuration option, a value that is not its default.
 CHANGES = [
@@ -39,6 +39,8 @@ CHANGES = [
     "--clock-gating",
     "--idle-gating",
     "--zero-gating",
+    "--bus-bits 64",
+    "--buffer-bytes 999",
 ]
 
 
@@ -74,10 +76,14 @@ def test_an_option_is_warned_of_just_when_the_logic_stays_the_same(mxhw, tmp_pat
 
 
 def test_the_changes_cover_every_configuration_option(mxhw):
-    listing = mxhw("gen", "--help").stdout.split("Configuration:")[1]
+    options = {
+        f"--{key}".replace("_", "-")
+        for unit in UNITS
+        for key in mxhw.json("gen", unit, "-o", unit)["configuration"]
+    }
     # The mapping chooses the synthesis flow too, so it has an effect even where the logic stays the same.
     covered = {one.split()[0] for one in CHANGES} | {"--mapping"}
-    assert set(re.findall(r"^ +(--[a-z-]+)", listing, re.MULTILINE)) == covered
+    assert options == covered
 
 
 @pytest.mark.parametrize(

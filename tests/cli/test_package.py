@@ -1,11 +1,7 @@
 """`mxhw gen --package`, tried with the tools that an RTL engineer would use."""
 
-import os
 import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -41,22 +37,6 @@ def package(mxhw):
     return lambda design, name="unit": mxhw.json(
         "gen", *design.split(), "--package", "--name", name, "-o", "."
     )
-
-
-@pytest.fixture
-def shell(tmp_path):
-    """Runs a command in the package's folder, and returns all that it printed."""
-
-    def run(command, *, fails=False):
-        path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
-        result = subprocess.run(
-            command, shell=True, cwd=tmp_path, env=os.environ | {"PATH": path}, text=True, capture_output=True
-        )
-        assert (result.returncode != 0) == fails, result.stdout + result.stderr
-        # Newer Verilators sign even a clean run.
-        return re.sub(r"(?m)^- V.*\n", "", result.stdout + result.stderr)
-
-    return run
 
 
 ICARUS = "iverilog -g2005 -Wall -o bench -f unit.f tb/unit_tb.v && vvp bench"

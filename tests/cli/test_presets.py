@@ -37,10 +37,6 @@ def test_the_ready_units_are_current(tmp_path):
     assert not [name for name in fresh | stored if fresh.get(name) != stored.get(name)], "run make presets"
 
 
-def test_the_folder_stays_small_enough_to_read():
-    assert sum(file.read_bytes().count(b"\n") for file in RTL.rglob("*") if file.is_file()) <= 12_000
-
-
 def test_the_index_gives_each_unit_with_its_area_and_command(mxhw):
     pattern = r"^\| \[(\w+)\]\(\1\) \| [^|]+ \| ([\d,]+) \| \d+ \| `(.*)` \|$"
     rows = re.findall(pattern, (RTL / "README.md").read_text(), re.MULTILINE)

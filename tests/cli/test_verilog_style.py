@@ -16,11 +16,12 @@ DESIGNS = [
     "array --scale-bits 4 --scale-adapter narrow --interleave 3 --stages 4 --block-size 4",
     "array --format mxfp4+mxint8 --acc exact --scale-bits 3 --block-size 2 --double-rate --double-buffer",
     "quant --format mxfp4+mxfp8 --scale-rule rceil --handshake registered --reset sync-high",
+    "engine --block-size 4 --scale-bits 4 --acc exact --clock-gating",
 ]
 
 
 def generate(mxhw, options):
-    mxhw("gen", *options.split(), "--name", "top", "-o", "unit")
+    mxhw("gen", *options.split(), "--name", "top", "--package", "-o", "unit")
     return {file.stem: file.read_text() for file in (mxhw.folder / "unit").glob("*.v")}
 
 

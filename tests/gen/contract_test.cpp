@@ -61,11 +61,17 @@ TEST_CASE("the defaults, and B following A") {
   CHECK((b.format == mxfp8_e4m3 && b.scale_bits == 5));
 }
 
+TEST_CASE("a preset stands for its options, which the others override") {
+  const Config config = parse_config("--rows 1 --preset tile-mxfp4 --clock-gating=FALSE");
+  CHECK((config.rows == 1 && config.cols == 4 && config.scale_bits == 4 && !config.clock_gating));
+  CHECK_THROWS_WITH(parse_config("--preset none"), Contains("tile-mxfp4"));
+}
+
 TEST_CASE("a design's header names options that give the same Verilog") {
   const Config config = parse_config(
-      "--format mxfp6_e3m2 --format-b mxfp4 --block-size 3 --scale-bits 4 --scale-bits-b 8 --scale-nan "
+      "--format mxfp6_e3m2 --format-b mxfp4 --block-size 4 --scale-bits 4 --scale-bits-b 8 --scale-nan "
       "--scale-rule rceil --rounding ties-zero --anchor bottom --in-type fp32 --out-type bf16 --acc exact "
-      "--max-blocks 9 --stages 3 --rows 3 --cols 2 --ports 2");
+      "--max-blocks 9 --stages 3 --rows 3 --cols 2 --ports 2 --bus-bits 64");
   for (const Unit unit : units()) {
     const gen::Design design = gen::generate(unit, config, "mine");
     const gen::Design again = gen::generate(unit, parse_config(detail::option_string(unit, config)), "mine");

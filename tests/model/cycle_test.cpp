@@ -2,6 +2,7 @@
 #include <deque>
 #include <utility>
 
+#include "model/spec/unit_info.hpp"
 #include "tests/catch.hpp"
 #include "tests/model/data.hpp"
 
@@ -54,7 +55,7 @@ Floats drained(CycleModel& array) {
 }  // namespace
 
 TEST_CASE("every unit answers exactly --stages edges after a beat") {
-  const Unit unit = GENERATE(from_range(units()));
+  const Unit unit = GENERATE(from_range(detail::units_without_bus()));
   const int stages = GENERATE(1, 2, 7);
   CycleModel model = started(unit, "--rows 1 --cols 1 --stages " + std::to_string(stages));
   if (unit == Unit::scale_span || unit == Unit::mac || unit == Unit::array) model.set("in_last", 1);
@@ -171,7 +172,7 @@ TEST_CASE("a scale's port carries a field with a fraction, or NVFP4's byte") {
 }
 
 TEST_CASE("a unit that is saved and restored at every clock is like one that never was") {
-  const Unit unit = GENERATE(from_range(units()));
+  const Unit unit = GENERATE(from_range(detail::units_without_bus()));
   const Config config = parse_config("--block-size 2 --scale-bits 4 --stages 3 --interleave 2");
   CycleModel steady(unit, config), moved(unit, config);
   Random random(21);

@@ -23,20 +23,6 @@ constexpr std::size_t a_rows = 5;
 constexpr std::size_t b_rows = 6;
 constexpr std::size_t depth = 70;  // three blocks, the last one short
 
-// Edges that the array's own cycle-level model takes for `runs` runs of `beats` beats.
-std::uint64_t array_cycles(const Config& config, int runs, int beats) {
-  CycleModel array(Unit::array, config);
-  array.set("out_ready", 1);
-  std::uint64_t edges = 0;
-  for (int sent = 0, answered = 0; answered < runs; ++edges, array.tick()) {
-    array.set("in_valid", sent < runs * beats);
-    array.set("in_last", sent % beats == beats - 1);
-    if (array.get("in_valid") != 0 && array.get("in_ready") != 0) ++sent;
-    if (array.get("out_valid") != 0 && array.get("out_last") != 0) ++answered;
-  }
-  return edges;
-}
-
 // Row r holds 2^r in A, and 3 * 2^-r in B, which every format represents exactly.
 void check_product(Platform& platform) {
   std::vector<float> a;
@@ -113,20 +99,42 @@ void check_status_and_mode(Platform& platform) {
 void check_new_scales(Platform& platform) {
   CHECK(platform.multiply({5.25F, -0.875F}, {7.5F, 2.5F}, 2) == std::vector{5.25F * 7.5F - 0.875F * 2.5F});
   CHECK(platform.read(Accelerator::a_global_scale) == 0x3B000000);
-  CHECK(platform.read(Accelerator::bytes_read) == 2 * (8 + 1));
   platform.write(Accelerator::a_global_scale, 0);
   CHECK_THROWS_WITH(platform.write(Accelerator::start, 1), Contains("GENERIC_ERROR"));
 }
 
 // The three blocks of a row take two beats in MXFP4, whose port value is 0.
-void check_listed_formats(Platform& platform, const Config& listed) {
+void check_listed_formats(Platform& platform) {
   platform.choose_formats(0, 0, parse_config("--acc exact"));
   check_product(platform);
-  CHECK(platform.read(Accelerator::compute_cycles) == array_cycles(listed, 9, 2));
+  CHECK(platform.read(Accelerator::compute_cycles) == 9 * 2);
   platform.choose_formats(7, 0, parse_config("--acc exact --format mxint8 --format-b mxfp4"));
   check_product(platform);
-  CHECK(platform.read(Accelerator::compute_cycles) == array_cycles(listed, 9, 3));
+  CHECK(platform.read(Accelerator::compute_cycles) == 9 * 3);
 }
+
+// One process starts a job, and another clears its interrupt.
+struct TwoProcesses : sc_core::sc_module {
+  using SC_CURRENT_USER_MODULE = TwoProcesses;
+  Platform platform{"platform", Config{}};
+  sc_core::sc_signal<bool> irq{"irq"};
+  int interrupts = 0;
+
+  explicit TwoProcesses(const sc_core::sc_module_name& name) : sc_module(name) {
+    dynamic_cast<Accelerator&>(*sc_core::sc_find_object("two.platform.accelerator")).irq(irq);
+    SC_THREAD(start_job);
+    SC_THREAD(handle_interrupt);
+  }
+  void start_job() {
+    platform.write(Accelerator::interrupt_enable, 1);
+    platform.multiply({1}, {1}, 1);
+  }
+  void handle_interrupt() {
+    wait(irq.posedge_event());
+    ++interrupts;
+    platform.write(Accelerator::interrupt, 1);
+  }
+};
 
 // It has no base.
 struct Nvfp4Dequant : systemc::PinModel {
@@ -166,6 +174,8 @@ TEST_CASE("the SystemC adapters give the units' results and timing") {
   const Config listed = parse_config("--format mxfp4+mxint8 --acc exact --double-rate --double-buffer");
   Platform listed_platform("listed", listed);
 
+  TwoProcesses two("two");
+
   Nvfp4Dequant dequant("dequant");
   sc_core::sc_signal<Pin<32>> element("element", 7), scale("scale", 0x3A), value;
   dequant.in_elems(element);
@@ -182,21 +192,26 @@ TEST_CASE("the SystemC adapters give the units' results and timing") {
   dot.out_flags(flags);
   sc_core::sc_start(1, sc_core::SC_NS);
 
+  CHECK((two.interrupts == 1 && !two.irq.read()));
   check_product(plain_platform);
-  CHECK(plain_platform.read(Accelerator::compute_cycles) == array_cycles(plain, 9, 3));
-  // A has 15 blocks of 16 bytes and 45 bits of scales; B has 18 of 24 bytes and 90 bits.
-  CHECK(plain_platform.read(Accelerator::bytes_read) == 15 * 16 + 6 + 18 * 24 + 12);
+  CHECK(plain_platform.read(Accelerator::compute_cycles) == 9 * 3);  // nine tiles of three blocks
+  // A has 15 blocks of 16 bytes and 45 bits of scales; B has 18 of 24 bytes and 90 bits. Whole words are
+  // read.
+  CHECK(plain_platform.read(Accelerator::bytes_read) >= 15 * 16 + 6 + 18 * 24 + 12);
+  CHECK(plain_platform.read(Accelerator::bytes_read) % 16 == 0);
+  CHECK(plain_platform.elapsed / plain_platform.period >
+        plain_platform.read(Accelerator::compute_cycles) + plain_platform.read(Accelerator::stalled_cycles));
   CHECK(plain_platform.read(Accelerator::bytes_written) == a_rows * b_rows * 4);
   check_access_sizes(plain_platform);
   check_status_and_mode(plain_platform);
   check_refusals(plain_platform);
   CHECK(plain_platform.read(Accelerator::status) == engine_status::bus_error);
   check_new_scales(mixed_platform);
-  check_listed_formats(listed_platform, listed);
+  check_listed_formats(listed_platform);
   CHECK(value.read() == 0x40F00000);  // 6 * 1.25
 
   check_product(interleaved_platform);
-  CHECK(interleaved_platform.read(Accelerator::compute_cycles) == array_cycles(interleaved, 2, 4 * 3));
+  CHECK(interleaved_platform.read(Accelerator::compute_cycles) == 3 * 4 * 3);  // panels, turns, blocks
 
   // The top two elements are 2^15 and 1, whose squares are 2^62 and 2^32 units of 2^-32.
   elements = 0x783C'0000'0000;

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "model/spec/unit_info.hpp"
 #include "tb/suite.hpp"
 #include "tests/catch.hpp"
 
@@ -183,7 +184,8 @@ TEST_CASE("The standard suite has every unit, format, accumulator and kind of sc
   for (const Case& each : standard_suite()) {
     all += each.words() + " --format " + std::string(each.config.format.name) + " \n";
   }
-  for (const Unit unit : units()) CHECK_THAT(all, Contains(std::string(unit_name(unit)) + " "));
+  for (const Unit unit : detail::units_without_bus())
+    CHECK_THAT(all, Contains(std::string(unit_name(unit)) + " "));
   for (const Format& format : formats())
     CHECK_THAT(all, Contains("--format " + std::string(format.name) + " "));
   CHECK_THAT(all, Contains(GENERATE("--scale-bits 4 ", "--scale-bits 5 ", "--acc exact", "--acc truncate",

@@ -1,4 +1,3 @@
-#include "tb/engine/jobs.hpp"
 #include "tb/simulate.hpp"
 #include "tests/catch.hpp"
 
@@ -9,20 +8,17 @@ TEST_CASE("The engine's bench finds a planted fault", "[integration]") {
   struct Fault {
     const char *module, *right, *wrong, *complaint;
   };
-  const Fault fault = GENERATE(
-      Fault{"reader", "next_word | BURST_END[WORD_BITS-1:0];", "next_word + BURST_END[WORD_BITS-1:0];", ""},
-      Fault{"store", "{{2{place[1]}}, {2{~place[1]}}}", "4'b1111", ""},
-      Fault{"axi_write", "(awvalid & ~awready)", "1'b0", "m_axi_awvalid offered changed"},
-      Fault{"job", "(is_stopping & bus_is_quiet)", "is_stopping", "before memory had answered"});
-  const EngineConfig config{parse_config("--block-size 2 --rows 1 --cols 1 --acc exact --scale-bits 2"), 32,
-                            200};
-  gen::Design design = gen::generate(config, tb::design_name);
+  const Fault fault =
+      GENERATE(Fault{"reader", "next_word | BURST_END[WORD_BITS-1:0];",
+                     "next_word + BURST_END[WORD_BITS-1:0];", "XXX"},
+               Fault{"store", "{{2{place[1]}}, {2{~place[1]}}}", "4'b1111", "XXX"},
+               Fault{"axi_write", "(awvalid & ~awready)", "1'b0", "m_axi_awvalid offered changed"},
+               Fault{"job", "(is_stopping & bus_is_quiet)", "is_stopping", "before memory had answered"});
+  const Config config = parse_config(
+      "--block-size 2 --rows 1 --cols 1 --acc exact --scale-bits 2 --bus-bits 32 --buffer-bytes 200");
+  gen::Design design = gen::generate(Unit::engine, config, tb::design_name);
   std::string& text =
       std::ranges::find(design.sources, tb::design_name + "_" + fault.module, &gen::Source::name)->text;
   text.replace(text.find(fault.right), std::string(fault.right).size(), fault.wrong);
-  tb::with_device(design, {}, false, [&](tb::Device& device) {
-    tb::EngineHost host(device, config, true, 1);
-    CHECK_THROWS_WITH(tb::run_random_jobs(host, config, 1, 64),
-                      Contains("in job") && Contains(fault.complaint));
-  });
+  CHECK_THAT(tb::simulate(design).mismatch, Contains("in job") && Contains(fault.complaint));
 }

@@ -1,4 +1,5 @@
 #include "model/adapters/c/handles.hpp"
+#include "model/spec/options.hpp"
 
 using namespace mxhw::detail;
 
@@ -42,6 +43,13 @@ mxhw_status mxhw_get_option(const mxhw_config* config, const char* name, mxhw_op
     const std::string text = mxhw::get_option(any_config_of(config), non_null(name, "name"));
     std::snprintf(non_null(value, "value")->text, sizeof value->text, "%s", text.c_str());
   });
+}
+
+const char* mxhw_option_role(const char* name) {
+  for (const OptionInfo& option : options()) {
+    if (name != nullptr && option.name == name) return role_name(option.role).data();
+  }
+  return nullptr;
 }
 
 int mxhw_block_size(const mxhw_config* config) { return config != nullptr ? config->value.block_size : 0; }

@@ -5,6 +5,7 @@
 
 #include "model/fast/strip.hpp"
 #include "model/reference/scale.hpp"
+#include "model/spec/accumulator.hpp"
 
 namespace mxhw::detail::fast {
 
@@ -38,7 +39,7 @@ void PanelOperand::reserve(Arena& arena, std::size_t panels) {
     if (side_.is_broadcast) panel.corrections = arena.take<std::int32_t>(scales);
     panel.float_scales = arena.take<float>(scales);
     panel.scales = arena.take<double>(scales);
-    if (config_.acc == Accumulator::truncate) panel.last_bits = arena.take<double>(scales);
+    if (detail::accumulator_of(config_).window > 0) panel.last_bits = arena.take<double>(scales);
     if (panels_ != nullptr) new (panels_ + i) Panel(panel);
   }
 }

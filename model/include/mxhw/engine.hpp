@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <mxhw/engine_config.hpp>
 #include <optional>
+#include <string>
 
 namespace mxhw {
 
@@ -26,17 +27,6 @@ struct EngineRegisters {
   std::array<std::uint64_t, engine_register::interrupt / 8 + 1> values{};
 };
 
-// Reads each operand once, and writes the results. It sets `status`, `flags` and the two counts of bytes, and
-// throws Error unless the job is done.
-void run_job(const Config& tile, EngineRegisters& registers, EngineMemory& memory);
-
-// The clocks that the tile alone takes for a job that is done: from the edge that accepts the first beat to
-// the one that takes the last result, both counted.
-std::uint64_t tile_cycles(const Config& tile, const EngineRegisters& registers);
-
-// Sets the counts of cycles and bytes to those of the hardware, on a memory that never waits.
-void count_as_hardware(const EngineConfig& config, EngineRegisters& registers);
-
 }  // namespace detail
 
 /// Gives the hardware's bits, statuses and counts of bytes, and estimates its cycles on a memory that never
@@ -53,10 +43,19 @@ class EngineModel {
   /// The level of `irq`.
   bool interrupt() const;
 
+  /// Why the last job did not end as done; empty if it did.
+  const std::string& failure() const { return failure_; }
+
+ protected:
+  /// For a bus whose addresses have 64 bits, round any `array`. The buffers grow to the least that it needs.
+  EngineModel(EngineMemory& memory, const Config& config);
+
  private:
   void run();
 
-  EngineConfig config_;
+  Config config_;
+  bool has_wide_addresses_ = false;
+  std::string failure_;
   EngineMemory* memory_;
   detail::EngineRegisters registers_;
 };

@@ -58,6 +58,10 @@ typedef struct mxhw_option_value {
 mxhw_status mxhw_get_option(const mxhw_config* config, const char* name, mxhw_option_value* value,
                             mxhw_error* error);
 
+/* What an option decides: "storage", "storage_b", "encoder", "accumulator", "port_type" or "hardware". Null
+ * for an unknown name. */
+const char* mxhw_option_role(const char* name);
+
 /* Each gives 0 for a null configuration, and mxhw_block_count for a shape that no memory could hold. */
 int mxhw_block_size(const mxhw_config* config);
 int mxhw_element_bits(const mxhw_config* config);

@@ -90,6 +90,8 @@ struct Config {
   bool idle_gating = false;
   bool zero_gating = false;
   Mapping mapping = Mapping::area;
+  int bus_bits = 128;        ///< Of an engine's AXI4 data.
+  int buffer_bytes = 65536;  ///< Of all an engine's memories together, at most.
 
   /// This configuration with B's format and scale width in the place of A's, as needed to encode B.
   Config operand_b() const {
@@ -114,11 +116,12 @@ struct Config {
 void validate(const Config& config);
 
 /// Sets or reads a field by its option's name and text, such as "scale-bits" and "4". Switches are "true" or
-/// "false". Both throw Error for an unknown name, and set_option for a bad value.
+/// "false", in any case. Both throw Error for an unknown name, and set_option for a bad value.
 void set_option(Config& config, std::string_view name, std::string_view value);
 std::string get_option(const Config& config, std::string_view name);
 
-/// Reads options as the command line spells them: "--format mxfp8 --scale-bits 4 --scale-nan".
+/// Reads options as the command line spells them: "--format mxfp8 --scale-bits 4 --scale-nan". The others
+/// override those of a "--preset NAME".
 Config parse_config(std::string_view options);
 
 }  // namespace mxhw

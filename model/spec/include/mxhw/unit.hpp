@@ -8,7 +8,7 @@
 
 namespace mxhw {
 
-enum class Unit { scale_pack, scale_unpack, scale_span, quant, dequant, dot, mac, array };
+enum class Unit { scale_pack, scale_unpack, scale_span, quant, dequant, dot, mac, array, engine };
 
 /// Every unit.
 const std::vector<Unit>& units();
@@ -24,7 +24,7 @@ struct Port {
   std::string name;
   int width = 1;
   bool is_input = true;
-  bool is_control = false;  ///< Clock, reset, valid or ready; the rest are a beat's data.
+  bool is_control = false;  ///< Clock, reset, test enable, or a stream's valid or ready.
   bool is_signed = false;
   int items = 1;  ///< The port holds this many equal items, item i at [i*w +: w].
   std::string description;
