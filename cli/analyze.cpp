@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 #include "checkpoint/analysis/report.hpp"
+#include "checkpoint/formats/file_version.hpp"
 #include "cli/comma_list.hpp"
 #include "cli/command.hpp"
 #include "cli/format_list.hpp"
@@ -77,7 +79,7 @@ std::vector<analysis::SurveyOptions> survey_options(const Arguments& arguments, 
     throw Error(fmt::format("--write-bases needs a single {}, since a base holds for one",
                             sizes.size() > 1 ? "--block-size" : "--format"));
   }
-  if (arguments.has("scale-bits") &&
+  if (arguments.was_typed("scale-bits") &&
       arguments.integer("scale-bits", 1, analysis::e8m0_bits) < analysis::e8m0_bits &&
       !arguments.has("write-bases")) {
     throw Error("--scale-bits only sets the width for --write-bases; --errors shows what every width costs");
@@ -188,8 +190,11 @@ void declare(Command& command) {
       .option("write-bases", "FILE", "Write bases, or NVFP4's g, for --bases: the activations', or else IN's")
       .writes();
   command.option("scale-bits", "BITS", "The scale width of those bases; by default b_min");
-  command.config_options(
-      {"format-b", "scale-mantissa", "scale-mantissa-b", "scale-rule", "scale-nan", "rounding", "anchor"});
+  std::vector<std::string_view> options =
+      io::encoding_options({"format", "block-size", "scale-bits", "overflow"});
+  options.insert(options.end(), {"format-b", "scale-mantissa-b"});
+  command.config_options(options);
+  command.put_first({"format", "block-size", "errors", "html", "activations"});
 }
 
 const Registration registration(declare);

@@ -20,8 +20,8 @@ namespace mxhw::cli::encode_command {
 namespace {
 
 void check_calibrated_for(const Config& config, const Config& calibrated, const std::string& file) {
-  for (const char* name :
-       {"format", "block-size", "scale-bits", "scale-mantissa", "scale-nan", "scale-rule"}) {
+  // These three move no scale code.
+  for (const std::string_view name : io::encoding_options({"rounding", "overflow", "anchor"})) {
     if (get_option(config, name) == get_option(calibrated, name)) continue;
     throw Error(fmt::format("{}: its bases hold for --{} {}, not {}; drop the option, or calibrate again",
                             file, name, get_option(calibrated, name), get_option(config, name)));
@@ -102,7 +102,7 @@ Config stored_format(const Arguments& arguments, const io::Selection& selection)
 
 void warn_of_idle_options(const Arguments& arguments, const Config& config) {
   for (const char* name : {"scale-nan", "anchor"}) {
-    if (config.format.has_e4m3_scale && arguments.has(name))
+    if (config.format.has_e4m3_scale && arguments.was_typed(name))
       fmt::print(stderr, "mxhw: warning: --{} has no effect with --format nvfp4\n", name);
   }
 }
@@ -175,6 +175,7 @@ void declare(Command& command) {
   declare_selection_options(command);
   command.json();
   command.config_options(io::encoding_options());
+  command.put_first({"output", "compressed-tensors", "memh"});
   for (Parameter& parameter : command.parameters) {
     if (parameter.name == "scale-bits") parameter.help += "; auto is the fewest that truncate no block";
   }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "checkpoint/analysis/explanation.hpp"
+#include "checkpoint/formats/file_version.hpp"
 #include "cli/comma_list.hpp"
 #include "cli/command.hpp"
 #include "cli/format_list.hpp"
@@ -66,8 +67,8 @@ void declare(Command& command) {
   command.option("base", "CODE", "The base of a narrow scale; by default the block's own code");
   command.option("global-scale", "G", "NVFP4's g; by default the one that this block alone gives");
   command.json();
-  command.config_options(
-      {"block-size", "scale-bits", "scale-mantissa", "scale-nan", "scale-rule", "rounding", "overflow"});
+  command.config_options(io::encoding_options({"format", "anchor"}));
+  command.put_first({"format"});
 }
 
 const Registration registration(declare);

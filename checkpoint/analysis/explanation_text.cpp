@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "checkpoint/analysis/explanation.hpp"
+#include "model/spec/encoder.hpp"
 #include "support/table.hpp"
 
 namespace mxhw::analysis {
@@ -150,7 +151,7 @@ std::string mantissa_step(const Config& config, SideBySide& table) {
   table.add("The tensor's base", [](const auto& e) { return fmt::format("{}", e.base); });
   table.add("Exponent field, code - base",
             [&](const auto& e) { return fmt::format("{}{}", e.field.scale >> bits, clamping(e)); });
-  const bool is_upward = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
+  const bool is_upward = detail::encoder_of(config).rounds_scale_up();
   return fmt::format(
       "The {} scale is amax / the largest element, rounded {} to 2^E x (1 + fraction/{}).\n"
       "   It is at least 2^-127. E is stored as a field over the tensor's base.",

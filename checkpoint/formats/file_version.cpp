@@ -6,9 +6,18 @@
 
 #include "checkpoint/formats/json.hpp"
 #include "model/spec/operand.hpp"
+#include "model/spec/options.hpp"
 #include "support/config_json.hpp"
 
 namespace mxhw::io {
+namespace {
+
+// Released versions are frozen, so a new option needs a new version, and must be left out of these.
+std::vector<std::string_view> stored_options(int version) {
+  return version == 1 ? encoding_options({"scale-mantissa"}) : encoding_options();
+}
+
+}  // namespace
 
 int version_for(const Config& config) {
   switch (detail::scale_of(config).kind) {
@@ -22,21 +31,20 @@ int version_for(const Config& config) {
   return 2;
 }
 
-std::vector<std::string_view> encoding_options(int version) {
-  std::vector<std::string_view> names{"format",     "block-size", "scale-bits", "scale-nan",
-                                      "scale-rule", "rounding",   "overflow",   "anchor"};
-  if (version >= 2) names.emplace_back("scale-mantissa");
+std::vector<std::string_view> encoding_options(std::initializer_list<std::string_view> but) {
+  std::vector<std::string_view> names = detail::options_with({detail::Role::storage, detail::Role::encoder});
+  for (const std::string_view name : but) std::erase(names, name);
   return names;
 }
 
 Json stored_config(const Config& config) {
-  return support::config_to_json(encoding_options(version_for(config)), config, support::Spelling::options);
+  return support::config_to_json(stored_options(version_for(config)), config, support::Spelling::options);
 }
 
 Config read_stored_config(const Json& options, int version, const std::string& place) {
   try {
     nlohmann::ordered_json known;
-    for (const std::string_view option : encoding_options(version)) {
+    for (const std::string_view option : stored_options(version)) {
       const std::string name(option);
       known[name] = text_at(options, name, "configuration");
     }

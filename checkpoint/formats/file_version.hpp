@@ -1,6 +1,7 @@
 // The versions of the packed file and the bases file, and the configuration that each holds.
 #pragma once
 
+#include <initializer_list>
 #include <mxhw/config.hpp>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
@@ -14,8 +15,8 @@ inline constexpr int newest_version = 2;
 // The oldest that can hold it, so that older releases read all that they are able to.
 int version_for(const Config& config);
 
-// The options that bear on encoding.
-std::vector<std::string_view> encoding_options(int version = newest_version);
+// The options that bear on encoding, by their roles.
+std::vector<std::string_view> encoding_options(std::initializer_list<std::string_view> but = {});
 
 nlohmann::json stored_config(const Config& config);
 

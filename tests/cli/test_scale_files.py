@@ -139,6 +139,24 @@ def test_a_bad_global_scale(mxhw, scale):
     assert "--global-scale" in mxhw.error("encode", "-", *NVFP4, "--global-scale", scale, input="1\n")
 
 
+@pytest.mark.parametrize("command", ["encode -", "analyze -", "explain 1 2"])
+@pytest.mark.parametrize(
+    ("preset", "options"),
+    [("mac_nvfp4_exact_stages4", NVFP4), ("quant_mxfp4_s8_m4_stages4", ("--scale-mantissa", 4))],
+)
+def test_a_preset_gives_its_encoding(mxhw, command, preset, options):
+    plain, by_preset, typed = (
+        mxhw.json(*command.split(), *more, input="1 2\n") for more in ((), ("--preset", preset), options)
+    )
+    assert plain != by_preset == typed
+
+
+def test_a_presets_width_is_for_the_bases_of_an_analysis(mxhw, tmp_path):
+    mxhw("analyze", "-", "--preset", "tile-mxfp4", input="1 2\n")
+    mxhw("analyze", "-", "--preset", "tile-mxfp4", "--write-bases", "b.json", input="1 2\n")
+    assert json.loads((tmp_path / "b.json").read_text())["config"]["scale-bits"] == "4"
+
+
 def test_files_that_releases_wrote(mxhw, tmp_path, root):
     """Never regenerate these: release-1/README.md says how they were made."""
     release = root / "tests/data/release-1"
