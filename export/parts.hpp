@@ -16,6 +16,7 @@ std::string fusesoc_core(const gen::Design& design);
 std::string axis_wrapper(const gen::Design& design);
 std::string data_sheet(const gen::Design& design, const std::optional<Clock>& clock);
 std::string systemc_model(const gen::Design& design);
+std::string manifest(const gen::Design& design, const Extras& extras, const Files& files);
 Files bench(const gen::Design& design);
 
 // A data port's place in the AXI4-Stream wrapper's tdata.

@@ -44,7 +44,7 @@ EngineModel::EngineModel(const EngineConfig& config, EngineMemory& memory)
 }
 
 EngineModel::EngineModel(EngineMemory& memory, const Config& config)
-    : config_(config), has_wide_addresses_(true), memory_(&memory) {
+    : config_(config), takes_any_address_(true), memory_(&memory) {
   validate(Unit::array, config);
   config_.buffer_bytes = std::max(config.buffer_bytes, detail::least_buffer_bytes(config));
 }
@@ -70,7 +70,7 @@ bool EngineModel::write(std::uint32_t offset, std::uint32_t value) {
       if (!is_upper && value % 2 == 1) held = 0;
       break;
     default: {  // With 32-bit addresses, the hardware keeps of the upper half only whether it is 0.
-      const std::uint64_t upper = has_wide_addresses_ ? value : std::min(value, 1U);
+      const std::uint64_t upper = takes_any_address_ ? value : std::min(value, 1U);
       held = is_upper ? held % address_space + upper * address_space : held - held % address_space + value;
     }
   }
@@ -87,9 +87,9 @@ void EngineModel::run() {
   failure_.clear();
   try {
     const detail::Job job(config_, registers_);
-    if (!is_aligned(job, registers_))
+    if (!takes_any_address_ && !is_aligned(job, registers_))
       throw Error("the output or the bias is not aligned to its values' size");
-    if (!has_wide_addresses_ && !is_in_reach(job, registers_)) {
+    if (!takes_any_address_ && !is_in_reach(job, registers_)) {
       registers_[at::status] = engine_status::bus_error;
       throw Error("an address is past 4 GiB");
     }

@@ -10,8 +10,8 @@ TEST_CASE("The engine's bench finds a planted fault", "[integration]") {
   };
   const Fault fault =
       GENERATE(Fault{"reader", "next_word | BURST_END[WORD_BITS-1:0];",
-                     "next_word + BURST_END[WORD_BITS-1:0];", "XXX"},
-               Fault{"store", "{{2{place[1]}}, {2{~place[1]}}}", "4'b1111", "XXX"},
+                     "next_word + BURST_END[WORD_BITS-1:0];", "the job does not end"},
+               Fault{"store", "{{2{place[1]}}, {2{~place[1]}}}", "4'b1111", "the register bytes_written"},
                Fault{"axi_write", "(awvalid & ~awready)", "1'b0", "m_axi_awvalid offered changed"},
                Fault{"job", "(is_stopping & bus_is_quiet)", "is_stopping", "before memory had answered"});
   const Config config = parse_config(

@@ -47,14 +47,15 @@ class EngineModel {
   const std::string& failure() const { return failure_; }
 
  protected:
-  /// For a bus whose addresses have 64 bits, round any `array`. The buffers grow to the least that it needs.
+  /// For a bus that takes any address of 64 bits, round any `array`. The buffers grow to the least that it
+  /// needs.
   EngineModel(EngineMemory& memory, const Config& config);
 
  private:
   void run();
 
   Config config_;
-  bool has_wide_addresses_ = false;
+  bool takes_any_address_ = false;
   std::string failure_;
   EngineMemory* memory_;
   detail::EngineRegisters registers_;
