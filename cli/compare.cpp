@@ -8,7 +8,7 @@
 #include "cli/report_options.hpp"
 #include "explore/sweep/axes.hpp"
 #include "explore/tables/fixed_table.hpp"
-#include "explore/tables/presets.hpp"
+#include "explore/tables/scale_designs.hpp"
 #include "explore/tables/scale_table.hpp"
 
 namespace mxhw::cli::compare_command {
@@ -138,9 +138,16 @@ void declare(Command& command) {
       .is_configuration = true;
   command.option("scale-mantissa", "LIST", "Also price scales of which so many bits are a fraction")
       .is_configuration = true;
-  command.config_options({"format-b", "scale-mantissa-b", "block-size", "scale-nan", "scale-rule", "rounding",
-                          "overflow", "anchor", "in-type", "out-type", "max-blocks", "stages", "rows", "cols",
-                          "ports", "clock-gating", "idle-gating", "zero-gating", "mapping"});
+  // The table itself varies the accumulator and the adapter, and has no engine.
+  std::vector<std::string_view> others;
+  for (const detail::OptionInfo& option : detail::options()) {
+    const bool is_declared = std::ranges::count(command.parameters, option.name, &Parameter::name) > 0;
+    if (!is_declared && option.name != "acc" && option.name != "scale-adapter" &&
+        option.units != std::vector{Unit::engine})
+      others.push_back(option.name);
+  }
+  command.config_options(others);
+  command.put_first({"table", "format", "scale-bits", "liberty", "output"});
 }
 
 const Registration registration(declare);

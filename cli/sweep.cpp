@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <mxhw/error.hpp>
+#include <set>
 
 #include "cli/flow_options.hpp"
 #include "cli/report_options.hpp"
@@ -19,7 +20,7 @@ namespace mxhw::cli::sweep_command {
 namespace {
 
 std::uint64_t simulate_briefly(const gen::Design& design) {
-  const tb::SimOptions options{.vectors = 500};
+  const tb::SimOptions options{.vectors = 500, .jobs = 8};
   const tb::Result result = tb::simulate(design, options);
   if (result.passed()) return result.counts.vectors;
   throw support::ToolError(
@@ -34,15 +35,17 @@ void require_a_possible_point(const std::vector<explore::Request>& requests) {
   if (std::ranges::none_of(requests, is_possible)) requests.back().point.validate();
 }
 
+// Without a preset's options, which must not override the file's.
 std::vector<std::string> typed_axes(const Arguments& arguments) {
-  std::vector<std::string> options;
+  std::vector<std::string> options = {"preset", "clock-mhz"};
   for (const auto& typed : arguments.config_text()) options.push_back(typed.first);
-  if (arguments.has("clock-mhz")) options.emplace_back("clock-mhz");
+  std::erase_if(options, [&](const std::string& option) { return !arguments.was_typed(option); });
   return options;
 }
 
 std::vector<explore::Request> read_requests(const Arguments& arguments) {
-  if (!arguments.has("UNIT")) throw Error("sweep needs a unit, such as mac; see mxhw sweep --help");
+  if (!arguments.has("UNIT"))
+    throw Error("sweep needs a unit, such as mac, or a --preset; see mxhw sweep --help");
   explore::Space space =
       arguments.has("file") ? explore::read_sweep_file(arguments.text("file")) : explore::Space(1);
   for (const std::string& option : typed_axes(arguments)) {
@@ -68,7 +71,8 @@ std::optional<explore::Workload> read_workload(const Arguments& arguments) {
   }
   if (!arguments.has("text")) throw Error("--model needs --text, a file to measure its perplexity on");
   if (!synth::Point{arguments.unit(), {}}.accumulates()) {
-    throw Error(fmt::format("--model runs through a mac or an array, not {}", unit_name(arguments.unit())));
+    throw Error(fmt::format("--model runs through an engine, a mac or an array, not {}",
+                            unit_name(arguments.unit())));
   }
   const auto count = [&](const char* option) {
     return static_cast<int>(arguments.integer(option, 2, 1 << 30));
@@ -77,13 +81,18 @@ std::optional<explore::Workload> read_workload(const Arguments& arguments) {
       .anchored();
 }
 
+void declare(Command& command);
+
 explore::Batch read_batch(const Arguments& arguments, const std::string& option) {
-  const std::string reason = fmt::format("--{} takes the sweep from its folder", option);
-  refuse(arguments,
-         {"UNIT", "file", "liberty", "add-liberty", "time-limit", "noise", "fpga", "by-module", "emit",
-          "model", "text", "tokens", "context", "energy"},
-         reason);
-  refuse(arguments, typed_axes(arguments), reason);
+  const std::set<std::string> beside_a_folder = {"run",      "point",    "collect",   "jobs",
+                                                 "output",   "json",     "csv",       "markdown",
+                                                 "analysis", "max-loss", "run-length"};
+  Command command;
+  declare(command);
+  for (const Parameter& parameter : command.parameters) {
+    if (!beside_a_folder.contains(parameter.name) && arguments.was_typed(parameter.name))
+      refuse(arguments, {parameter.name}, fmt::format("--{} takes the sweep from its folder", option));
+  }
   return explore::Batch(arguments.text(option));
 }
 
@@ -122,7 +131,7 @@ int run_job(const Arguments& arguments) {
   const explore::Batch batch = read_batch(arguments, "run");
   if (!arguments.has("point")) throw Error("--run needs --point");
   const auto number = arguments.integer("point", 1, static_cast<std::int64_t>(batch.size()));
-  // An engine gives each job one core.
+  // A scheduler gives each job one core.
   const std::string error =
       batch.run(number, simulate_briefly, arguments.has("jobs") ? read_jobs(arguments) : 1);
   if (!error.empty()) fmt::print(stderr, "Point {} failed: {}\n", number, error);
@@ -179,10 +188,11 @@ void declare(Command& command) {
   command.example =
       "mxhw sweep mac --scale-mantissa 0,4 --block-size 16,32 --model gpt2/ --text wiki.txt -o report\n"
       "mxhw sweep mac --scale-bits 2..8 --acc fp32,exact --analysis gpt2.json -o report\n"
+      "mxhw sweep --preset tile-mxfp4 --stages 4,8 --by-module\n"
       "mxhw sweep mac --file space.txt --emit jobs\n"
       "mxhw sweep --collect jobs -o report";
   command.run = run;
-  command.unit().required(false);
+  command.unit();
   command.option("file", "FILE", "Lists, one a line: scale-bits = 2..8. Typed options override them");
   command.option("clock-mhz", "LIST", "For each clock, use the fewest stages that meet it");
   command.option("model", "MODEL", "A language model, by folder or hub name, to run in each arithmetic");
@@ -200,6 +210,7 @@ void declare(Command& command) {
   command.option("run", "DIR", "What each job calls: do one job of that folder");
   command.option("point", "N", "That job, counted from 1");
   command.config_options();
+  command.put_first({"file", "model", "text", "max-loss", "output"});
 }
 
 const Registration registration(declare);

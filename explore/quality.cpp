@@ -8,6 +8,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "model/spec/accumulator.hpp"
+#include "model/spec/encoder.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
 #include "support/cache.hpp"
@@ -162,20 +164,20 @@ std::optional<std::string> arithmetic_of(const Point& point) {
   const detail::ScaleSpec a = detail::operand_a(config).scale;
   const detail::ScaleSpec b = detail::operand_b(config).scale;
   const Config usual;
-  if (config.acc != Accumulator::exact) config.max_blocks = usual.max_blocks;
+  if (!detail::accumulator_of(config).limits_runs()) config.max_blocks = usual.max_blocks;
   if (!a.has_base() && !b.has_base()) {
     config.scale_nan = usual.scale_nan;
     config.anchor = usual.anchor;
   }
   if (!a.is_power_of_two() && !b.is_power_of_two()) {
-    // Such a scale is rounded either upward or to nearest.
-    const bool rounds_up = config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil;
-    config.scale_rule = rounds_up ? ScaleRule::ceil : usual.scale_rule;
+    config.scale_rule = detail::encoder_of(config).rounds_scale_up() ? ScaleRule::ceil : usual.scale_rule;
   }
 
   std::string text = fmt::format("--format {}", config.format.name);
   detail::TypedOptions written = detail::split_options(text);
-  for (const std::string_view option : arithmetic_options) {
+  for (const detail::OptionInfo& info : detail::options()) {
+    if (!info.decides_results()) continue;
+    const std::string_view option = info.name;
     const std::string value = get_option(config, option);
     if (value == get_option(detail::with_options(written), option)) continue;
     written.emplace_back(option, value);

@@ -1,11 +1,9 @@
 // What a design's arithmetic does to a language model, from `mxhw eval`.
 #pragma once
 
-#include <array>
 #include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "synth/flow/point.hpp"
@@ -45,12 +43,7 @@ struct Quality {
   std::string error = {};  // why there are no figures
 };
 
-// The options that decide a design's results.
-inline constexpr auto arithmetic_options = std::to_array<std::string_view>(
-    {"format", "format-b", "block-size", "scale-bits", "scale-bits-b", "scale-mantissa", "scale-mantissa-b",
-     "scale-nan", "scale-rule", "rounding", "overflow", "anchor", "acc", "max-blocks"});
-
-// Their values, in one spelling for each arithmetic. Empty where `eval` cannot
+// The options that decide a design's results, in one spelling for each arithmetic. Empty where `eval` cannot
 // tell: for a unit that is impossible or does not accumulate, and behind --scale-adapter narrow.
 std::optional<std::string> arithmetic_of(const Point& point);
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "explore/tables/presets.hpp"
+#include "explore/tables/scale_designs.hpp"
 
 namespace mxhw::tb {
 
@@ -25,7 +25,7 @@ std::vector<Case> parse_cases(const std::vector<std::string>& lines) {
 std::vector<Case> preset_cases(const Plan& plan) {
   if (plan.is_quick) return parse_cases({"scale-span --scale-bits 4", "mac --scale-bits 4 --acc exact"});
   std::vector<Case> cases;
-  for (const synth::Point& point : explore::presets()) cases.push_back({point.unit, point.config});
+  for (const synth::Point& point : explore::tracked_designs()) cases.push_back({point.unit, point.config});
   return cases;
 }
 

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "explore/sweep/sweep_table.hpp"
+#include "model/spec/accumulator.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 #include "support/cache.hpp"
@@ -41,6 +42,10 @@ void add_survey(std::vector<Analysed>& all, const nlohmann::json& survey) {
 Config operand(const Point& point, bool activations) {
   const bool has_two = detail::unit_info(point.unit).kind == detail::UnitKind::product;
   return activations && has_two ? point.config.operand_b() : point.config;
+}
+
+bool cuts_its_sum(const Point& point) {
+  return point.accumulates() && detail::accumulator_of(point.config).window > 0;
 }
 
 bool has_mantissa(const Point& point) {
@@ -96,8 +101,10 @@ std::optional<Loss> Analysis::loss(const Point& point, bool activations) const {
     for (const AnalysedTensor& tensor : analysed.tensors) {
       const bool loses_nan = tensor.has_non_finite_block && !scale.has_nan;
       if ((scale.has_base() && tensor.span > scale.exponent_fields()) || loses_nan) ++loss->truncated_tensors;
-      loss->has_too_long_row |= point.accumulates(Accumulator::exact) &&
-                                tensor.row_length > std::int64_t{config.max_blocks} * config.block_size;
+      loss->has_too_long_row |=
+          point.accumulates() &&
+          detail::accumulator_of(point.config)
+              .is_too_long((tensor.row_length + config.block_size - 1) / config.block_size);
     }
     if (const auto found = analysed.sqnr_db.find(config.scale_bits); found != analysed.sqnr_db.end()) {
       loss->sqnr_db = std::min(loss->sqnr_db.value_or(found->second), found->second);
@@ -109,7 +116,7 @@ std::optional<Loss> Analysis::loss(const Point& point, bool activations) const {
 // Empty if the analysis cannot tell.
 std::optional<bool> Analysis::equals_e8m0(const Point& point) const {
   if (has_mantissa(point)) return false;
-  bool is_equal = !point.accumulates(Accumulator::truncate);
+  bool is_equal = !cuts_its_sum(point);
   for (const bool activations : {false, true}) {
     if (!covers(activations)) continue;
     const std::optional<Loss> lost = loss(point, activations);
@@ -170,8 +177,7 @@ std::vector<std::string> Analysis::advice(const std::vector<Result>& results) co
     return loss(point, !covers(false)).value_or(Loss{}).has_too_long_row;
   });
   leave_out("a scale with a mantissa gives other values, which may be better", has_mantissa);
-  leave_out("the truncating accumulator drops low bits of its sum",
-            [](const Point& point) { return point.accumulates(Accumulator::truncate); });
+  leave_out("their accumulator drops low bits of the sum", cuts_its_sum);
   return lines;
 }
 

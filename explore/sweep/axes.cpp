@@ -12,19 +12,36 @@
 #include <sstream>
 
 #include "model/spec/options.hpp"
+#include "model/spec/presets.hpp"
 #include "support/table.hpp"
 
 namespace mxhw::explore {
 namespace {
 
 constexpr const char* clock_option = "clock-mhz";
+constexpr const char* preset_option = "preset";
 
-void apply(Request& request, const std::string& option, const std::string& value) {
-  if (option != clock_option) return set_option(request.point.config, option, value);
-  request.clock_mhz = parse_number<double>(value);
-  if (!request.clock_mhz || !std::isfinite(*request.clock_mhz) || *request.clock_mhz <= 0) {
-    throw Error(fmt::format("--clock-mhz takes a positive number, not '{}'", value));
+double parse_clock(const std::string& value) {
+  const auto mhz = parse_number<double>(value);
+  if (mhz && std::isfinite(*mhz) && *mhz > 0) return *mhz;
+  throw Error(fmt::format("--clock-mhz takes a positive number, not '{}'", value));
+}
+
+// A preset must come first, for the others to override it.
+Request request_for(Unit unit, const detail::TypedOptions& chosen) {
+  Request request;
+  detail::TypedOptions options;
+  for (const auto& [option, value] : chosen) {
+    if (option == clock_option) {
+      request.clock_mhz = parse_clock(value);
+    } else if (option == preset_option) {
+      options = detail::split_options(detail::find_preset(value).options);
+    } else {
+      options.emplace_back(option, value);
+    }
   }
+  request.point = {unit, detail::with_options(options)};
+  return request;
 }
 
 // "2..8", "2-8", "100..400:100" or "8..64:x2".
@@ -124,38 +141,33 @@ std::vector<Request> expand_section(Unit unit, const Section& section) {
   if (axes.contains(clock_option) && axes.contains("stages")) {
     throw Error("--clock-mhz chooses the stages, so leave out --stages");
   }
-  std::vector<std::string> order;
+  std::vector<std::string> order = {preset_option};
   for (const detail::OptionInfo& option : detail::options()) order.emplace_back(option.name);
   order.emplace_back(clock_option);
 
-  std::vector<Request> requests = {Request{{{unit, {}}}, section.label}};
+  std::vector<detail::TypedOptions> combinations(1);
   for (const std::string& option : order) {
     const auto axis = axes.find(option);
     if (axis == axes.end()) continue;
-    if (requests.size() * axis->second.size() > most_points) {
+    if (combinations.size() * axis->second.size() > most_points) {
       throw Error(fmt::format("with --{} the sweep has over {} points: split it", option, most_points));
     }
-    std::vector<Request> crossed;
-    for (const Request& request : requests) {
-      for (const std::string& value : axis->second) apply(crossed.emplace_back(request), option, value);
+    std::vector<detail::TypedOptions> crossed;
+    for (const detail::TypedOptions& chosen : combinations) {
+      for (const std::string& value : axis->second) crossed.emplace_back(chosen).emplace_back(option, value);
     }
-    requests = std::move(crossed);
+    combinations = std::move(crossed);
   }
-  if (!axes.contains("block-size")) {
-    for (Request& request : requests) {
-      Config& config = request.point.config;
-      config.block_size = detail::with_options({{"format", get_option(config, "format")},
-                                                {"format-b", get_option(config, "format-b")}})
-                              .block_size;
-    }
-  }
+  std::vector<Request> requests;
+  for (const detail::TypedOptions& chosen : combinations)
+    requests.emplace_back(request_for(unit, chosen)).label = section.label;
   return requests;
 }
 
 }  // namespace
 
 std::vector<std::string> parse_values(const std::string& option, std::string_view text) {
-  if (option != clock_option) get_option({}, option);
+  if (option != clock_option && option != preset_option) get_option({}, option);
   std::string spaced(text);
   std::replace_if(
       spaced.begin(), spaced.end(), [](char c) { return c == ',' || c == ';'; }, ' ');
@@ -172,11 +184,7 @@ std::vector<std::string> parse_values(const std::string& option, std::string_vie
     }
   }
   if (values.empty()) throw Error(fmt::format("--{} needs at least one value", option));
-  for (const std::string& value : values) {
-    Request alone;
-    apply(alone, option, value);
-    validate(alone.point.config);
-  }
+  for (const std::string& value : values) validate(request_for(Unit::mac, {{option, value}}).point.config);
   if (values.size() > most_points) throw Error(fmt::format("--{} has over {} values", option, most_points));
   return values;
 }

@@ -16,7 +16,7 @@ namespace mxhw::explore {
 inline constexpr std::size_t most_points = 10'000;
 inline constexpr std::size_t most_sweep_file_bytes = 1 << 16;
 
-// The values of each option, by its name without dashes: the generator's options and "clock-mhz".
+// The values of each option, by its name without dashes: the generator's options, "preset" and "clock-mhz".
 using Axes = std::map<std::string, std::vector<std::string>>;
 
 // Designs that need not be a cross product are several sections, each with a label.
@@ -45,8 +45,8 @@ std::vector<std::string> parse_values(const std::string& option, std::string_vie
 Space read_sweep_text(std::string_view text, const std::string& name);
 Space read_sweep_file(const std::filesystem::path& file);
 
-// Every combination of each section. Options count in the order of `mxhw gen --help`, then the clock; the
-// last varies fastest.
+// Every combination of each section. The preset counts first, then the options in their table's order, then
+// the clock; the last varies fastest. Any option overrides a preset's.
 std::vector<Request> expand(Unit unit, const Space& space);
 inline std::vector<Request> expand(Unit unit, const Axes& axes) { return expand(unit, Space{{"", axes}}); }
 

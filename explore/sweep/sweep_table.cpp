@@ -42,7 +42,7 @@ std::string name_among(const Result& result, const std::vector<std::string>& opt
 void note_idle_options(Report& report, const std::vector<std::string>& swept) {
   const Unit unit = report.results.at(0).point.unit;
   for (const detail::OptionInfo& option : detail::options()) {
-    const bool changes_quality = report.workload && std::ranges::count(arithmetic_options, option.name) > 0;
+    const bool changes_quality = report.workload && option.decides_results();
     if (option.applies_to(unit) || changes_quality || std::ranges::count(swept, option.name) == 0) continue;
     report.notes.push_back(fmt::format("--{} does not change {}.", option.name, unit_name(unit)));
   }

@@ -8,8 +8,8 @@
 #include <map>
 #include <mxhw/error.hpp>
 
-#include "explore/tables/presets.hpp"
 #include "explore/tables/tuning.hpp"
+#include "model/spec/presets.hpp"
 
 namespace mxhw::explore {
 namespace {
@@ -23,11 +23,12 @@ const std::map<std::string, std::string_view>& table_texts() {
 
 Json ready_rows() {
   Json rows;
-  for (const auto& [point, purpose] : ready_units()) {
-    rows.push_back({{"Unit", point.name()},
-                    {"Purpose", purpose},
-                    {"unit", unit_name(point.unit)},
-                    {"options", detail::option_string(point.unit, point.config)}});
+  for (const detail::Preset& preset : detail::presets()) {
+    if (!preset.is_ready_made) continue;
+    rows.push_back({{"Unit", preset.name},
+                    {"Purpose", preset.purpose},
+                    {"unit", unit_name(preset.unit)},
+                    {"options", preset.options}});
   }
   return Json::array({rows});
 }

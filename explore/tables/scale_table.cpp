@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/spec/accumulator.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 
@@ -107,7 +108,7 @@ const Result* smallest_mac(const std::vector<Result>& results, const Format& for
   for (const Result& result : results) {
     const Config& config = result.point.config;
     if (result.failed() || result.point.unit != Unit::mac || config.format != format) continue;
-    if (config.acc == Accumulator::truncate || config.scale_adapter != ScaleAdapter::none) continue;
+    if (detail::accumulator_of(config).window > 0 || config.scale_adapter != ScaleAdapter::none) continue;
     if (has_mantissa_scale(result.point) || has_narrow_scale(result.point) != narrow) continue;
     if (best == nullptr || result.figures.area < best->figures.area) best = &result;
   }

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "model/spec/accumulator.hpp"
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
 
@@ -28,7 +29,7 @@ struct Move {
     config.interleave = climb({1, 2, 3, 4, 6, 8, 12, 16}, config.interleave, interleave);
     config.ports = climb({1, 2, 4, 8, 16}, config.ports, ports);
     if (config.stages == 0 || config.interleave == 0 || config.ports == 0) return std::nullopt;
-    if (config.acc == Accumulator::exact && config.interleave > 1) return std::nullopt;
+    if (detail::accumulator_of(config).is_exact && config.interleave > 1) return std::nullopt;
     return config;
   }
 };

@@ -46,6 +46,26 @@ def test_a_file_gives_the_same_points_and_typed_options_win(mxhw, tmp_path):
     assert mxhw.json("sweep", "scale-pack", "--file", "space", "--stages", 1) == mxhw.json("sweep", *PACKS)
 
 
+def test_a_preset_gives_the_unit_and_yields_to_the_file(mxhw, tmp_path):
+    (tmp_path / "space").write_text("rows = 1, 2")
+    mxhw(
+        "sweep",
+        "--preset",
+        "tile-mxfp4",
+        "--file",
+        "space",
+        "--clock-mhz",
+        100,
+        "--cols",
+        2,
+        "--emit",
+        "jobs",
+    )
+    points = json.loads((tmp_path / "jobs/plan.json").read_text())["points"]
+    shapes = [(p["unit"], *map(p["configuration"].get, ("rows", "cols", "scale_bits"))) for p in points]
+    assert shapes == [("array", 1, 2, 4), ("array", 2, 2, 4)]
+
+
 def test_a_switch_and_a_repeated_option_are_lists_too(mxhw):
     report = mxhw.json("sweep", "scale-pack", "--scale-bits", 3, "--scale-bits", 4, "--scale-nan=false,true")
     values = [

@@ -67,6 +67,16 @@ TEST_CASE("Sections share what stands before the first, and NVFP4 has its own bl
     CHECK_THROWS_WITH(read_sweep_text(bad, "f"), Contains("f, line"));
 }
 
+TEST_CASE("A section may start from a preset, which any line overrides") {
+  Words arguments;
+  const Space space =
+      read_sweep_text("stages = 3\n[A]\npreset = mac_nvfp4_exact_stages4\nacc = fp32, exact\n[B]\n", "f");
+  for (const Request& request : expand(Unit::mac, space)) arguments.push_back(request.point.arguments());
+  CHECK(arguments == Words{"mac --format nvfp4 --stages 3", "mac --format nvfp4 --acc exact --stages 3",
+                           "mac --stages 3"});
+  CHECK_THROWS_WITH(read_sweep_text("preset = best", "f"), Contains("line 1: unknown --preset 'best'"));
+}
+
 TEST_CASE("Every design of the study can be built and evaluated") {
   for (const Request& request : expand(Unit::array, read_sweep_file("explore/studies/scales.txt"))) {
     CAPTURE(request.label);

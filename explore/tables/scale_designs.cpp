@@ -1,9 +1,10 @@
-#include "explore/tables/presets.hpp"
+#include "explore/tables/scale_designs.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include "model/spec/operand.hpp"
+#include "model/spec/presets.hpp"
 #include "model/spec/unit_info.hpp"
 
 namespace mxhw::explore {
@@ -95,28 +96,11 @@ class PointList {
 
 std::vector<Point> comparison_points(const Comparison& comparison) { return PointList(comparison).make(); }
 
-std::vector<ReadyUnit> ready_units() {
-  const auto ready = [](Unit unit, std::string_view options, const char* purpose) {
-    return ReadyUnit{{unit, parse_config(options)}, purpose};
-  };
-  return {ready(Unit::quant, "--stages 4", "BF16 to OCP MXFP4, a block a clock"),
-          ready(Unit::quant, "--scale-mantissa 4 --stages 4", "BF16 to 4-bit elements with E4M4 scales"),
-          ready(Unit::quant, "--format nvfp4 --stages 4", "BF16 to NVFP4, in blocks of 16"),
-          ready(Unit::dequant, "", "OCP MXFP4 to FP32"),
-          ready(Unit::dequant, "--format nvfp4", "NVFP4 to FP32, before the tensor's scale"),
-          ready(Unit::scale_span, "--scale-bits 4", "Finds a tensor's base for 4-bit scales"),
-          ready(Unit::dot, "--stages 4", "The sum of 32 MXFP4 products, for an accumulator of your own"),
-          ready(Unit::mac, "", "The plain MAC: OCP MXFP4, summed in FP32"),
-          ready(Unit::mac, "--scale-mantissa 4 --acc exact --stages 4",
-                "An exact MAC with E4M4 scales: MXFP4's storage, with less error"),
-          ready(Unit::mac, "--format nvfp4 --acc exact --stages 4", "An exact MAC for NVFP4"),
-          ready(Unit::array, "--scale-bits 4 --acc exact --max-blocks 256 --stages 8",
-                "A 2 by 2 tile with exact sums: MXFP4, 4-bit scales, and one shared read-out")};
-}
-
-std::vector<Point> presets() {
+std::vector<Point> tracked_designs() {
   std::vector<Point> points = comparison_points({});
-  for (const ReadyUnit& unit : ready_units()) add_once(points, unit.point);
+  for (const detail::Preset& preset : detail::presets()) {
+    if (preset.is_ready_made) add_once(points, {preset.unit, parse_config(preset.options)});
+  }
   return points;
 }
 

@@ -25,14 +25,7 @@ struct Comparison {
 // In the table's order.
 std::vector<Point> comparison_points(const Comparison& comparison);
 
-// Each is in rtl/NAME.
-struct ReadyUnit {
-  Point point;
-  std::string purpose;
-};
-std::vector<ReadyUnit> ready_units();
-
 // The default table of scales, and the ready units.
-std::vector<Point> presets();
+std::vector<Point> tracked_designs();
 
 }  // namespace mxhw::explore
