@@ -67,6 +67,7 @@ Command declared(const Declaration& declaration) {
       command.flag(name.substr(2), help);
     }
   }
+  for (const nlohmann::json& word : json.at("main_options")) command.put_first({word.get<std::string>()});
   return command;
 }
 

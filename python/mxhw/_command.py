@@ -1,6 +1,7 @@
 """What the commands written in Python share.
 
-commands/NAME.json declares the command NAME, for the program and for this package. Its `parameters` have:
+commands/NAME.json declares the command NAME, for the program and for this package. The program's help
+lists its `main_options` first. Its `parameters` have:
 
     name      "MODEL" for a positional, or "--word"
     help

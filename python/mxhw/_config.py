@@ -7,7 +7,7 @@ from typing import Any, Literal, cast
 
 import numpy as np
 
-from ._declarations import OptionValue
+from ._declarations import FUNCTIONS, OptionValue
 from ._library import Error, Handle, call
 
 Format = Literal["mxfp4", "mxfp6_e2m3", "mxfp6_e3m2", "mxfp8", "mxfp8_e4m3", "mxfp8_e5m2", "mxint8", "nvfp4"]
@@ -97,6 +97,13 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+@functools.cache
+def fields_with(*roles: str) -> tuple[str, ...]:
+    """Those whose options have any of these roles, as `mxhw_option_role` names them."""
+    role_of = FUNCTIONS["option_role"]
+    return tuple(name for name in _KINDS if role_of(flag(name)[2:].encode()).decode() in roles)
+
+
 def _without_controls(name: str, text: str) -> str:
     if not text.isprintable():
         raise Error(f"{name} cannot be {text!r}")
@@ -141,8 +148,7 @@ def has_base(config: Config) -> bool:
 
 def encoding_fields(config: Config) -> tuple[str, ...]:
     """The fields that say what operand A's bytes mean."""
-    fields = ("format", "block_size", "scale_bits", "scale_mantissa")
-    return (*fields, "scale_nan") if has_base(config) else fields
+    return tuple(name for name in fields_with("storage") if name != "scale_nan" or has_base(config))
 
 
 def _open(config: Config) -> Handle:

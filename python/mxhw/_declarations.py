@@ -120,6 +120,7 @@ _CALLS: dict[str, tuple[Any, ...]] = {
 # The result's type, then the arguments'.
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "version": (c_char_p,),
+    "option_role": (c_char_p, c_char_p),
     "element_bits": (c_int, _HANDLE),
     "block_bytes": (c_size_t, _HANDLE),
     "engine_interrupt": (c_int, _HANDLE),

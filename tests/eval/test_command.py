@@ -208,6 +208,8 @@ def test_what_does_not_suit_gets_status_2_and_advice(tiny, run, tmp_path):
         output = run(*words, status=2)
         assert (output.out, len(output.err.splitlines())) == ("", 1)
         assert advice in output.err
+    warnings = run("gpt2", "--config=--acc exact --scale-bits 4 --bus-bits 256", "--weights-only").err
+    assert [line.split()[2] for line in warnings.splitlines()] == ["--bus-bits", "--acc"]
     warnings = run("gpt2", "--config=--stages 3", "--bases=bases.json").err
     assert "--stages has no effect" in warnings and "--bases has no effect" in warnings
 

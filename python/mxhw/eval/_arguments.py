@@ -4,27 +4,8 @@ import argparse
 import os
 
 from .._command import Warnings
-from .._config import Config
+from .._config import Config, fields_with, flag
 from .._library import Error
-
-_HARDWARE_OPTIONS = (
-    "--in-type",
-    "--out-type",
-    "--stages",
-    "--rows",
-    "--cols",
-    "--ports",
-    "--interleave",
-    "--handshake",
-    "--reset",
-    "--double-buffer",
-    "--double-rate",
-    "--clock-gating",
-    "--idle-gating",
-    "--zero-gating",
-    "--mapping",
-)
-_PRODUCT_OPTIONS = ("--format-b", "--scale-bits-b", "--scale-mantissa-b", "--acc", "--max-blocks")
 
 
 def _check_options(option: str, options: str) -> None:
@@ -58,9 +39,9 @@ def complete(arguments: argparse.Namespace) -> None:
 
 def warn_of_idle_options(arguments: argparse.Namespace, warnings: Warnings) -> None:
     words = " ".join([*arguments.config, *arguments.layers.values()]).replace("=", " ").split()
-    for option in _HARDWARE_OPTIONS:
+    for option in map(flag, fields_with("port_type", "hardware")):
         if option in words:
             warnings.add(f"{option} has no effect on eval")
-    for option in _PRODUCT_OPTIONS:
+    for option in map(flag, fields_with("storage_b", "accumulator")):
         if option in words and arguments.weights_only:
             warnings.add(f"{option} has no effect with --weights-only")
