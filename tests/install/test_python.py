@@ -220,7 +220,7 @@ def test_ctypes_knows_the_arguments_types(mxhw):
 
 def test_config_has_the_programs_options_and_defaults(mxhw, user):
     options = {}
-    for unit in ("array", "quant", "dequant", "scale-span"):
+    for unit in ("engine", "array", "quant", "dequant", "scale-span"):
         options |= json.loads(user(f"mxhw gen {unit} -o out --json"))["configuration"]
     assert options == dataclasses.asdict(mxhw.Config(format_b="mxfp4", scale_bits_b=8, scale_mantissa_b=0))
     assert user("mxhw --version") == f"mxhw {mxhw.__version__}\n"
