@@ -64,6 +64,21 @@ def test_a_pages_tables_list_only_options_that_exist(name):
     assert listed - {option for command in commands for option in options_in_help(command)} == set()
 
 
+def test_the_reference_gives_each_presets_options():
+    in_help = re.findall(r"^  (\S+): .*\n +(.*)", mxhw("gen", "--help").split("Presets:")[1], re.MULTILINE)
+    listed = re.findall(
+        r"^\| `(.*)` \| `(.*)` \|", page("configuration").split("## Presets")[1], re.MULTILINE
+    )
+    assert listed == in_help != []
+
+
+def test_the_table_of_registers_is_the_data_sheets(tmp_path):
+    """After a change to the register map, copy the table from this engine's data sheet."""
+    mxhw("gen", "engine", "--format=mxfp4+mxfp8", "--block-size=2", "--package", "--name=e", "-o", tmp_path)
+    table = re.compile(r"^\| Offset .*?\n\n", re.DOTALL | re.MULTILINE)
+    assert table.search(page("engine"))[0] == table.search((tmp_path / "e.md").read_text())[0]
+
+
 def test_the_changelog_starts_with_the_programs_version():
     first = re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)[1]
     assert mxhw("--version") == f"mxhw {first}\n"
