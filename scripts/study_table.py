@@ -17,8 +17,9 @@ COSTS = {
 
 def row(points: tuple[dict[str, Any], ...]) -> list[str]:
     design = points[0]
+    rule = design.get("other_options", {}).get("scale-rule")
     return [
-        ", ".join([design["label"], *design.get("other_options", {}).values()]),
+        design["label"] + (f", {rule}" if rule else ""),
         *(cell.format(**design) for cell in COSTS.values()),
         *("{loss_percent:.1f}% ± {loss_error_percent:.1f}".format(**point) for point in points),
     ]

@@ -132,7 +132,8 @@ def test_every_table_of_the_results_has_its_command_and_stamp(results):
 
 def test_the_study_has_each_cost_once_and_a_loss_for_each_model(tmp_path):
     cost = {"bits_per_weight": 4.25, "area": 1234.4, "delay_ns": 2, "gops_per_mm2": 500}
-    design = cost | {"energy_per_product_pj": 1.5, "label": "FP4", "other_options": {"scale-rule": "even"}}
+    others = {"scale-rule": "even", "max-blocks": "256"}
+    design = cost | {"energy_per_product_pj": 1.5, "label": "FP4", "other_options": others}
     for name, loss in {"one": 10, "two": 20}.items():
         workload = {"model": f"owner/{name}", "reference_perplexity": loss + 1}
         points = [design | {"loss_percent": loss, "loss_error_percent": 0.5}]
