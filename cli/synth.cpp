@@ -5,38 +5,19 @@
 #include "cli/clock.hpp"
 #include "cli/flow_options.hpp"
 #include "support/output_folder.hpp"
-#include "synth/reports/engine.hpp"
 #include "synth/reports/json.hpp"
 #include "synth/reports/zigzag.hpp"
 
 namespace mxhw::cli::synth_command {
 namespace {
 
-synth::Study read_own_study(const Arguments& arguments) {
+int run(const Arguments& arguments) {
+  const synth::Request request{{arguments.unit(), arguments.config()}, read_clock_mhz(arguments)};
+  validate(request.point.unit, request.point.config);
   synth::Study study = read_study(arguments);
   study.parts = arguments.has("parts");
   study.splits_energy = true;
   study.keeps_netlist = arguments.has("netlist");
-  return study;
-}
-
-int run_engine(const Arguments& arguments) {
-  arguments.refuse("with engine: give it to `mxhw synth array --double-buffer`", {"netlist", "zigzag"});
-  const Config config = arguments.config();
-  const synth::Study study = read_own_study(arguments);
-  const synth::Flow flow = read_flow(arguments);
-  const synth::EngineFigures figures = synth::measure_engine(flow, config, study);
-  const auto provenance = synth::Provenance::of(flow);
-  fmt::print("{}", arguments.has("json") ? synth::json_text(config, figures, provenance)
-                                         : synth::describe(config, figures, provenance));
-  return exit_done;
-}
-
-int run(const Arguments& arguments) {
-  if (arguments.unit() == Unit::engine) return run_engine(arguments);
-  const synth::Request request{{arguments.unit(), arguments.config()}, read_clock_mhz(arguments)};
-  validate(request.point.unit, request.point.config);
-  const synth::Study study = read_own_study(arguments);
   if (arguments.has("zigzag") &&
       !(request.point.accumulates() && study.activity && !study.activity->is_idle()))
     throw Error("--zigzag describes a mac or an array at work: add --energy gaussian, or a checkpoint");
@@ -60,7 +41,7 @@ int run(const Arguments& arguments) {
 
 void declare(Command& command) {
   command.name = "synth";
-  command.summary = "Measure a unit's area, delay and energy with Yosys and OpenSTA";
+  command.summary = "Measure a design's area, delay and energy with Yosys and OpenSTA";
   command.example =
       "mxhw synth mac --scale-bits 4 --acc exact\n"
       "mxhw synth dot --clock-mhz 400 --liberty cells.lib --parts\n"
@@ -74,6 +55,7 @@ void declare(Command& command) {
   command.option("zigzag", "DIR", "Also write its area and energy as an accelerator for ZigZag").writes();
   command.json();
   command.config_options();
+  command.put_first({"liberty", "clock-mhz", "energy", "parts", "netlist", "json"});
 }
 
 const Registration registration(declare);

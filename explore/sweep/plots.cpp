@@ -139,11 +139,17 @@ std::string Plots::error_by_area(const Analysis& analysis, bool activations) con
 
 std::string Plots::parts() const {
   support::BarPlot plot{"Where the area goes", area_label_, {}};
-  for (const auto& [part, area] : synth::named_parts({})) plot.parts.push_back(part);
+  std::vector<double synth::Parts::*> shares;
+  for (const auto& part : synth::part_names) {
+    const auto has_it = [&](const Result& result) { return result.parts && *result.parts.*part.second > 0; };
+    if (std::ranges::none_of(results_, has_it)) continue;
+    plot.parts.emplace_back(part.first);
+    shares.push_back(part.second);
+  }
   for (const Result& result : results_) {
     if (!result.parts) continue;
     support::Bar& bar = plot.bars.emplace_back(support::Bar{name(result), {}, tooltip(result)});
-    for (const auto& [part, area] : named_parts(*result.parts)) bar.values.push_back(std::round(area));
+    for (const auto share : shares) bar.values.push_back(std::round(*result.parts.*share));
   }
   return plot.svg();
 }

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <mxhw/error.hpp>
 
 namespace mxhw::synth {
@@ -15,17 +16,21 @@ std::string joint(const std::string& pin, std::string_view net) {
   return fmt::format(".\\{} ({})", pin, net);
 }
 
+// For a cell with no test pin.
+constexpr const char* either_enable = "enable | test_enable";
+
 Joints as_integrated_gate(const gates::Cell& cell) {
+  if (!cell.clock_gate) return {};
+  const gates::ClockGatePins& gate = *cell.clock_gate;
+  const std::map<std::string, const char*> nets{{gate.clock, "clk"},
+                                                {gate.enable, gate.test.empty() ? either_enable : "enable"},
+                                                {gate.test, "test_enable"},
+                                                {gate.output, "gated_clk"}};
   Joints joints;
-  for (const gates::Pin& pin : cell.pins) {
-    if (!cell.clock_gate) break;
-    const std::map<std::string, const char*> nets{{cell.clock_gate->clock, "clk"},
-                                                  {cell.clock_gate->enable, "enable"},
-                                                  {cell.clock_gate->output, "gated_clk"}};
+  for (const gates::Pin& pin : cell.pins)
     joints.push_back(joint(pin.name, nets.contains(pin.name) ? nets.at(pin.name)
                                      : pin.is_output         ? ""
                                                              : "1'b0"));
-  }
   return joints;
 }
 
@@ -39,7 +44,7 @@ Joints as_latch(const gates::Cell& cell) {
     const gates::Function& high = gates::variable(index);
     const std::vector<std::pair<bool, const char*>> roles{
         {pin.is_output, pin.function == gates::variable(cell.pin_count()) ? "held" : ""},
-        {latch.data == high, "enable"},
+        {latch.data == high, either_enable},
         {latch.clock == high, "~clk"},
         {latch.clock == ~high, "clk"},
         {latch.clear == high || latch.preset == high, "1'b0"},
@@ -65,9 +70,10 @@ ClockGate clock_gate_of(const gates::CellLibrary& library, const std::string& mo
     if (smallest == nullptr) continue;
     return {
         smallest->name,
-        fmt::format("module {}(input clk, enable, output gated_clk);\n{}  \\{} gate ({});\nendmodule\n",
-                    module, smallest->clock_gate ? "" : "  wire held;\n  assign gated_clk = clk & held;\n",
-                    smallest->name, fmt::join(connect(*smallest), ", "))};
+        fmt::format(
+            "module {}(input clk, enable, test_enable, output gated_clk);\n{}  \\{} gate ({});\nendmodule\n",
+            module, smallest->clock_gate ? "" : "  wire held;\n  assign gated_clk = clk & held;\n",
+            smallest->name, fmt::join(connect(*smallest), ", "))};
   }
   throw Error(
       fmt::format("{} has no clock gate and no latch for --clock-gating: if the library has more files, give "
@@ -83,10 +89,12 @@ std::string clock_gate_models(const gates::CellLibrary& library) {
     for (const gates::Pin& pin : cell.pins)
       ports.push_back(fmt::format("{} \\{} ", pin.is_output ? "output" : "input", pin.name));
     text += fmt::format(
-        "module \\{0} ({1});\n  reg held;\n  always @* if (!\\{2} ) held = \\{3} ;\n  assign \\{4} = \\{2} & "
+        "module \\{0} ({1});\n  reg held;\n  always @* if (!\\{2} ) held = \\{3} {5};\n  assign \\{4} = "
+        "\\{2} & "
         "held;\nendmodule\n",
         name, fmt::join(ports, ", "), cell.clock_gate->clock, cell.clock_gate->enable,
-        cell.clock_gate->output);
+        cell.clock_gate->output,
+        cell.clock_gate->test.empty() ? "" : fmt::format("| \\{} ", cell.clock_gate->test));
   }
   return text;
 }

@@ -1,5 +1,7 @@
 #include "synth/flow/evaluate.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <mxhw/error.hpp>
 #include <mxhw/version.hpp>
@@ -49,16 +51,32 @@ void examine_netlist(Result& result, const Flow& flow, const Study& study) {
   result.figures.netlist = study.keeps_netlist ? gates::print_verilog(netlist) : "";
 }
 
+void refuse_for_engine(const Study& study) {
+  const auto refuse = [](bool is_asked, std::string_view option, std::string_view why) {
+    if (is_asked)
+      throw Error(fmt::format("{} does not go with engine, {}; for its tile alone, use array --double-buffer",
+                              option, why));
+  };
+  refuse(study.activity.has_value(), "--energy", "since a cell library does not say what its memories spend");
+  refuse(study.keeps_netlist, "--netlist", "whose memories are no cells of the library");
+  refuse(study.reorderings > 0, "--noise", "which is mapped by module");
+}
+
 void fill(Result& result, const Flow& flow, const Study& study) {
   Point& point = result.point;
   point.validate();
-  if (result.clock_mhz) point.config.stages = fewest_stages(flow, point, *result.clock_mhz, study.by_module);
+  if (point.has_bus()) refuse_for_engine(study);
+  result.by_module = study.by_module || point.has_bus();
+  if (result.clock_mhz) point.config.stages = fewest_stages(flow, point, *result.clock_mhz, result.by_module);
   const gen::Design design = point.design();
   if (study.simulate) result.vectors = simulate_once(design, study);
-  result.by_module = study.by_module;
-  result.figures = study.by_module ? flow.measure_by_module(point) : flow.measure(design);
+  result.figures = result.by_module ? flow.measure_by_module(point) : flow.measure(design);
   examine_netlist(result, flow, study);
-  if (study.parts) result.parts = flow.parts(point, result.figures);
+  if (study.parts || point.has_bus()) result.parts = flow.parts(point, result.figures);
+  if (point.has_bus()) {
+    flow.tools().begin_step("counting a job's cycles");
+    result.job = usual_job(point);
+  }
   if (study.reorderings > 0) result.noise = measure_noise(flow, design, result, study.reorderings);
   if (study.fpga) result.fpga = fpga_counts(flow.tools(), design);
 }

@@ -54,10 +54,12 @@ struct Result {
   Noise noise = {};
   std::vector<FpgaCounts> fpga = {};
   int run_length = usual_run_length;
+  std::optional<EngineJob> job = {};  // of an engine, whose rates are of this and not of runs
   std::optional<Energy> energy = {};
   std::uint64_t netlist_vectors = 0;  // on which the netlist agreed with the model
 
   bool failed() const { return !error.empty(); }
+  Throughput work() const { return job ? job->throughput() : throughput(point, run_length); }
   Request request() const { return {point, clock_mhz}; }
 };
 

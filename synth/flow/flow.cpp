@@ -10,6 +10,7 @@
 #include "support/process.hpp"
 #include "synth/flow/clock_gate.hpp"
 #include "synth/flow/hierarchy.hpp"
+#include "synth/flow/memories.hpp"
 #include "synth/gates/refine.hpp"
 
 namespace mxhw::synth {
@@ -72,11 +73,11 @@ double& Parts::of(gen::Part part) {
 }
 
 Parts Parts::fitted(double total, double all_registers) const {
-  const double logic = multipliers + tree + scale_path + accumulator + conversion + control;
+  const double logic = multipliers + tree + scale_path + accumulator + conversion + control + tile;
   const double scale = logic > 0 ? (total - all_registers) / logic : 0;
   return {scale * multipliers, scale * tree,       scale * scale_path,
           scale * accumulator, scale * conversion, logic > 0 ? scale * control : total - all_registers,
-          all_registers};
+          all_registers,       scale * tile};
 }
 
 Flow::Flow(Platform platform, std::chrono::seconds time_limit)
@@ -97,13 +98,14 @@ Figures Flow::finish(Figures figures, Mapping mapping) const {
           ? support::remembered("synth", {gates::refinement_version, tools_.library().hash, figures.netlist},
                                 timed)
           : timed());
-  figures.timed_area = known.at(0).get<double>();
+  figures.timed_area = known.at(0).get<double>() + figures.memory_area;
   if (mapping == Mapping::timing) {
     figures.area = known.at(0);
     figures.flip_flop_area = known.at(1);
     figures.netlist = known.at(2);
     figures.abc_delay_ns.reset();
   }
+  figures.area += figures.memory_area;
   figures.gate_equivalents = figures.area / nand_area_;
   figures.path = longest_path(tools_, known.at(2), figures.top);
   return figures;
@@ -111,10 +113,7 @@ Figures Flow::finish(Figures figures, Mapping mapping) const {
 
 Figures Flow::measure(const gen::Design& design, int order) const {
   require_flip_flop(tools_.library(), design.config);
-  return measure(whole_design(design), order);
-}
-
-Figures Flow::measure(const Block& block, int order) const {
+  const Block block = whole_design(design);
   const Mapped mapped = map_block(tools_, block, order);
   return finish({.area = mapped.area,
                  .flip_flops = mapped.flip_flops,
@@ -135,11 +134,23 @@ Figures Flow::measure_by_module(const Point& point) const {
     figures.flip_flop_area += block.copies * block.mapped.flip_flop_area;
     figures.netlist += block.mapped.buffered_netlist;
   }
+  figures.memory_area = nand_area_ * estimated_gate_equivalents(design.signature().memories);
   return finish(std::move(figures), design.config.mapping);
 }
 
 Parts Flow::parts(const Point& point, const Figures& whole) const {
   Parts parts;
+  if (point.has_bus()) {
+    const std::vector<MappedBlock> blocks = map_by_module(tools_, under_common_name(point), Cut::below_top);
+    for (const MappedBlock& block : blocks) {
+      (block.is_in_tile          ? parts.tile
+       : &block == blocks.data() ? parts.control
+                                 : parts.conversion) += block.copies * block.mapped.area;
+    }
+    parts = parts.fitted(whole.area - whole.memory_area, 0);
+    parts.memory = whole.memory_area;
+    return parts;
+  }
   for (const MappedBlock& block : map_by_module(tools_, under_common_name(point), Cut::every_module))
     parts.of(block.part) += block.copies * (block.mapped.area - block.mapped.flip_flop_area);
   return parts.fitted(whole.area, whole.flip_flop_area);

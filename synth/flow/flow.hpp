@@ -19,6 +19,7 @@ struct Figures {
   double area = 0;
   // With them, so this is the area to set against a delay or a rate. Jobs of release 0.1 stored none.
   std::optional<double> timed_area = {};
+  double memory_area = 0;  // an estimate, which both of those include
   double gate_equivalents = 0;
   int flip_flops = 0;
   double flip_flop_area = 0;
@@ -37,6 +38,10 @@ struct Parts {
   double conversion = 0;
   double control = 0;
   double registers = 0;
+  // An engine has these two, `conversion` for its read-out and quantiser, and `control` for the rest. Each
+  // includes its own registers.
+  double tile = 0;
+  double memory = 0;
 
   double& of(gen::Part part);
   // With these registers, and the logic in the same proportions making up the rest.
@@ -55,10 +60,9 @@ class Flow {
 
   // The flat design, in its own mapping. An order other than 0 gives an equivalent reordering of the design.
   Figures measure(const gen::Design& design, int order = 0) const;
-  Figures measure(const Block& block, int order = 0) const;
 
   // Maps each module that the top instantiates once, and times them all together. Far quicker for a large
-  // array.
+  // array, and the only way for a design with memories.
   Figures measure_by_module(const Point& point) const;
 
   // Shares out the logic of `whole` in proportion to the areas of the modules, each mapped alone.

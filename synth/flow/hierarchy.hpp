@@ -13,12 +13,14 @@ Block whole_design(const gen::Design& design);
 struct MappedBlock {
   std::string name;
   gen::Part part = gen::Part::control;
+  bool is_in_tile = false;  // of an engine
   int copies = 0;
   Mapped mapped;
 };
 
 enum class Cut {
-  below_top,     // the top module, and each module that it instantiates, flattened
+  below_top,     // the top module, and each module that it instantiates, flattened; an engine's tile is cut
+                 // likewise
   every_module,  // always for area
 };
 

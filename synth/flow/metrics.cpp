@@ -27,7 +27,7 @@ Cell percentage(double number) { return Cell::fixed(number, 1, "%"); }
 // Wires alone have no rate.
 Value per_nanosecond(const Result& result, double Throughput::*amount) {
   const double period = result.figures.path.delay_ns;
-  return period > 0 ? throughput(result.point, result.run_length).*amount / period : Value();
+  return period > 0 ? result.work().*amount / period : Value();
 }
 
 Value work_for_area(const Result& result) {
@@ -75,8 +75,7 @@ std::vector<Metric> make_metrics() {
 
       {"timed_area", "Timed area", work, lower, [](R r) { return r.figures.timed_area; },
        three_digits_or_more},
-      {"busy_percent", "Busy", work, higher,
-       [](R r) -> Value { return 100 * throughput(r.point, r.run_length).busy; }, percentage},
+      {"busy_percent", "Busy", work, higher, [](R r) -> Value { return 100 * r.work().busy; }, percentage},
       {"gops", "GOPS", work, higher, [](R r) { return per_nanosecond(r, &Throughput::operations); },
        three_digits_or_more},
       {"gops_per_mm2", "GOPS/mm2", work, higher, work_for_area, three_digits_or_more},

@@ -2,10 +2,36 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "support/process.hpp"
+#include "synth/flow/memories.hpp"
+#include "synth/flow/throughput.hpp"
 #include "tb/bench.hpp"
+#include "tb/engine/host.hpp"
 
 namespace mxhw::synth {
+namespace {
+
+// Each has whole and partial panels. Between them they use the bias, ReLU and the quantiser.
+std::uint64_t run_small_jobs(tb::Device& device, const Config& config, std::uint64_t seed) {
+  tb::Random random(seed);
+  tb::EngineHost host(device, config, true, seed);
+  const std::size_t rows = config.rows + 1;
+  const std::size_t tokens = config.cols + 1;
+  const std::size_t depth = values_in_a_run({Unit::engine, config}, 2 * config.block_size);
+  for (const std::uint32_t mode :
+       std::array<std::uint32_t, 2>{engine_mode::fp32, engine_mode::mx | engine_mode::relu}) {
+    const tb::Layer layer{tb::gaussian_matrix({rows, depth}, random.next()),
+                          tb::gaussian_matrix({tokens, depth}, random.next()),
+                          tb::gaussian_matrix({rows, 1}, random.next()).values, mode};
+    host.run(tb::lay_out(config, layer, random, true));
+  }
+  return host.clocks();
+}
+
+}  // namespace
 
 NetlistDevice::NetlistDevice(const gates::Netlist& netlist, const gates::CellLibrary& library,
                              const tb::Layout& layout, std::optional<std::uint64_t> seed)
@@ -21,6 +47,27 @@ NetlistDevice::NetlistDevice(const gates::Netlist& netlist, const gates::CellLib
                       bus->nets[bit]});
     }
   }
+  const auto pin = [&](const char* name) {
+    return netlist.port(fmt::format("{}{}_{}", memory_port_prefix, memories_.size(), name));
+  };
+  while (pin("read_data") != nullptr) {
+    memories_.push_back({pin("writes"), pin("write_address"), pin("write_data"), pin("reads"),
+                         pin("read_address"), pin("read_data")});
+  }
+}
+
+void NetlistDevice::clock_memory(Memory& memory) {
+  const auto levels = [&](const gates::Bus* bus) {
+    std::vector<bool> bits;
+    for (const int net : bus->nets) bits.push_back(simulator_.get(net));
+    return bits;
+  };
+  if (levels(memory.reads)[0]) {
+    const std::vector<bool>& word = memory.words[levels(memory.read_address)];
+    for (std::size_t bit = 0; bit < word.size(); ++bit)
+      simulator_.set(memory.read_data->nets[bit], word[bit]);
+  }
+  if (levels(memory.writes)[0]) memory.words[levels(memory.write_address)] = levels(memory.write_data);
 }
 
 void NetlistDevice::set_clock(bool level) {
@@ -42,6 +89,7 @@ void NetlistDevice::settle(const tb::Word* inputs, tb::Word* outputs) {
 }
 
 void NetlistDevice::raise_clock() {
+  for (Memory& memory : memories_) clock_memory(memory);
   set_clock(true);
   simulator_.settle();
 }
@@ -58,6 +106,11 @@ std::uint64_t check_against_model(const gates::Netlist& netlist, const gates::Ce
   // Fewer beats for a large netlist, whose cells mostly repeat.
   const std::uint64_t beats = std::clamp<std::uint64_t>(5'000'000 / (netlist.gates.size() + 1), 100, 1000);
   NetlistDevice device(netlist, library, tb::Layout(unit, config), seed);
+  try {
+    if (Point{unit, config}.has_bus()) return run_small_jobs(device, config, seed);
+  } catch (const tb::Mismatch& mismatch) {
+    throw support::ToolError("the netlist differs from the model", mismatch.what());
+  }
   const tb::Result result =
       tb::Bench(device, unit, config, seed).run(tb::random_stimulus(unit, config, seed, beats));
   if (!result.passed()) throw support::ToolError("the netlist differs from the model", result.mismatch);

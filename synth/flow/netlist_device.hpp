@@ -1,6 +1,9 @@
 // A mapped netlist on the bench.
 #pragma once
 
+#include <map>
+#include <vector>
+
 #include "synth/gates/simulator.hpp"
 #include "tb/device.hpp"
 
@@ -25,16 +28,24 @@ class NetlistDevice : public tb::Device {
     int net;
   };
 
+  // One that was cut out of the netlist.
+  struct Memory {
+    const gates::Bus *writes, *write_address, *write_data, *reads, *read_address, *read_data;
+    std::map<std::vector<bool>, std::vector<bool>> words = {};
+  };
+
+  void clock_memory(Memory& memory);
   void set_clock(bool level);
   void set_inputs(const tb::Word* inputs);
 
   gates::Simulator simulator_;
   std::vector<Joint> inputs_, outputs_;
+  std::vector<Memory> memories_;
   const gates::Bus* clock_;
 };
 
-// Plays random runs, with stalls and resets, and returns how many beats agreed with the model. Throws
-// ToolError if one did not.
+// Plays random runs, with stalls and resets, and returns how many beats agreed with the model; or on an
+// engine two small jobs, and returns their clocks. Throws ToolError for a difference.
 std::uint64_t check_against_model(const gates::Netlist& netlist, const gates::CellLibrary& library, Unit unit,
                                   const Config& config);
 

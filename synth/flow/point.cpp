@@ -14,8 +14,6 @@
 namespace mxhw::synth {
 namespace {
 
-constexpr std::size_t longest_name = 64;  // that the generator takes
-
 // What stands before an option's value in a name.
 std::string label(const detail::OptionInfo& option) {
   static const std::map<std::string_view, std::string> short_labels = {
@@ -54,6 +52,8 @@ std::string Point::name() const {
   }
   std::ranges::replace_if(
       name, [](char letter) { return letter == '-' || letter == '+'; }, '_');
+  // The generator takes 64 characters, and an engine's units add to its name.
+  const std::size_t longest_name = has_bus() ? 56 : 64;
   if (name.size() <= longest_name) return name;
   // The hash's first digits do not depend on the name's last characters.
   return fmt::format("{:.{}}_{}", name, longest_name - 9, fingerprint(name).substr(24));
@@ -82,6 +82,8 @@ bool Point::is_possible() const {
     return false;
   }
 }
+
+bool Point::has_bus() const { return detail::unit_info(unit).has_bus; }
 
 bool Point::accumulates() const { return detail::unit_info(unit).accumulates(); }
 

@@ -29,6 +29,7 @@ struct Point {
   void validate() const;
   bool is_possible() const;
 
+  bool has_bus() const;
   bool accumulates() const;
   bool accumulates(Accumulator acc) const { return accumulates() && config.acc == acc; }
 

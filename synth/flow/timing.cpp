@@ -24,7 +24,9 @@ proc time_design {library top} {
     if {[$instance liberty_cell] eq "NULL"} { error "the library has no cell [get_name [$instance cell]]" }
   }
   set_cmd_units -time ns
-  create_clock -name clock -period 1 [get_ports -quiet clk]
+  # So short that no latch lends time, which would make the delay depend on it.
+  set period 0.001
+  create_clock -name clock -period $period [get_ports -quiet clk]
   set_input_delay 0 -clock clock [all_inputs]
   set_output_delay 0 -clock clock [all_outputs]
   foreach port [get_ports -quiet test_enable] { set_case_analysis 0 $port }
@@ -33,7 +35,7 @@ proc time_design {library top} {
   if {$end ne ""} {
     set from [describe [get_property $end startpoint] input]
     set to [describe [[$end vertex] pin] output]
-    set lines "[format %.4f [expr {1 - [$end slack] * 1e9}]]\n$from\n$to"
+    set lines "[format %.4f [expr {$period - [$end slack] * 1e9}]]\n$from\n$to"
   }
   set file [open path w]
   puts $file [string map {\\ ""} $lines]

@@ -1,5 +1,6 @@
 #include "synth/reports/json.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -8,8 +9,7 @@
 
 namespace mxhw::synth {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parts, multipliers, tree, scale_path, accumulator, conversion, control,
-                                   registers)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EngineJob, rows, tokens, depth, cycles, compute_cycles, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Energy, pj, switching_pj, inputs_pj, operations, leakage_mw,
                                    glitch_percent, clocks, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpgaCounts, family, luts, flip_flops, dsps)
@@ -30,6 +30,27 @@ Json options_outside(const Json& configuration, const Config& config) {
   return others;
 }
 
+std::string key_of(std::string name) {
+  std::ranges::replace(name, ' ', '_');
+  return name;
+}
+
+Json parts_json(const Parts& parts) {
+  Json json;
+  for (const auto& [name, share] : named_parts(parts)) json[key_of(name)] = share;
+  return json;
+}
+
+void add_memories(Json& json, const Result& result) {
+  const detail::Signature signature = detail::signature_of(result.point.unit, result.point.config);
+  if (signature.memories.empty()) return;
+  int count = 0;
+  for (const detail::Memory& memory : signature.memories) count += memory.count;
+  json.update({{"memories", count}, {"memory_bits", signature.memory_bits()}});
+  if (result.parts)
+    json["tile_percent"] = 100 * result.parts->tile / (result.figures.area - result.parts->memory);
+}
+
 void add_figures(Json& json, const Result& result) {
   const Figures& figures = result.figures;
   for (const Metric& one : metrics()) {
@@ -39,16 +60,21 @@ void add_figures(Json& json, const Result& result) {
     json[std::string(one.key)] = value && one.is_count ? Json(std::llround(*value)) : or_null(value);
   }
   if (!result.point.mode().empty()) json["mode"] = result.point.mode();
-  json["run_length"] = result.run_length;
+  if (result.job) {
+    json["job"] = Plain(*result.job);
+  } else {
+    json["run_length"] = result.run_length;
+  }
+  add_memories(json, result);
   json["longest_path"] = {{"from", figures.path.from}, {"to", figures.path.to}};
   json["mapping"] = get_option(result.point.config, "mapping");
   json["by_module"] = result.by_module;
   if (figures.abc_delay_ns) json["abc_delay_ns"] = *figures.abc_delay_ns;
   if (result.netlist_vectors > 0) json["netlist_vectors"] = result.netlist_vectors;
   if (result.energy) json["energy"] = Plain(*result.energy);
-  if (result.energy && result.energy->parts) json["energy_parts_pj"] = Plain(*result.energy->parts);
+  if (result.energy && result.energy->parts) json["energy_parts_pj"] = parts_json(*result.energy->parts);
   if (result.vectors > 0) json["vectors"] = result.vectors;
-  if (result.parts) json["parts"] = Plain(*result.parts);
+  if (result.parts) json["parts"] = parts_json(*result.parts);
   for (const auto& [key, spread] : result.noise) {
     json["noise"]["least_" + key] = spread.least;
     json["noise"]["greatest_" + key] = spread.greatest;
@@ -70,7 +96,11 @@ void read_figures(const Json& json, Result& result) {
   result.netlist_vectors = json.value("netlist_vectors", std::uint64_t{0});
   result.by_module = json.at("by_module");
   result.vectors = json.value("vectors", std::uint64_t{0});
-  if (json.contains("parts")) result.parts = Plain(json["parts"]).get<Parts>();
+  if (json.contains("job")) result.job = Plain(json["job"]).get<EngineJob>();
+  if (json.contains("parts")) {
+    Parts& parts = result.parts.emplace();
+    for (const auto& [name, share] : part_names) parts.*share = json["parts"].value(key_of(name), 0.0);
+  }
   const Json noise = json.value("noise", Json::object());
   for (const Metric& one : metrics()) {
     const std::string key(one.key);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/spec/unit_info.hpp"
+#include "synth/flow/memories.hpp"
 
 namespace mxhw::synth {
 namespace {
@@ -56,13 +57,22 @@ void add_metrics(Row& row, const Result& result, Metric::Group group) {
 
 std::string work_sentence(const Result& result) {
   const detail::UnitInfo unit = detail::unit_info(result.point.unit);
+  std::string work;
+  if (const std::optional<EngineJob>& job = result.job) {
+    work = fmt::format(", over the job {}x{}x{} as the model estimates it on a memory that never waits",
+                       job->rows, job->tokens, job->depth);
+  } else if (unit.has_state) {
+    const bool is_cut = values_in_a_run(result.point, result.run_length) < result.run_length;
+    work = fmt::format(", over runs of {} values{}", support::grouped(result.run_length),
+                       is_cut ? " or as many as --max-blocks allows" : "");
+  }
   return fmt::format(
       "An operation is {}. Rates are at the shortest clock period{}, and take the timed area, which includes "
-      "the buffers, as square micrometres.",
+      "the buffers, as square micrometres.{}",
       unit.kind == detail::UnitKind::product ? "a multiplication or an addition"
       : unit.has_elements()                  ? "one value"
                                              : "one scale",
-      unit.has_state ? fmt::format(", over runs of {} values", support::grouped(result.run_length)) : "");
+      work, result.job ? " " + memories_sentence() : "");
 }
 
 std::string energy_sentence(const Energy& energy) {
@@ -95,9 +105,11 @@ std::string describe(const Result& result, const Provenance& provenance) {
   if (figures.abc_delay_ns) row.emplace_back("ABC's delay, ns", Cell::fixed(*figures.abc_delay_ns, 2));
   if (result.netlist_vectors > 0)
     row.emplace_back("Netlist",
-                     fmt::format("equals the model on {} beats", support::grouped(result.netlist_vectors)));
+                     fmt::format("equals the model on {} {}", support::grouped(result.netlist_vectors),
+                                 result.job ? "clocks" : "beats"));
   if (const std::string mode = result.point.mode(); !mode.empty())
     row.emplace_back("Mode", mode + ", the first of its formats, for the figures below and any energy");
+  if (result.job) row.emplace_back("Cycles of the job", support::grouped(result.job->cycles));
   add_metrics(row, result, Metric::Group::work);
   add_metrics(row, result, Metric::Group::power);
   if (result.energy) add_energy_details(row, *result.energy);
@@ -114,10 +126,13 @@ std::string describe(const Result& result, const Provenance& provenance) {
 }
 
 std::vector<std::pair<std::string, double>> named_parts(const Parts& parts) {
-  return {{"multipliers", parts.multipliers}, {"tree", parts.tree},
-          {"scale path", parts.scale_path},   {"accumulator", parts.accumulator},
-          {"conversion", parts.conversion},   {"control", parts.control},
-          {"registers", parts.registers}};
+  const bool is_engine = parts.tile > 0;
+  std::vector<std::pair<std::string, double>> named;
+  for (const auto& [name, share] : part_names) {
+    if (is_engine ? parts.*share > 0 : share != &Parts::tile && share != &Parts::memory)
+      named.emplace_back(name, parts.*share);
+  }
+  return named;
 }
 
 }  // namespace mxhw::synth

@@ -1,6 +1,7 @@
 // One design's figures, as the cells of a row and in words.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -42,7 +43,19 @@ void add_extras(Row& row, const Result& result);
 // One design in full, for the terminal.
 std::string describe(const Result& result, const Provenance& provenance);
 
-// The parts by name, in the order of the datapath.
+// In the order of the datapath.
+inline constexpr std::array<std::pair<const char*, double Parts::*>, 9> part_names{
+    {{"tile", &Parts::tile},
+     {"multipliers", &Parts::multipliers},
+     {"tree", &Parts::tree},
+     {"scale path", &Parts::scale_path},
+     {"accumulator", &Parts::accumulator},
+     {"conversion", &Parts::conversion},
+     {"control", &Parts::control},
+     {"registers", &Parts::registers},
+     {"memory", &Parts::memory}}};
+
+// Those of them that its kind of design has.
 std::vector<std::pair<std::string, double>> named_parts(const Parts& parts);
 
 }  // namespace mxhw::synth

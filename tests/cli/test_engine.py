@@ -141,16 +141,6 @@ def test_on_cocotbext_axi(mxhw, tmp_path, monkeypatch):
     assert get_results(runner.test("engine_bench", "unit", test_dir=tmp_path)) == (1, 0)
 
 
-@pytest.mark.integration
-def test_synthesis_reports_the_memories_apart(mxhw):
-    figures = mxhw.json("synth", *SMALL)
-    # Each of 2 rows and 2 columns has a memory of elements and one of scales; 4 more gather MX output.
-    assert figures["memories"] == 2 * (2 + 2) + 4
-    assert figures["memory_bits"] == 4 * 4 * 32 + (8 * 300 - 512) // 80 * 80
-    assert figures["area"] == pytest.approx(figures["tile"]["area"] + figures["rest"]["area"])
-    assert 0 < figures["tile_percent"] < 100
-
-
 @pytest.mark.parametrize(
     ("command", "cause"),
     [

@@ -142,6 +142,16 @@ def test_an_asynchronous_reset_needs_a_flip_flop_that_has_one(mxhw, tmp_path):
     )
 
 
+def test_a_latch_stands_for_a_clock_gate_and_sets_no_floor_to_the_delay(mxhw, tmp_path):
+    latch = cell("DFF").replace("DFF", "LATCH").replace("ff (", "latch (").replace("next_state", "data_in")
+    latch = latch.replace('clocked_on : "CK"', 'enable : "!CK"').replace("rising_edge", "falling_edge")
+    text = library([latch, *(one for one in CELLS if "CKGATE" not in one)])
+    (tmp_path / "slow.lib").write_text(text)
+    (tmp_path / "fast.lib").write_text(text.replace('"1ns"', '"100ps"'))
+    slow, fast = (figures(mxhw, "--clock-gating", "--liberty", name)[2] for name in ("slow.lib", "fast.lib"))
+    assert fast == pytest.approx(slow / 10, rel=0.05)
+
+
 def test_tables_over_the_load_alone(mxhw, tmp_path):
     """They equal tables whose rows are all the same."""
     first_rows = re.sub(r'values \(("[^"]*"), "[^"]*"', r"values (\1", TEXT)

@@ -65,6 +65,17 @@ def test_gating_quietens_an_idle_unit(mxhw, library):
     assert busy["flip_flops"] < 100
 
 
+def test_the_test_enable_reaches_the_librarys_gate_and_is_not_timed(mxhw, tmp_path):
+    """Its pin has a set-up time of 100 ns here, which no path may show."""
+    test_pin = """pin (TE) { direction : input; capacitance : 0.002; clock_gate_test_pin : true;
+      timing () { related_pin : CK; timing_type : setup_rising;
+        rise_constraint (scalar) { values (100); } fall_constraint (scalar) { values (100); } } }"""
+    (tmp_path / "cells.lib").write_text(GENERIC.read_text().replace("pin (GCK)", f"{test_pin} pin (GCK)"))
+    gated = ["dot", "--block-size", 1, "--clock-gating", "--liberty", "cells.lib", "--netlist", "net.v"]
+    assert mxhw.json("synth", *gated)["delay_ns"] < 10
+    assert set(re.findall(r"CKGATE .*\.TE\((\w+)\)", (tmp_path / "net.v").read_text())) == {"test_enable"}
+
+
 @pytest.mark.integration
 def test_energy_of_a_checkpoint_and_its_activations(mxhw, tmp_path):
     random = np.random.default_rng(1)
