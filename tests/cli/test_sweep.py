@@ -111,6 +111,38 @@ def test_clocks_are_an_axis(mxhw):
 
 
 @pytest.mark.integration
+def test_an_engine_is_swept_over_its_bus_and_buffers(mxhw, tmp_path):
+    tile = [
+        "--rows",
+        1,
+        "--cols",
+        1,
+        "--block-size",
+        2,
+        "--scale-bits",
+        2,
+        "--acc",
+        "exact",
+        "--max-blocks",
+        4,
+    ]
+    engine = ["engine", *tile, "--liberty", GENERIC]
+    (tmp_path / "space").write_text(
+        "[Small]\nbus-bits 32\nbuffer-bytes 300\n[Large]\nbus-bits 64\nbuffer-bytes 600"
+    )
+    report = mxhw.json("sweep", *engine, "--file", "space", "-o", "report")
+    small, large = report["points"]
+    alone = mxhw.json("synth", *engine, "--bus-bits", 32, "--buffer-bytes", 300)
+    assert all(small[key] == alone[key] for key in ("area", "delay_ns", "gops_per_mm2", "parts", "job"))
+    assert small["vectors"] > 0 and large["memory_bits"] > small["memory_bits"]
+    assert "--bus-bits 64 --buffer-bytes 600" in large["command"]
+
+    mxhw("sweep", *engine, "--file", "space", "--emit", "jobs")
+    subprocess.run(["sh", tmp_path / "jobs/jobs.txt"], check=True)
+    assert mxhw.json("sweep", "--collect", "jobs") == report
+
+
+@pytest.mark.integration
 def test_a_difference_within_the_noise_is_none(mxhw):
     points = mxhw.json("sweep", "dot", "--block-size", "2,2,8", "--noise", 2)["points"]
     assert [point["no_difference_from"] for point in points] == [[2], [1], []]
