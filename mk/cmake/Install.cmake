@@ -11,7 +11,7 @@ install(DIRECTORY model/spec/include/ model/include/ model/adapters/systemc/incl
 install(FILES model/adapters/dpi/mxhw_pkg.sv DESTINATION ${CMAKE_INSTALL_DATADIR}/mxhw)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 if(MXHW_TOOLS)
   install(TARGETS mxhw)
 endif()
