@@ -134,9 +134,14 @@ void tabulate_sweep(Report& report) {
     add_extras(row, result);
     if (!result.noise.empty()) add_equals(row, result, report.results);
   }
-  report.legend = fmt::format("{} Pareto marks the designs that no other beats in both {}.",
-                              work_sentence(report.results.at(0)),
-                              report.workload ? "loss and GOPS/mm2" : "area and delay");
+  for (const Result& result : report.results) {
+    for (const std::string& sentence : work_sentences(result)) {
+      if (!result.failed() && report.legend.find(sentence) == std::string::npos)
+        report.legend += sentence + ' ';
+    }
+  }
+  report.legend += fmt::format("Pareto marks the designs that no other beats in both {}.",
+                               report.workload ? "loss and GOPS/mm2" : "area and delay");
   if (std::ranges::any_of(report.results, [](const Result& one) { return !one.point.mode().empty(); })) {
     report.legend +=
         " A design with a list of formats is judged in the mode shown, the first of its list: to judge it in "

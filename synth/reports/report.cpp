@@ -1,6 +1,7 @@
 #include "synth/reports/report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "model/spec/unit_info.hpp"
 #include "synth/flow/memories.hpp"
@@ -55,7 +56,7 @@ void add_metrics(Row& row, const Result& result, Metric::Group group) {
   }
 }
 
-std::string work_sentence(const Result& result) {
+std::vector<std::string> work_sentences(const Result& result) {
   const detail::UnitInfo unit = detail::unit_info(result.point.unit);
   std::string work;
   if (const std::optional<EngineJob>& job = result.job) {
@@ -66,13 +67,15 @@ std::string work_sentence(const Result& result) {
     work = fmt::format(", over runs of {} values{}", support::grouped(result.run_length),
                        is_cut ? " or as many as --max-blocks allows" : "");
   }
-  return fmt::format(
-      "An operation is {}. Rates are at the shortest clock period{}, and take the timed area, which includes "
-      "the buffers, as square micrometres.{}",
-      unit.kind == detail::UnitKind::product ? "a multiplication or an addition"
-      : unit.has_elements()                  ? "one value"
-                                             : "one scale",
-      work, result.job ? " " + memories_sentence() : "");
+  std::vector<std::string> sentences{
+      fmt::format("An operation is {}.", unit.kind == detail::UnitKind::product
+                                             ? "a multiplication or an addition"
+                                         : unit.has_elements() ? "one value"
+                                                               : "one scale"),
+      fmt::format("Rates are at the shortest clock period{}.", work),
+      "They take the timed area, which includes the buffers, as square micrometres."};
+  if (result.job) sentences.push_back(memories_sentence());
+  return sentences;
 }
 
 std::string energy_sentence(const Energy& energy) {
@@ -121,7 +124,7 @@ std::string describe(const Result& result, const Provenance& provenance) {
   }
   std::string text = fmt::format("{}{}\n", result.point.arguments(), result.by_module ? ", by module" : "");
   for (const auto& [heading, cell] : row) text += fmt::format("  {:<21}{}\n", heading, cell.shown);
-  return fmt::format("{}{}{}\n{}\n", text, work_sentence(result),
+  return fmt::format("{}{}{}\n{}\n", text, fmt::join(work_sentences(result), "\n"),
                      result.energy ? "\n" + energy_sentence(*result.energy) : "", provenance.sentence());
 }
 

@@ -32,7 +32,7 @@ void add_figures(Row& row, const Result& result);
 void add_metrics(Row& row, const Result& result, Metric::Group group);
 
 // What the metrics of work mean for its unit.
-std::string work_sentence(const Result& result);
+std::vector<std::string> work_sentences(const Result& result);
 
 // What a figure of energy rests on.
 std::string energy_sentence(const Energy& energy);
