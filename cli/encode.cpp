@@ -34,7 +34,7 @@ int typed_base(const Arguments& arguments, const Config& config) {
       if (arguments.text("base") != "0")
         throw Error("--base needs --scale-bits below 8, as E8M0 has no base");
       break;
-    case detail::ScaleKind::e4m3:
+    case detail::ScaleKind::floating:
       throw Error("--base does not go with --format nvfp4, which has no base; --global-scale sets its g");
     case detail::ScaleKind::narrow:
     case detail::ScaleKind::mantissa:
@@ -45,7 +45,7 @@ int typed_base(const Arguments& arguments, const Config& config) {
 
 // Read as FP32 at once, so that it is rounded once.
 float typed_global_scale(const Arguments& arguments, const Config& config) {
-  if (!config.format.has_e4m3_scale) {
+  if (!config.format.has_float_scale()) {
     throw Error(
         fmt::format("--global-scale does not go with --format {}: only nvfp4 has one", config.format.name));
   }
@@ -72,7 +72,7 @@ io::EncodeOptions scale_options(const Arguments& arguments, const Config& start)
   if (options.fewest_scale_bits)
     std::erase_if(typed, [](const auto& option) { return option.first == "scale-bits"; });
   options.config = detail::configure(typed, options.config);
-  if (options.fewest_scale_bits && options.config.format.has_e4m3_scale)
+  if (options.fewest_scale_bits && options.config.format.has_float_scale())
     throw Error("--scale-bits auto does not go with --format nvfp4, whose scale is always an E4M3 byte");
   if (options.bases) check_calibrated_for(options.config, options.bases->config, arguments.text("bases"));
   if (arguments.has("base")) options.base = typed_base(arguments, options.config);
@@ -102,7 +102,7 @@ Config stored_format(const Arguments& arguments, const io::Selection& selection)
 
 void warn_of_idle_options(const Arguments& arguments, const Config& config) {
   for (const char* name : {"scale-nan", "anchor"}) {
-    if (config.format.has_e4m3_scale && arguments.was_typed(name))
+    if (config.format.has_float_scale() && arguments.was_typed(name))
       fmt::print(stderr, "mxhw: warning: --{} has no effect with --format nvfp4\n", name);
   }
 }

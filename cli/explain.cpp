@@ -19,14 +19,14 @@ std::optional<int> typed_base(const Arguments& arguments, const std::vector<Conf
   const auto base = static_cast<int>(arguments.integer("base", 0, e8m0_nan));
   if (std::ranges::any_of(configs, [](const Config& config) { return detail::scale_of(config).has_base(); }))
     return base;
-  throw Error(configs.front().format.has_e4m3_scale
+  throw Error(configs.front().format.has_float_scale()
                   ? "--base does not go with --format nvfp4, which has --global-scale instead"
                   : "--base needs a scale that has one: add --scale-bits, from 1 to 7, or --scale-mantissa");
 }
 
 std::optional<float> typed_global_scale(const Arguments& arguments, const std::vector<Config>& configs) {
   if (!arguments.has("global-scale")) return std::nullopt;
-  if (std::ranges::none_of(configs, [](const Config& config) { return config.format.has_e4m3_scale; }))
+  if (std::ranges::none_of(configs, [](const Config& config) { return config.format.has_float_scale(); }))
     throw Error("--global-scale needs --format nvfp4");
   arguments.positive("global-scale");
   const float value = std::strtof(arguments.text("global-scale").c_str(), nullptr);

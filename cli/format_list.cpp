@@ -17,7 +17,7 @@ std::vector<Config> listed_configs(const std::vector<std::string>& formats, deta
   if (formats.empty()) return {configured(typed)};
 
   const auto is_nvfp4 = [](const std::string& name) {
-    return detail::with_options({{"format", name}}).format.has_e4m3_scale;
+    return detail::with_options({{"format", name}}).format.has_float_scale();
   };
   const bool has_mx = !std::ranges::all_of(formats, is_nvfp4);
   std::vector<Config> configs;

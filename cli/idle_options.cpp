@@ -92,7 +92,7 @@ std::string_view unmet_need(std::string_view option, const Consumer& consumer, c
   if (option == "overflow" && std::ranges::all_of(detail::operand_a(config).formats(), is_plain)) {
     return "on a format with no NaN or infinity";
   }
-  if (option == "scale-rule" && scale.kind == detail::ScaleKind::e4m3) return "on nvfp4";
+  if (option == "scale-rule" && scale.kind == detail::ScaleKind::floating) return "on nvfp4";
   return "";
 }
 

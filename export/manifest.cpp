@@ -34,7 +34,7 @@ std::string_view kind_name(detail::ScaleKind kind) {
       return "narrow";
     case detail::ScaleKind::mantissa:
       return "mantissa";
-    case detail::ScaleKind::e4m3:
+    case detail::ScaleKind::floating:
       break;
   }
   return "nvfp4";

@@ -72,7 +72,7 @@ std::string scale_meaning(const ScaleSpec& scale, ScaleAdapter adapter) {
           "meaning 2^(base + e - 127) * (1 + f / {}). No scale is zero or subnormal.{}",
           scale.name(), scale.exponent_bits, scale.mantissa_bits, 1 << scale.mantissa_bits,
           scale.has_nan ? " An e of all ones is NaN, whatever f is." : "");
-    case ScaleKind::e4m3:
+    case ScaleKind::floating:
       break;
   }
   return "NVFP4's E4M3 byte: bit 7 is ignored, 0 is zero, 0x7F is NaN, and the rest run from 2^-9 to 448. "
@@ -115,7 +115,7 @@ Facts scale_choice(const Config& config) {
                   is_upward ? "upward" : "to nearest even", scale.significand_bits()),
               clamping(scale)};
     }
-    case ScaleKind::e4m3:
+    case ScaleKind::floating:
       break;
   }
   return {
@@ -163,7 +163,7 @@ Facts mac(const Config& config) {
         "`a_second_scale` and `b_second_scale`. Both count toward the longest run. Pad an odd run with a "
         "block of zeros under a finite scale.");
   }
-  if (config.format.has_e4m3_scale || config.operand_b().format.has_e4m3_scale) {
+  if (config.format.has_float_scale() || config.operand_b().format.has_float_scale()) {
     facts.emplace_back(
         "NVFP4's global scale g is taken as 1. A tensor's product is each result times ga * gb, with both "
         "multiplications rounded to FP32; an MX operand's g is 1.");
@@ -201,7 +201,7 @@ Facts dequant(const Config& config) {
               scales("The scale is", detail::operand_a(config)),
               "Each value is element times scale, rounded once, to nearest even, with subnormals and signed "
               "zeros. Overflow gives an infinity, and every NaN is 0x7FC00000 (0x7FC0 in BF16)."};
-  if (config.format.has_e4m3_scale)
+  if (config.format.has_float_scale())
     facts.emplace_back("NVFP4's global scale g is taken as 1. For another, multiply the values by it.");
   return facts;
 }
@@ -248,7 +248,7 @@ std::string summary(const gen::Design& design) {
   bool has_nvfp4 = false;
   bool has_mantissa = false;
   const auto look_at = [&](const detail::OperandSpec& operand) {
-    has_nvfp4 = has_nvfp4 || operand.scale.kind == ScaleKind::e4m3;
+    has_nvfp4 = has_nvfp4 || operand.scale.kind == ScaleKind::floating;
     has_mantissa = has_mantissa || operand.scale.kind == ScaleKind::mantissa;
   };
   look_at(detail::operand_a(design.config));

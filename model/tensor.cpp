@@ -56,7 +56,7 @@ inline void check_tensor(const Config& config, const TensorView& tensor) {
   check_buffer(tensor.elements, tensor.shape, "the buffer of elements");
   check_buffer(tensor.scales, tensor.shape, "the buffer of scales");
   check_base(config, tensor.base, e8m0_nan);
-  if (!config.format.has_e4m3_scale) return;
+  if (!config.format.has_float_scale()) return;
   const std::uint32_t bits = reference::bits_at(&tensor.global_scale);
   if (bits == 0 || bits > reference::fp32.largest_code()) refuse_global_scale();
 }
@@ -166,7 +166,7 @@ EncodeResult encode(const Config& config, const float* values, Shape shape, std:
         "--scale-adapter narrow reads E8M0 codes: encode with --scale-bits 8, and take the base from scan");
   }
   check_base(config, base.value_or(0), reference::greatest_base(config));
-  if (!config.format.has_e4m3_scale) global_scale = 1;
+  if (!config.format.has_float_scale()) global_scale = 1;
   if (!global_scale) global_scale = global_scale_for(finite_amax(values, shape));
   const fast::Kernels* kernels = fast::kernels();
   if (kernels == nullptr)

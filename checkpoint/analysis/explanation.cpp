@@ -71,7 +71,7 @@ Explanation explain(const Config& config, const std::vector<float>& values, std:
   result.e8m0_code = info.code;
   result.fraction = info.fraction;
   if (scale.has_base()) result.base = base.value_or(span.base(config));
-  if (config.format.has_e4m3_scale) {
+  if (config.format.has_float_scale()) {
     result.global_scale =
         global_scale.value_or(global_scale_for(finite_amax(values.data(), {1, values.size()})));
   }
@@ -81,7 +81,7 @@ Explanation explain(const Config& config, const std::vector<float>& values, std:
   result.field = detail::reference::encode_block(config, block.data(), codes.data(), result.base, factor);
   detail::reference::decode_block(config, {codes.data(), result.field.scale, result.base}, factor,
                                   decoded.data());
-  if (config.format.has_e4m3_scale && info.is_finite() && !info.is_zero())
+  if (config.format.has_float_scale() && info.is_finite() && !info.is_zero())
     result.e8m0_code = std::ilogb(result.block_scale()) + e8m0_bias;
   result.distortion = Distortion(values, decoded);
   if (std::isnan(result.distortion.noise)) result.distortion.max_error = result.distortion.noise;

@@ -107,7 +107,7 @@ std::string_view clamping(const Explanation& e) {
 // The exponent and the fraction, set apart. NVFP4's byte starts with a sign that is always 0.
 std::string scale_bits(const Explanation& e) {
   const detail::ScaleSpec scale = detail::scale_of(e.config);
-  if (scale.kind == ScaleKind::e4m3) return element_bits(mxfp8_e4m3, e.field.scale);
+  if (scale.kind == ScaleKind::floating) return element_bits(mxfp8_e4m3, e.field.scale);
   std::string bits = fmt::format("{:0{}b}", e.field.scale, scale.bits());
   if (!scale.is_power_of_two()) bits.insert(bits.end() - scale.mantissa_bits, ' ');
   return bits;
@@ -115,7 +115,7 @@ std::string scale_bits(const Explanation& e) {
 
 std::string scale_value(const Explanation& e) {
   if (e.is_nan()) return "NaN";
-  if (e.kind() == ScaleKind::e4m3) return fmt::format("{} x g = {:.9g}", e.block_scale(), e.scale());
+  if (e.kind() == ScaleKind::floating) return fmt::format("{} x g = {:.9g}", e.block_scale(), e.scale());
   const int exponent = std::ilogb(e.scale());
   if (e.kind() != ScaleKind::mantissa) return fmt::format("2^{} = {:.9g}", exponent, e.scale());
   return fmt::format("2^{} x {} = {:.9g}", exponent, std::ldexp(e.scale(), -exponent), e.scale());
@@ -182,7 +182,7 @@ std::string kind_step(const Formats& alike) {
     case ScaleKind::mantissa:
       text = mantissa_step(config, table);
       break;
-    case ScaleKind::e4m3:
+    case ScaleKind::floating:
       text = nvfp4_step(table);
       break;
   }

@@ -150,7 +150,7 @@ std::string title(const Survey& survey) {
 std::string setting_note(const Survey& survey) {
   const Config config = survey.options.operand();
   std::string note = fmt::format("Format {}", config.format.name);
-  if (!config.format.has_e4m3_scale) {
+  if (!config.format.has_float_scale()) {
     note += ", scale rule " + get_option(config, "scale-rule");
     if (config.scale_mantissa > 0)
       note += fmt::format(", with a {}-bit fraction in the scale", config.scale_mantissa);

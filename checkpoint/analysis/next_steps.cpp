@@ -28,7 +28,7 @@ Config operand_of(const Report& report, bool is_activations, std::vector<std::st
   options.is_activations = is_activations;
   Config operand = options.operand();
   operand.block_size = report.surveys.front().main_result().config.block_size;
-  if (operand.format.has_e4m3_scale) return operand;
+  if (operand.format.has_float_scale()) return operand;
   const int exponent_bits = is_activations ? assumed_activation_exponent_bits : assumed_weight_exponent_bits;
   operand.scale_bits = std::min(exponent_bits + operand.scale_mantissa, e8m0_bits);
   reasons.push_back(fmt::format("{} {} is an assumption, {}", option, operand.scale_bits,
@@ -43,12 +43,12 @@ std::string operand_options(const Config& a, const Config& b) {
   std::string options = fmt::format("--format {}", a.format.name);
   if (b.format != a.format) options += fmt::format(" --format-b {}", b.format.name);
   options += fmt::format(" --block-size {}", a.block_size);
-  if (!a.format.has_e4m3_scale) options += fmt::format(" --scale-bits {}", a.scale_bits);
-  if (!b.format.has_e4m3_scale) options += fmt::format(" --scale-bits-b {}", b.scale_bits);
+  if (!a.format.has_float_scale()) options += fmt::format(" --scale-bits {}", a.scale_bits);
+  if (!b.format.has_float_scale()) options += fmt::format(" --scale-bits-b {}", b.scale_bits);
   if (a.scale_mantissa > 0) options += fmt::format(" --scale-mantissa {}", a.scale_mantissa);
-  if (!b.format.has_e4m3_scale && b.scale_mantissa != a.scale_mantissa)
+  if (!b.format.has_float_scale() && b.scale_mantissa != a.scale_mantissa)
     options += fmt::format(" --scale-mantissa-b {}", b.scale_mantissa);
-  const bool has_mx = !a.format.has_e4m3_scale || !b.format.has_e4m3_scale;
+  const bool has_mx = !a.format.has_float_scale() || !b.format.has_float_scale();
   return a.scale_nan && has_mx ? options + " --scale-nan" : options;
 }
 

@@ -81,7 +81,7 @@ std::uint64_t Result::truncated(const Config& scale) const {
 std::uint64_t Result::bytes(const Config& scale) const {
   const auto whole_bytes = [](std::uint64_t bits) { return (bits + 7) / 8; };
   const detail::ScaleSpec spec = detail::scale_of(scale);
-  const std::size_t shared = scale.format.has_e4m3_scale ? sizeof(float) : std::size_t{spec.has_base()};
+  const std::size_t shared = scale.format.has_float_scale() ? sizeof(float) : std::size_t{spec.has_base()};
   std::uint64_t sum = 0;
   for (const TensorResult& tensor : tensors) {
     const std::uint64_t blocks = tensor.scales.blocks();

@@ -34,7 +34,7 @@ struct Result {
   // Takes a whole tensor's errors, once its scales are known.
   void add_errors(std::size_t tensor, TrialErrors of_tensor, bool keeps_splits);
 
-  bool is_nvfp4() const { return config.format.has_e4m3_scale; }
+  bool is_nvfp4() const { return config.format.has_float_scale(); }
 
   int b_min() const;
   int b_min(std::size_t tensor) const { return analysis::b_min(tensors[tensor].scales.span(), config); }

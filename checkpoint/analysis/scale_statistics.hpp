@@ -18,12 +18,12 @@ inline constexpr int nvfp4_least_normal_code = e8m0_bias - 6;
 
 // The fewest scale bits that truncate no block, which with a fraction may pass 8. NVFP4 has only its byte.
 inline int b_min(const Span& span, const Config& config) {
-  return config.format.has_e4m3_scale ? 8 : span.b_min(config);
+  return config.format.has_float_scale() ? 8 : span.b_min(config);
 }
 
 // How many codes the configuration's scale covers.
 inline int codes_held(const Config& config) {
-  return config.format.has_e4m3_scale ? nvfp4_codes : config.scale_codes();
+  return config.format.has_float_scale() ? nvfp4_codes : config.scale_codes();
 }
 
 // The span, the histogram and the tails cover the finite, non-zero blocks.

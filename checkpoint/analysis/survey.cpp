@@ -51,7 +51,7 @@ void use_scales(const Config& config, std::span<const std::uint8_t> scales, std:
   constexpr auto largest_bits = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::max());
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     blocks[i] = {std::min(blocks[i].amax_bits, largest_bits),
-                 config.format.has_e4m3_scale ? code_of_nvfp4_scale(scales[i]) : scales[i]};
+                 config.format.has_float_scale() ? code_of_nvfp4_scale(scales[i]) : scales[i]};
   }
 }
 

@@ -26,19 +26,20 @@ bool holds(const Config& config, int base, const Span& span) {
 }  // namespace
 
 std::size_t trial_of(const Config& config) {
-  return config.format.has_e4m3_scale ? nvfp4_trial : split_trial(config.scale_bits, config.scale_mantissa);
+  return config.format.has_float_scale() ? nvfp4_trial
+                                         : split_trial(config.scale_bits, config.scale_mantissa);
 }
 
 Config trial_config(Config operand, std::size_t trial) {
   if (trial == nvfp4_trial) {
     static const int usual_size = detail::with_options({{"format", "nvfp4"}}).block_size;
-    if (!operand.format.has_e4m3_scale) operand.block_size = usual_size;
+    if (!operand.format.has_float_scale()) operand.block_size = usual_size;
     operand.format = nvfp4;
     operand.scale_bits = e8m0_bits;
     operand.scale_mantissa = 0;
     return operand;
   }
-  if (operand.format.has_e4m3_scale) operand.format = mxfp4;
+  if (operand.format.has_float_scale()) operand.format = mxfp4;
   operand.scale_bits = 1;
   while (split_trial(operand.scale_bits + 1, 0) <= trial) ++operand.scale_bits;
   operand.scale_mantissa = static_cast<int>(trial - split_trial(operand.scale_bits, 0));
@@ -46,7 +47,7 @@ Config trial_config(Config operand, std::size_t trial) {
 }
 
 std::string scale_name(const Config& config) {
-  return config.format.has_e4m3_scale ? "NVFP4" : detail::scale_of(config).name();
+  return config.format.has_float_scale() ? "NVFP4" : detail::scale_of(config).name();
 }
 
 double bits_per_value(const Config& config) { return detail::operand_a(config).bits_per_value(); }

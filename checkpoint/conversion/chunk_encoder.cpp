@@ -24,7 +24,7 @@ std::uint8_t field_over(const Config& config, int base, const StoredBlocks& stor
     case detail::ScaleKind::e8m0:
     case detail::ScaleKind::narrow:
       return pack_scale(config, code, is_zero, base).scale;
-    case detail::ScaleKind::e4m3:
+    case detail::ScaleKind::floating:
       return stored.fields[block] & scale.nan_field();
     case detail::ScaleKind::mantissa:
       break;

@@ -20,7 +20,7 @@ constexpr const char* config_file = compressed_tensors_files[1];
 
 PackedParts compressed_tensors_parts(const Config& config, const PackedEntry& entry) {
   const BlockedTensor& tensor = entry.tensor;
-  const bool is_nvfp4 = config.format.has_e4m3_scale;
+  const bool is_nvfp4 = config.format.has_float_scale();
   PackedParts parts{planned_tensor(tensor.name + "_packed", "U8", {tensor.rows(), tensor.row_length() / 2}),
                     planned_tensor(tensor.name + "_scale", is_nvfp4 ? "F8_E4M3" : "U8",
                                    {tensor.rows(), tensor.blocks_per_row(config.block_size)}),
@@ -50,7 +50,7 @@ Json quantisation_of(const Config& config, const Input& input, const std::vector
       floats.insert(leaf_of(parent_of(layer)) == "experts" ? parent_of(layer) : layer);
   }
 
-  const bool is_nvfp4 = config.format.has_e4m3_scale;
+  const bool is_nvfp4 = config.format.has_float_scale();
   const std::string format = fmt::format("{}-pack-quantized", config.format.name);
   const Json weights{{"num_bits", 4},
                      {"type", "float"},

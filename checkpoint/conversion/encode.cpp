@@ -22,7 +22,7 @@ using Writers = std::vector<std::unique_ptr<TensorWriter>>;
 void check_repackable(const EncodeOptions& options, const Tensor& tensor) {
   const Config& config = options.config;
   const Config& stored = tensor.encoding->config;
-  const bool is_nvfp4 = stored.format.has_e4m3_scale;
+  const bool is_nvfp4 = stored.format.has_float_scale();
   if (stored.format != config.format || stored.block_size != config.block_size ||
       stored.scale_mantissa != config.scale_mantissa) {
     const bool has_mantissa = stored.scale_mantissa + config.scale_mantissa > 0;
@@ -57,7 +57,7 @@ Value calibrated(const std::map<std::string, Value>& values, const Input& input,
 
 PackedEntry entry_as_given(const EncodeOptions& options, const Input& input, const BlockedTensor& tensor) {
   PackedEntry entry{tensor, options.base.value_or(0), options.global_scale.value_or(1)};
-  if (options.bases && options.config.format.has_e4m3_scale) {
+  if (options.bases && options.config.format.has_float_scale()) {
     entry.global_scale = calibrated(options.bases->global_scales, input, tensor, "global scale");
   } else if (options.bases) {
     entry.base = calibrated(options.bases->bases, input, tensor, "base");
@@ -100,7 +100,7 @@ class Encoder {
       : input_(input), selection_(selection), options_(options), workers_(reader_count()) {
     result_.config = options.config;
     if (options.packed_file) {
-      const std::size_t parts = options.config.format.has_e4m3_scale ? 3 : 2;
+      const std::size_t parts = options.config.format.has_float_scale() ? 3 : 2;
       check_tensor_count(parts * selection.taken.size() + selection.left_out.size(),
                          "cannot write " + options.packed_file->string());
     }
@@ -120,7 +120,7 @@ class Encoder {
       case detail::ScaleKind::mantissa:
         choose_bases();
         break;
-      case detail::ScaleKind::e4m3:
+      case detail::ScaleKind::floating:
         choose_global_scales();
         break;
     }

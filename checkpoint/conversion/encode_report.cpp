@@ -48,7 +48,7 @@ support::Cell base_cell(const Config& config, const PackedEntry& entry) {
     case detail::ScaleKind::narrow:
     case detail::ScaleKind::mantissa:
       return entry.base;
-    case detail::ScaleKind::e4m3:
+    case detail::ScaleKind::floating:
       break;
   }
   const std::vector<float> scales = entry.global_scales();
@@ -69,7 +69,7 @@ std::string encode_report(const Selection& selection, const Encoded& encoded) {
   const Config& config = encoded.config;
   const detail::ScaleSpec scale = detail::scale_of(config);
   support::Table table({"Tensor", "Shape", "Axis", "Blocks",
-                        config.format.has_e4m3_scale ? "Global scale" : "Base", "Clamped up",
+                        config.format.has_float_scale() ? "Global scale" : "Base", "Clamped up",
                         "Clamped down"});
   std::uint64_t blocks = 0;
   Clamped total;
@@ -105,7 +105,7 @@ void print_encode_json(std::FILE* out, const Selection& selection, const Encoded
     Json tensor{{"name", entry.tensor.name},   {"shape", entry.tensor.shape},  {"axis", entry.tensor.axis},
                 {"base", entry.base},          {"truncated", clamped.total()}, {"clamped_up", clamped.up},
                 {"clamped_down", clamped.down}};
-    if (config.format.has_e4m3_scale) {
+    if (config.format.has_float_scale()) {
       const std::vector<float> scales = entry.global_scales();
       tensor["global_scale"] = scales.size() == 1 ? Json(scales.front()) : Json(scales);
     }

@@ -32,7 +32,7 @@ const char* tensor_port(const Config& config) {
     case detail::ScaleKind::narrow:
     case detail::ScaleKind::mantissa:
       return "base";
-    case detail::ScaleKind::e4m3:
+    case detail::ScaleKind::floating:
       return "global";
     case detail::ScaleKind::e8m0:
       break;

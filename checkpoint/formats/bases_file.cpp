@@ -25,7 +25,7 @@ void write_bases(const std::filesystem::path& path, const Bases& bases) {
   Json document{{"version", version_for(bases.config)},
                 {"config", stored_config(bases.config)},
                 {"bases", bases.bases}};
-  if (bases.config.format.has_e4m3_scale) document["global_scales"] = bases.global_scales;
+  if (bases.config.format.has_float_scale()) document["global_scales"] = bases.global_scales;
   support::write_file(path, json_text(document, 2) + '\n');
 }
 
@@ -47,7 +47,7 @@ Bases read_bases(const InputFile& file) {
     result.bases[item.key()] =
         static_cast<int>(number_at(bases, item.key(), greatest_base(result.config), place));
   }
-  if (result.config.format.has_e4m3_scale) {
+  if (result.config.format.has_float_scale()) {
     for (const auto& item : object_at(document, "global_scales", place).items())
       result.global_scales[item.key()] = positive_float(item.value(), item.key(), file);
   }

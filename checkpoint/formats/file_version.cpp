@@ -25,7 +25,7 @@ int version_for(const Config& config) {
     case detail::ScaleKind::narrow:
       return 1;
     case detail::ScaleKind::mantissa:
-    case detail::ScaleKind::e4m3:
+    case detail::ScaleKind::floating:
       break;
   }
   return 2;

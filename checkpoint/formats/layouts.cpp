@@ -112,7 +112,7 @@ class Joiner {
                      [&](const char* leaf) { return find(module_of(elements.name) + leaf) != nullptr; });
 
     const std::optional<Tensor> weight = is_followed ? weight_of(parts, input_) : std::nullopt;
-    if (weight && weight->encoding && !weight->encoding->config.format.has_e4m3_scale &&
+    if (weight && weight->encoding && !weight->encoding->config.format.has_float_scale() &&
         input_.model.has_shifted_mx_scales()) {
       elements.unreadable = "the MX of compressed-tensors up to 0.13.0, with scales four times too small";
     } else if (weight) {

@@ -89,7 +89,7 @@ Tensor join(TensorsByName& stored, const Config& config, const std::string& name
   tensor.data = take_data(stored, elements_tensor(config, tensor), place);
   tensor.encoding =
       Encoding{config, base, tensor.axis, take_data(stored, scales_tensor(config, tensor), place)};
-  if (config.format.has_e4m3_scale)
+  if (config.format.has_float_scale())
     tensor.global_scale = std::make_shared<GlobalScale>(take_global_scale(stored, tensor, entry, place));
   return tensor;
 }
@@ -110,7 +110,7 @@ std::vector<float> PackedEntry::global_scales(bool as_divisors) const {
 
 PackedParts packed_parts(const Config& config, const PackedEntry& entry) {
   PackedParts parts{elements_tensor(config, entry.tensor), scales_tensor(config, entry.tensor), {}};
-  if (config.format.has_e4m3_scale) {
+  if (config.format.has_float_scale()) {
     const std::uint64_t count = entry.kept_scale() == nullptr ? 1 : entry.kept_scale()->values.size();
     parts.global =
         GlobalScale{planned_tensor(global_scale_name(entry.tensor), "F32", {count}), entry.keeps_divisor()};

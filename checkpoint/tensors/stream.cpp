@@ -190,7 +190,7 @@ void read_blocks(const Tensor& tensor, std::uint64_t first_block, std::size_t co
     case detail::ScaleKind::mantissa:
       find_codes(encoding, blocks);
       break;
-    case detail::ScaleKind::e4m3:
+    case detail::ScaleKind::floating:
       find_e4m3_codes(tensor, first_block, blocks);
       break;
   }

@@ -37,7 +37,7 @@ class Filter {
   Filter(const Input& input, const SelectionOptions& options)
       : options_(options), kinds_(input), weights_(holds_weights(input)) {
     for (const Tensor& tensor : input.tensors) {
-      if (tensor.encoding) stored_kind_ = tensor.encoding->config.format.has_e4m3_scale ? "NVFP4" : "MX";
+      if (tensor.encoding) stored_kind_ = tensor.encoding->config.format.has_float_scale() ? "NVFP4" : "MX";
     }
     for (const std::string& pattern : options.include) {
       bool matched = false;
@@ -128,7 +128,7 @@ std::string storage_note(const Selection& selection) {
   std::map<std::string, std::size_t> counts;
   for (const Tensor& tensor : selection.taken) {
     if (tensor.tile_scales) ++counts[tensor.dtype + " elements times their scales"];
-    if (tensor.encoding && tensor.encoding->config.format.has_e4m3_scale)
+    if (tensor.encoding && tensor.encoding->config.format.has_float_scale())
       ++counts[tensor.global_scale ? "NVFP4 with its global scale" : "NVFP4 with no global scale"];
   }
   std::vector<std::string> items;

@@ -91,7 +91,7 @@ Row make_row(Result& result, const std::vector<Result>& all) {
   add_figures(row, result);
   if (is_converter(point)) {
     row.emplace_back("vs 8 bits", has_narrow_scale(point) ? "overhead" : "wires");
-  } else if (scale_a(point).kind != detail::ScaleKind::e4m3) {
+  } else if (scale_a(point).kind != detail::ScaleKind::floating) {
     add_ratio(row, "vs 8 bits", "ratio_to_8_bits", result, find_result(all, at_8_bits(point)));
   }
   if (point.accumulates()) {

@@ -143,7 +143,7 @@ std::string engine_header(const gen::Design& design) {
   for (const auto& [side, operand] : {std::pair{"a_", config}, {"b_", config.operand_b()}}) {
     const detail::OperandSpec stored = detail::operand_a(detail::stored_operand(operand));
     define(std::string(side) + "scale_bits", stored.scale.bits(), "in memory");
-    define(std::string(side) + "is_nvfp4", stored.format.has_e4m3_scale ? 1 : 0);
+    define(std::string(side) + "is_nvfp4", stored.format.has_float_scale() ? 1 : 0);
     for (int index = 0; index < stored.format_count(); ++index)
       define(fmt::format("{}format_{}", side, stored.format_at(index).name), index,
              fmt::format("elements of {} bits", stored.format_at(index).bits));

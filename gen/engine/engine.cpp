@@ -29,7 +29,7 @@ void add_operand_parameters(Parameters& parameters, const std::string& side, con
   };
   parameters.insert(parameters.end(), {{side + "ELEMENT_BITS", stored.element_bits()},
                                        {side + "SCALE_BITS", stored.scale.bits()},
-                                       {side + "IS_NVFP4", stored.format.has_e4m3_scale ? 1 : 0},
+                                       {side + "IS_NVFP4", stored.format.has_float_scale() ? 1 : 0},
                                        {side + "FORMATS", stored.format_count()},
                                        {side + "4_BIT_FORMATS", those_of(4)},
                                        {side + "6_BIT_FORMATS", those_of(6)}});

@@ -8,7 +8,7 @@ namespace mxhw::gen {
 namespace {
 
 bool has_gain(const Config& tile) {
-  return tile.format.has_e4m3_scale || tile.operand_b().format.has_e4m3_scale;
+  return tile.format.has_float_scale() || tile.operand_b().format.has_float_scale();
 }
 
 // What an FP32 word is, where it is not a number like any other.

@@ -33,7 +33,7 @@ int exponent_offset(const ScaleSpec& scale) {
     case ScaleKind::narrow:
     case ScaleKind::mantissa:
       return -scale.mantissa_bits;
-    case ScaleKind::e4m3:
+    case ScaleKind::floating:
       break;
   }
   return e8m0_bias + mxfp8_e4m3.unit_exponent();
@@ -48,7 +48,7 @@ ScaleValue read_scale(Module& module, const ScaleSpec& scale, const Expr& stored
       const Expr field = stored.from(scale.mantissa_bits);
       return {field, {.nan = is_nan_field(field, scale)}, 1, fraction};
     }
-    case ScaleKind::e4m3:
+    case ScaleKind::floating:
       break;
   }
   const Element byte = unpack_element(module, FormatChoice(mxfp8_e4m3), stored);

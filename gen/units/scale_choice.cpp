@@ -237,7 +237,7 @@ ChosenScale choose_scale(Module& top, const Config& config, const FormatChoice& 
       return clamp_to_base(top, scale, find_code(top, config, choice));
     case ScaleKind::mantissa:
       return clamp_to_base(top, scale, find_code_and_fraction(top, config, choice));
-    case ScaleKind::e4m3:
+    case ScaleKind::floating:
       break;
   }
   return choose_e4m3(top, config, choice, scale);

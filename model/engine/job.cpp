@@ -34,8 +34,8 @@ std::uint32_t as_bits(float value) {
 int as_index(std::uint64_t format) { return static_cast<int>(std::min<std::uint64_t>(format, 7)); }
 
 void check_base(const Config& operand, std::uint64_t value) {
-  if (!operand.format.has_e4m3_scale && value > 255) throw Error("a base must be 0 to 255");
-  if (operand.format.has_e4m3_scale && (value == 0 || value >= infinity_bits))
+  if (!operand.format.has_float_scale() && value > 255) throw Error("a base must be 0 to 255");
+  if (operand.format.has_float_scale() && (value == 0 || value >= infinity_bits))
     throw Error("a global scale must be the 32 bits of a positive, finite FP32 value");
 }
 
@@ -75,7 +75,7 @@ struct Operand {
     for (std::size_t bit = 0; bit < scales.size() * width; ++bit)
       scales[bit / width] |= static_cast<std::uint8_t>((packed[bit / 8] >> (bit % 8) & 1) << (bit % width));
     view = {elements.data(), scales.data(), stored.shape};
-    if (stored.config.format.has_e4m3_scale) {
+    if (stored.config.format.has_float_scale()) {
       global_scale = as_float(static_cast<std::uint32_t>(base_register));
     } else {
       view.base = static_cast<int>(base_register);

@@ -39,7 +39,7 @@ int read_e4m3(const Kernels& kernels, const ScaleSpec& scale, const std::uint8_t
 void decode_strip(const Kernels& kernels, const Config& config, const TensorView& tensor, const Strip& strip,
                   FloatType type, float* values) {
   const ScaleSpec scale = scale_of(config);
-  const bool is_nvfp4 = scale.kind == ScaleKind::e4m3;
+  const bool is_nvfp4 = scale.kind == ScaleKind::floating;
   const std::uint8_t* fields = tensor.scales + strip.first_block;
   const std::size_t count = strip.blocks.count;
   const int base = scale.has_base() ? tensor.base : 0;

@@ -183,7 +183,7 @@ EncodeResult encode(const Kernels& kernels, const Config& config, const float* v
                     float global_scale) {
   const Encoder encoder{kernels, config, values, shape, elements, scales};
   const ScaleSpec scale = scale_of(config);
-  if (scale.kind == ScaleKind::e4m3) {
+  if (scale.kind == ScaleKind::floating) {
     const ScaleTally tally = encoder.run(Nvfp4Scaler(kernels, config.rounding, global_scale));
     return {0, tally.clamped_up, tally.clamped_down, global_scale};
   }

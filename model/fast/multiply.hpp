@@ -30,8 +30,8 @@ struct Job {
 
   // What multiplies each MAC's result.
   float global_factor() const {
-    return (config.format.has_e4m3_scale ? product.a.global_scale : 1) *
-           (config_b.format.has_e4m3_scale ? product.b.global_scale : 1);
+    return (config.format.has_float_scale() ? product.a.global_scale : 1) *
+           (config_b.format.has_float_scale() ? product.b.global_scale : 1);
   }
 };
 

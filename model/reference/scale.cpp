@@ -161,7 +161,7 @@ ScaleResult choose_field(const Config& config, const BlockInfo& block, int base,
     case detail::ScaleKind::narrow:
     case detail::ScaleKind::mantissa:
       return field_over_base(scale, block, base);
-    case detail::ScaleKind::e4m3:
+    case detail::ScaleKind::floating:
       break;
   }
   return e4m3_field(scale, block, global_scale);
@@ -179,7 +179,7 @@ Number field_value(const ScaleSpec& scale, std::uint8_t field, int base) {
       const int code = static_cast<std::uint8_t>(base) + (field >> scale.mantissa_bits);
       return {Kind::finite, false, one + field % one, code - e8m0_bias - scale.mantissa_bits};
     }
-    case detail::ScaleKind::e4m3:
+    case detail::ScaleKind::floating:
       break;
   }
   return unpack(mxfp8_e4m3, field);

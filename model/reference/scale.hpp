@@ -36,7 +36,7 @@ BlockScale block_scale(const OperandSpec& operand, const BlockView& block);
 
 // The factor common to a whole tensor: NVFP4's g, and 1 for every other format.
 inline Number tensor_factor(const Config& config, float global_scale) {
-  return config.format.has_e4m3_scale ? unpack(fp32, bits_at(&global_scale)) : unity;
+  return config.format.has_float_scale() ? unpack(fp32, bits_at(&global_scale)) : unity;
 }
 
 }  // namespace mxhw::detail::reference

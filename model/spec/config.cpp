@@ -2,6 +2,9 @@
 #include <mxhw/config.hpp>
 #include <mxhw/error.hpp>
 
+#include "accumulator.hpp"
+#include "operand.hpp"
+
 namespace mxhw {
 namespace {
 
@@ -21,7 +24,8 @@ void check_range(const char* option, int value, int least, int greatest) {
 
 void check_format(const char* option, const Format& format) {
   const std::vector<Format>& known = formats();
-  if (std::find(known.begin(), known.end(), format) == known.end() && format != nvfp4) refuse_format(option);
+  if (std::find(known.begin(), known.end(), format) == known.end() && format != nvfp4 && format != nvfp4_e5m3)
+    refuse_format(option);
 }
 
 void check_list(const char* option, const Format& first, const MoreFormats& more) {
@@ -47,7 +51,7 @@ void check_fractional_scale(const Config& operand, const std::string& suffix) {
   const auto mantissa = [&] {
     return "--scale-mantissa" + suffix + " " + std::to_string(operand.scale_mantissa);
   };
-  const bool is_nvfp4 = operand.format.has_e4m3_scale;
+  const bool is_nvfp4 = operand.format.has_float_scale();
   if (is_nvfp4 && (operand.scale_bits != 8 || operand.scale_mantissa != 0)) {
     throw Error((operand.scale_bits != 8 ? bits() : mantissa()) + " does not go with --format" + suffix +
                 " nvfp4, whose scale is always an E4M3 byte");
@@ -59,6 +63,27 @@ void check_fractional_scale(const Config& operand, const std::string& suffix) {
     throw Error("--scale-adapter converts to and from E8M0, which cannot hold the scales of " +
                 (is_nvfp4 ? "--format" + suffix + " nvfp4" : mantissa()));
   }
+}
+
+// A GPU's sums exist only for what its instructions take.
+void check_gpu_operands(const Config& config) {
+  const auto refuse = [&](const std::string& needed) {
+    throw Error("--acc " + get_option(config, "acc") +
+                " takes only what the GPU's instructions do: " + needed);
+  };
+  const detail::OperandSpec a = detail::operand_a(config);
+  const detail::OperandSpec b = detail::operand_b(config);
+  for (const detail::OperandSpec* operand : {&a, &b}) {
+    if (operand->format_count() > 1) refuse("one --format for each operand, not a list");
+    if (operand->format.is_integer() || operand->format == nvfp4_e5m3)
+      refuse("an FP4, FP6 or FP8 --format, or nvfp4, not " + std::string(operand->format.name));
+    if (operand->scale.has_base()) refuse("E8M0 scales, so --scale-bits 8 and --scale-mantissa 0");
+  }
+  if ((a.format == nvfp4) != (b.format == nvfp4))
+    refuse("nvfp4 as both --format and --format-b, or as neither");
+  if (a.format == nvfp4 && config.block_size != 16) refuse("--block-size 16 with nvfp4");
+  if (config.block_size != 32 && config.block_size != 16) refuse("--block-size 32, or 16 for FP4 by FP4");
+  if (config.block_size == 16 && a.format.bits + b.format.bits > 8) refuse("--block-size 32 with FP6 or FP8");
 }
 
 }  // namespace
@@ -73,12 +98,13 @@ void validate(const Config& config) {
   if (config.scale_bits_b) check_range("--scale-bits-b", *config.scale_bits_b, 1, 8);
   check_range("--scale-mantissa", config.scale_mantissa, 0, 7);
   if (config.scale_mantissa_b) check_range("--scale-mantissa-b", *config.scale_mantissa_b, 0, 7);
-  const bool has_fraction = config.scale_mantissa > 0 || config.format.has_e4m3_scale;
+  const bool has_fraction = config.scale_mantissa > 0 || config.format.has_float_scale();
   if (has_fraction) check_fractional_scale(config, "");
   if (has_fraction || config.scale_mantissa_b.value_or(0) > 0 ||
-      (config.format_b && config.format_b->has_e4m3_scale)) {
+      (config.format_b && config.format_b->has_float_scale())) {
     check_fractional_scale(config.operand_b(), "-b");
   }
+  if (detail::accumulator_of(config).adds_in_steps()) check_gpu_operands(config);
   check_range("--max-blocks", config.max_blocks, 1, 1 << 30);
   check_range("--stages", config.stages, 0, 64);
   check_range("--rows", config.rows, 1, 32);

@@ -11,15 +11,21 @@ const std::vector<Format>& formats() {
   return all;
 }
 
+const std::vector<Format>& float_scaled_formats() {
+  static const auto& all = *new std::vector<Format>{nvfp4, nvfp4_e5m3};
+  return all;
+}
+
 Format parse_format(std::string_view name) {
   if (name == "mxfp8") return mxfp8_e4m3;
-  if (name == nvfp4.name) return nvfp4;
-  std::string known;
-  for (const Format& format : formats()) {
-    if (format.name == name) return format;
-    known += std::string(format.name) + ", ";
+  std::string known = "mxfp8";
+  for (const std::vector<Format>* family : {&formats(), &float_scaled_formats()}) {
+    for (const Format& format : *family) {
+      if (format.name == name) return format;
+      known += ", " + std::string(format.name);
+    }
   }
-  throw Error("unknown format '" + std::string(name) + "'; choose from " + known + "mxfp8, nvfp4");
+  throw Error("unknown format '" + std::string(name) + "'; choose from " + known);
 }
 
 }  // namespace mxhw

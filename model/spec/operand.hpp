@@ -13,7 +13,7 @@ enum class ScaleKind {
   e8m0,      // OCP's byte
   narrow,    // a power of two, as a field over a base
   mantissa,  // an exponent field over a base, and a fraction
-  e4m3,      // NVFP4's byte, with a zero and subnormals, under one FP32 for the tensor
+  floating,  // NVFP4's byte, E4M3 or unsigned E5M3, with a zero and subnormals, under one FP32 for the tensor
 };
 
 struct ScaleSpec {
@@ -22,25 +22,37 @@ struct ScaleSpec {
   int mantissa_bits = 0;
   bool has_nan = true;
 
-  // As stored, and on a port. NVFP4's byte has a sign bit that nothing reads.
-  int bits() const { return kind == ScaleKind::e4m3 ? 8 : exponent_bits + mantissa_bits; }
+  // As stored, and on a port. E4M3 has a sign bit that nothing reads.
+  int bits() const { return kind == ScaleKind::floating ? 8 : exponent_bits + mantissa_bits; }
   bool has_base() const { return kind == ScaleKind::narrow || kind == ScaleKind::mantissa; }
   bool is_power_of_two() const { return mantissa_bits == 0; }
 
   // How many values of the exponent field hold finite scales.
-  int exponent_fields() const { return (1 << exponent_bits) - (has_nan && kind != ScaleKind::e4m3 ? 1 : 0); }
+  int exponent_fields() const {
+    return (1 << exponent_bits) - (has_nan && kind != ScaleKind::floating ? 1 : 0);
+  }
   int greatest_base() const { return has_base() ? e8m0_nan - exponent_fields() : 0; }
 
   // What an encoder writes for NaN, where the scale has one, and for the greatest finite scale.
   int nan_field() const { return (1 << (exponent_bits + mantissa_bits)) - 1; }
   int greatest_field() const {
-    return kind == ScaleKind::e4m3 ? nan_field() - 1 : (exponent_fields() << mantissa_bits) - 1;
+    return kind == ScaleKind::floating ? nan_field() - 1 : (exponent_fields() << mantissa_bits) - 1;
   }
 
   // The bits by which a product with the scale's significand widens a number.
   int significand_bits() const { return is_power_of_two() ? 0 : mantissa_bits + 1; }
 
-  // "E8M0", "E4M0", "E4M4", or NVFP4's "E4M3".
+  // A floating scale as an element's format, whose sign is never set. All ones is NaN, and none is infinite.
+  Format as_format() const {
+    return {"scale",       1 + exponent_bits + mantissa_bits, exponent_bits,
+            mantissa_bits, (1 << (exponent_bits - 1)) - 1,    Specials::nan_only};
+  }
+
+  // Whether a tensor's g is chosen from its greatest magnitude. E5M3's range needs none, so its g is 1 unless
+  // it is given.
+  bool needs_global_scale() const { return kind == ScaleKind::floating && exponent_bits < 5; }
+
+  // "E8M0", "E4M0", "E4M4", or NVFP4's "E4M3" and "E5M3".
   std::string name() const {
     return {'E', static_cast<char>('0' + exponent_bits), 'M', static_cast<char>('0' + mantissa_bits)};
   }
@@ -76,7 +88,8 @@ struct OperandSpec {
 };
 
 inline ScaleSpec scale_of(const Config& config) {
-  if (config.format.has_e4m3_scale) return {ScaleKind::e4m3, 4, 3, true};
+  if (config.format.has_float_scale())
+    return {ScaleKind::floating, config.format.scale_exponent_bits, 3, true};
   if (!config.is_narrow()) return {};
   return {config.scale_mantissa > 0 ? ScaleKind::mantissa : ScaleKind::narrow,
           config.scale_bits - config.scale_mantissa, config.scale_mantissa, config.scale_nan};

@@ -146,7 +146,7 @@ std::vector<Option> make_table() {
   const Units quantising{Unit::quant, Unit::engine};
   Names format_names;
   for (const Format& known : formats()) format_names.push_back(known.name);
-  format_names.push_back(nvfp4.name);
+  for (const Format& known : float_scaled_formats()) format_names.push_back(known.name);
 
   std::vector<Option> all;
   using detail::Role;
@@ -185,8 +185,8 @@ std::vector<Option> make_table() {
       choice("in-type", &Config::in_type, {"fp32", "bf16"}, "Type of the quantiser's input", {Unit::quant}));
   add(Role::port_type,
       choice("out-type", &Config::out_type, {"fp32", "bf16"}, "Type of decoded values", {Unit::dequant}));
-  add(Role::accumulator,
-      common(choice("acc", &Config::acc, {"fp32", "exact", "truncate"}, "Accumulator", accumulating)));
+  add(Role::accumulator, common(choice("acc", &Config::acc, {"fp32", "exact", "truncate", "blackwell"},
+                                       "Accumulator", accumulating)));
   add(Role::accumulator,
       number("max-blocks", &Config::max_blocks, "Longest run of the exact accumulator", accumulating));
   add(Role::port_type, choice("scale-adapter", &Config::scale_adapter, {"none", "widen", "narrow"},
@@ -235,7 +235,7 @@ const Option& find_option(std::string_view name) {
 }
 
 int usual_block_size(const Config& config) {
-  const bool has_nvfp4 = config.format.has_e4m3_scale || config.operand_b().format.has_e4m3_scale;
+  const bool has_nvfp4 = config.format.has_float_scale() || config.operand_b().format.has_float_scale();
   return has_nvfp4 ? 16 : Config{}.block_size;
 }
 
@@ -287,7 +287,7 @@ Config with_options(const TypedOptions& typed, Config start) {
 Config configure(const TypedOptions& typed, const Config& start) {
   const Config config = with_options(typed, start);
   validate(config);
-  if (config.format.has_e4m3_scale && config.operand_b().format.has_e4m3_scale &&
+  if (config.format.has_float_scale() && config.operand_b().format.has_float_scale() &&
       config.scale_rule != Config{}.scale_rule) {
     throw Error("--scale-rule " + get_option(config, "scale-rule") +
                 " does not go with --format nvfp4, whose scale always rounds to nearest");

@@ -1,5 +1,6 @@
 #include <mxhw/unit.hpp>
 
+#include "accumulator.hpp"
 #include "engine.hpp"
 #include "operand.hpp"
 #include "signature.hpp"
@@ -60,7 +61,7 @@ std::string scale_description(const ScaleSpec& scale) {
       return "scale code less the base";
     case ScaleKind::mantissa:
       return scale.name() + " scale: {code less the base, fraction}";
-    case ScaleKind::e4m3:
+    case ScaleKind::floating:
       break;
   }
   return "E4M3 scale; bit 7 is not used";
@@ -78,9 +79,11 @@ void add_operand(PortList& list, const std::string& prefix, const OperandSpec& o
   list.format(prefix + "_format", operand);
 }
 
-void add_tile(PortList& list, const Config& config, int rows, int cols, int results) {
+void add_tile(PortList& list, const Config& config, int rows, int cols, int results, bool takes_start) {
   add_operand(list, "a", detail::operand_a(config), rows, config.double_rate);
   add_operand(list, "b", detail::operand_b(config), cols, config.double_rate);
+  if (takes_start)
+    list.input("in_c", 32, "the FP32 value that the sum starts from, read with a run's first beat");
   list.input("in_last", 1, "the last beat of a run");
   list.output("out_data", 32, "a run's sum, in FP32", results);
   list.flags(results);
@@ -144,10 +147,10 @@ void add_data_ports(PortList& list, Unit unit, const Config& config) {
       list.flags();
       break;
     case Unit::mac:
-      add_tile(list, config, 1, 1, 1);
+      add_tile(list, config, 1, 1, 1, detail::accumulator_of(config).adds_in_steps());
       break;
     case Unit::array:
-      add_tile(list, config, config.rows, config.cols, config.ports);
+      add_tile(list, config, config.rows, config.cols, config.ports, false);
       list.output("out_last", 1, "the last beat of results");
       break;
     case Unit::engine:

@@ -13,8 +13,9 @@ namespace {
 void validate_scale_unit(Unit unit, const Config& config) {
   if (detail::scale_of(config).is_power_of_two()) return;
   throw Error(std::string(unit_name(unit)) + " deals in E8M0 codes, which cannot hold the scales of " +
-              (config.format.has_e4m3_scale ? "--format nvfp4"
-                                            : "--scale-mantissa " + std::to_string(config.scale_mantissa)));
+              (config.format.has_float_scale()
+                   ? "--format nvfp4"
+                   : "--scale-mantissa " + std::to_string(config.scale_mantissa)));
 }
 
 void validate_double_rate(const Config& config) {

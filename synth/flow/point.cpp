@@ -41,7 +41,7 @@ std::string Point::name() const {
   for (const detail::OptionInfo& option : detail::options()) {
     const std::string value = get_option(config, option.name);
     const bool always_named = option.name == "format" || option.name == "acc" ||
-                              (option.name == "scale-bits" && scale.kind != detail::ScaleKind::e4m3) ||
+                              (option.name == "scale-bits" && scale.kind != detail::ScaleKind::floating) ||
                               (option.name == "scale-mantissa" && scale.kind == detail::ScaleKind::mantissa);
     if (!option.applies_to(unit) || (!always_named && value == get_option(defaults, option.name))) continue;
     if (option.name == "stages" && config.stages == 0) {

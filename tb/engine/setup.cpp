@@ -51,8 +51,8 @@ class Placer {
     put(bank + at::a_scales, packed.data(), packed.size());
     setup_.registers[bank + at::a_rows] = matrix.shape.rows;
     setup_.registers[bank + at::a_base] =
-        stored.format.has_e4m3_scale ? std::bit_cast<std::uint32_t>(encoded.global_scale)
-                                     : scan(stored, matrix.values.data(), matrix.shape).base(operand);
+        stored.format.has_float_scale() ? std::bit_cast<std::uint32_t>(encoded.global_scale)
+                                        : scan(stored, matrix.values.data(), matrix.shape).base(operand);
   }
 
  private:

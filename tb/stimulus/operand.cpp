@@ -49,7 +49,7 @@ Codes Operand::special_codes() const {
 }
 
 int Operand::top_field() const {
-  return scale.kind == ScaleKind::e4m3 ? e4m3.emax() - e4m3.unit_exponent() : scale.exponent_fields() - 1;
+  return scale.kind == ScaleKind::floating ? e4m3.emax() - e4m3.unit_exponent() : scale.exponent_fields() - 1;
 }
 
 std::optional<int> Operand::nan_field() const {
@@ -59,7 +59,7 @@ std::optional<int> Operand::nan_field() const {
 }
 
 std::optional<int> Operand::zero_field() const {
-  if (scale.kind == ScaleKind::e4m3) return -1;
+  if (scale.kind == ScaleKind::floating) return -1;
   return std::nullopt;
 }
 
@@ -70,11 +70,11 @@ int Operand::top_base() const {
 }
 
 int Operand::code_of_field_0(int base) const {
-  return scale.kind == ScaleKind::e4m3 ? e8m0_bias + e4m3.unit_exponent() : std::min(base, top_base());
+  return scale.kind == ScaleKind::floating ? e8m0_bias + e4m3.unit_exponent() : std::min(base, top_base());
 }
 
 int Operand::held_fraction(int field, int fraction) const {
-  if (scale.kind != ScaleKind::e4m3) return fraction;
+  if (scale.kind != ScaleKind::floating) return fraction;
   if (field == top_field()) return std::min(fraction, top_fraction() - 1);
   const int lost = std::max(0, scale.mantissa_bits - field);
   return fraction >> lost << lost;
@@ -86,8 +86,8 @@ int Operand::random_fraction(int field, Random& random) const {
 
 int Operand::stored_significand(const Block& block) const {
   const int significand = top_fraction() + 1 + block.fraction;
-  return scale.kind == ScaleKind::e4m3 ? significand >> std::max(0, scale.mantissa_bits - block.field)
-                                       : significand;
+  return scale.kind == ScaleKind::floating ? significand >> std::max(0, scale.mantissa_bits - block.field)
+                                           : significand;
 }
 
 int Operand::port_scale(const Block& block, int base) const {
@@ -99,7 +99,7 @@ int Operand::port_scale(const Block& block, int base) const {
     case ScaleKind::mantissa:
       return std::clamp(block.field, 0, (1 << scale.exponent_bits) - 1) << scale.mantissa_bits |
              block.fraction;
-    case ScaleKind::e4m3:
+    case ScaleKind::floating:
       break;
   }
   if (block.field > top_field()) return scale.nan_field();
@@ -108,7 +108,7 @@ int Operand::port_scale(const Block& block, int base) const {
 }
 
 double Operand::scale_value(int port, int base) const {
-  if (scale.kind == ScaleKind::e4m3) return element_value(e4m3, static_cast<std::uint8_t>(port));
+  if (scale.kind == ScaleKind::floating) return element_value(e4m3, static_cast<std::uint8_t>(port));
   const int code = code_of_field_0(base) + (port >> scale.mantissa_bits);
   return std::ldexp(top_fraction() + 1 + (port & top_fraction()), code - e8m0_bias - scale.mantissa_bits);
 }

@@ -48,7 +48,7 @@ void use_tensors(const std::string& name, std::string_view bytes) {
   const std::optional<io::Encoding>& stored = selection.taken.front().encoding;
   options.config = stored ? stored->config : parse_config("--block-size 7");
   options.config.scale_nan = true;
-  options.fewest_scale_bits = !options.config.format.has_e4m3_scale;
+  options.fewest_scale_bits = !options.config.format.has_float_scale();
   options.packed_file = scratch() / "packed.safetensors";
   io::encode_report(selection, io::encode_input(input, selection, options));
   decode_own_file(*options.packed_file);

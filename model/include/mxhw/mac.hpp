@@ -44,6 +44,10 @@ class Mac {
   Mac& operator=(const Mac& other);
   ~Mac();
 
+  /// Starts the run afresh from these FP32 bits, as the port `in_c` does; otherwise a run starts from +0.
+  /// Throws Error unless the accumulator is a GPU's, which alone takes such a value.
+  void start(std::uint32_t bits);
+
   /// Adds one beat to the run.
   void add(const BlockView& a, const BlockView& b);
 

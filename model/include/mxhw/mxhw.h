@@ -130,6 +130,8 @@ typedef struct mxhw_mac_result {
 } mxhw_mac_result;
 
 mxhw_status mxhw_mac_create(const mxhw_config* config, mxhw_mac** mac, mxhw_error* error);
+/* Under --acc blackwell: starts the run afresh from these FP32 bits, in place of +0. */
+mxhw_status mxhw_mac_start(mxhw_mac* mac, uint32_t bits, mxhw_error* error);
 mxhw_status mxhw_mac_add(mxhw_mac* mac, const mxhw_block* a, const mxhw_block* b, mxhw_error* error);
 /* Ends the run and starts the next. */
 mxhw_status mxhw_mac_finish(mxhw_mac* mac, mxhw_mac_result* result, mxhw_error* error);

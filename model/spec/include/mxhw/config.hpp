@@ -14,7 +14,7 @@ enum class ScaleRule { floor, ceil, even, rceil };
 enum class Rounding { ties_even, ties_away, ties_zero };
 enum class Overflow { saturate, special };
 enum class Anchor { top, bottom };
-enum class Accumulator { fp32, exact, truncate };
+enum class Accumulator { fp32, exact, truncate, blackwell };
 enum class FloatType { fp32, bf16 };
 
 /// What stands between a unit's scale ports and its arithmetic, for each operand of fewer than 8 scale bits.
@@ -98,8 +98,8 @@ struct Config {
     Config b = *this;
     b.format = format_b.value_or(format);
     if (format_b) b.more_formats = more_formats_b;
-    b.scale_bits = scale_bits_b.value_or(b.format.has_e4m3_scale ? 8 : scale_bits);
-    b.scale_mantissa = scale_mantissa_b.value_or(b.format.has_e4m3_scale ? 0 : scale_mantissa);
+    b.scale_bits = scale_bits_b.value_or(b.format.has_float_scale() ? 8 : scale_bits);
+    b.scale_mantissa = scale_mantissa_b.value_or(b.format.has_float_scale() ? 0 : scale_mantissa);
     return b;
   }
 

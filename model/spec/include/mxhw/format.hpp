@@ -21,8 +21,11 @@ struct Format {
   int mantissa_bits = 0;  ///< Bits after the binary point.
   int bias = 0;
   Specials specials = Specials::none;
-  bool has_e4m3_scale = false;  ///< NVFP4: a block's scale is an E4M3 byte, under one FP32 for the tensor.
+  /// NVFP4: a block's scale is a float in one byte, with this many exponent bits and 3 of mantissa, under one
+  /// FP32 for the tensor. It is 0 in the MX formats, whose scale the configuration chooses.
+  int scale_exponent_bits = 0;
 
+  constexpr bool has_float_scale() const { return scale_exponent_bits > 0; }
   constexpr bool is_integer() const { return exponent_bits == 0; }
 
   /// The code of the largest finite value.
@@ -50,7 +53,7 @@ struct Format {
 
 constexpr bool operator==(const Format& a, const Format& b) {
   return a.bits == b.bits && a.exponent_bits == b.exponent_bits && a.mantissa_bits == b.mantissa_bits &&
-         a.bias == b.bias && a.specials == b.specials && a.has_e4m3_scale == b.has_e4m3_scale;
+         a.bias == b.bias && a.specials == b.specials && a.scale_exponent_bits == b.scale_exponent_bits;
 }
 constexpr bool operator!=(const Format& a, const Format& b) { return !(a == b); }
 
@@ -60,12 +63,16 @@ inline constexpr Format mxfp6_e3m2{"mxfp6_e3m2", 6, 3, 2, 3, Specials::none};
 inline constexpr Format mxfp8_e4m3{"mxfp8_e4m3", 8, 4, 3, 7, Specials::nan_only};
 inline constexpr Format mxfp8_e5m2{"mxfp8_e5m2", 8, 5, 2, 15, Specials::ieee};
 inline constexpr Format mxint8{"mxint8", 8, 0, 6, 0, Specials::none};
-inline constexpr Format nvfp4{"nvfp4", 4, 2, 1, 1, Specials::none, true};
+inline constexpr Format nvfp4{"nvfp4", 4, 2, 1, 1, Specials::none, 4};
+inline constexpr Format nvfp4_e5m3{"nvfp4_e5m3", 4, 2, 1, 1, Specials::none, 5};
 
 /// The six MX formats. NVFP4 takes no scale options, so it stands apart.
 const std::vector<Format>& formats();
 
-/// The format of that name, "nvfp4" included; "mxfp8" means mxfp8_e4m3. Throws Error for any other name.
+/// NVFP4 under each of its scales.
+const std::vector<Format>& float_scaled_formats();
+
+/// The format of that name, NVFP4's included; "mxfp8" means mxfp8_e4m3. Throws Error for any other name.
 Format parse_format(std::string_view name);
 
 }  // namespace mxhw
