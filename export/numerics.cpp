@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "export/parts.hpp"
+#include "model/spec/accumulator.hpp"
 #include "model/spec/encoder.hpp"
 #include "model/spec/engine.hpp"
 #include "model/spec/operand.hpp"
@@ -126,6 +127,18 @@ Facts scale_choice(const Config& config) {
       "into the layer before. That gives a tensor's encoding bit for bit only if g is a power of two."};
 }
 
+std::string stepping(const detail::StepSpec& step) {
+  return fmt::format(
+      "The sum has the bits of NVIDIA Blackwell's block-scaled matrix instructions, for one chain along the "
+      "depth. "
+      "It starts at `in_c` in a mac, and otherwise at +0. A step takes the sum so far and {} {}, cuts each "
+      "toward "
+      "zero {} bits below their greatest nominal exponent or {}, adds them, and cuts the sum toward zero to "
+      "FP32.",
+      step.terms, step.counts_elements() ? "products" : fmt::format("sums of {} products", step.group),
+      step.window, step.floor);
+}
+
 std::string accumulation(const Config& config) {
   switch (config.acc) {
     case Accumulator::fp32:
@@ -136,6 +149,8 @@ std::string accumulation(const Config& config) {
           "The sum is exact, so the order of blocks cannot matter, and is rounded to FP32 once, to nearest "
           "even, with subnormals. A run of more than {} blocks gives NaN and flag 3.",
           config.max_blocks);
+    case Accumulator::blackwell:
+      return stepping(detail::accumulator_of(config).step);
     case Accumulator::truncate:
       break;
   }
@@ -146,12 +161,14 @@ std::string accumulation(const Config& config) {
 }
 
 Facts mac(const Config& config) {
-  Facts facts{elements("A's elements", detail::operand_a(config)),
-              elements("B's elements", detail::operand_b(config)),
-              scales("A's scale is", detail::operand_a(config)),
-              scales("B's scale is", detail::operand_b(config)),
-              "Each block product is exact. " + accumulation(config),
-              "Overflow gives an infinity. A NaN operand, Inf * 0 or Inf - Inf gives the NaN 0x7FC00000."};
+  Facts facts{
+      elements("A's elements", detail::operand_a(config)),
+      elements("B's elements", detail::operand_b(config)),
+      scales("A's scale is", detail::operand_a(config)),
+      scales("B's scale is", detail::operand_b(config)),
+      "Each block product is exact. " + accumulation(config),
+      fmt::format("Overflow gives an infinity. A NaN operand, Inf * 0 or Inf - Inf gives the NaN 0x{:08X}.",
+                  detail::accumulator_of(config).nan_bits)};
   if (detail::operand_a(config).scale.has_base() || detail::operand_b(config).scale.has_base())
     facts.emplace_back("A base must be equal on every beat of a run.");
   if (detail::operand_a(config).format_count() + detail::operand_b(config).format_count() > 2)

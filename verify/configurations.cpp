@@ -48,6 +48,26 @@ void draw_fractions(Config& config, Random& random) {
   config.scale_mantissa_b = b.scale_mantissa;
 }
 
+// A GPU's sums take only what its instructions do.
+void draw_gpu(Config& config, Random& random) {
+  const auto draw_float = [&] {
+    return random.pick({mxfp4, mxfp6_e2m3, mxfp6_e3m2, mxfp8_e4m3, mxfp8_e5m2});
+  };
+  const Config usual;
+  config.acc = Accumulator::blackwell;
+  config.format = random.one_in(2) ? random.pick({mxfp4, nvfp4}) : draw_float();
+  config.format_b = config.format.bits == 4 && (config.format == nvfp4 || random.percent(70)) ? config.format
+                                                                                              : draw_float();
+  const bool is_fp4 = config.format.bits + config.format_b->bits == 8;
+  config.block_size = config.format == nvfp4 || (is_fp4 && random.one_in(2)) ? 16 : 32;
+  config.scale_bits_b = config.scale_bits = usual.scale_bits;
+  config.scale_mantissa_b = config.scale_mantissa = usual.scale_mantissa;
+  config.scale_rule = usual.scale_rule;
+  config.scale_adapter = usual.scale_adapter;
+  config.more_formats = config.more_formats_b = usual.more_formats;
+  config.double_rate = false;
+}
+
 // Lists some more formats after an operand's first.
 MoreFormats draw_list(const Format& first, Random& random) {
   MoreFormats more{};
@@ -103,6 +123,7 @@ Config random_config(Unit unit, Random& random) {
   if (config.format == nvfp4) config.scale_rule = Config{}.scale_rule;
   if (unit == Unit::array) draw_tile(config, random);
   if (random.percent(40)) draw_interface(config, random);
+  if (detail::unit_info(unit).accumulates() && random.one_in(8)) draw_gpu(config, random);
   return config;
 }
 

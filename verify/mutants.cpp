@@ -44,6 +44,9 @@ std::vector<Case> mutated_designs(bool is_quick) {
                                 "mac --format nvfp4 --acc exact",
                                 "array --format nvfp4 --acc exact",
                                 "dot --stages 0 --zero-gating",
+                                "mac --acc blackwell",
+                                "mac --acc blackwell --format nvfp4",
+                                "mac --acc blackwell --format mxfp8",
                             });
   return parse_cases(lines);
 }

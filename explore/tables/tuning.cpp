@@ -39,6 +39,7 @@ struct Move {
 const char* known_setting(Accumulator acc, bool is_timed) {
   switch (acc) {
     case Accumulator::fp32:
+    case Accumulator::blackwell:
       return is_timed ? "--stages 8 --interleave 8 --ports 8" : "--stages 6 --interleave 6 --ports 8";
     case Accumulator::truncate:
       return is_timed ? "--stages 6 --interleave 3 --ports 4" : "--stages 6 --interleave 4 --ports 4";

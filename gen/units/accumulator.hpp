@@ -19,6 +19,9 @@ struct Addend {
   Expr has_two_blocks = 0;
   Expr second_sum{};
   Expr second_scale{};
+  // For a GPU's sum, which has Terms' items in place of `sum`, and their shared exponent as `scale`:
+  Bundle terms{};
+  Expr start = 0;  // of the run, in FP32
 };
 
 class AccumulatorDesign {
@@ -38,6 +41,7 @@ class AccumulatorDesign {
 std::unique_ptr<AccumulatorDesign> fp32_accumulator(const Config& config);
 std::unique_ptr<AccumulatorDesign> exact_accumulator(const Config& config);
 std::unique_ptr<AccumulatorDesign> truncating_accumulator(const Config& config);
+std::unique_ptr<AccumulatorDesign> stepping_accumulator(const Config& config);
 
 // The biased FP32 exponent of one unit of an addend whose scales' bases and exponents are all 0.
 int unit_exponent_at_code_zero(const Config& config);

@@ -1,27 +1,12 @@
 #include "gen/units/cell.hpp"
 
-#include "gen/arith/bit_heap.hpp"
-#include "gen/arith/booth.hpp"
 #include "gen/arith/shifter.hpp"
 #include "gen/units/counts.hpp"
+#include "gen/units/terms.hpp"
+#include "model/spec/accumulator.hpp"
 
 namespace mxhw::gen {
 namespace {
-
-// The block's sum times both scales' significands, which leaves only a power of two to apply.
-Expr times_significands(Module& cell, const std::string& name, const Config& config, const Expr& block_sum,
-                        const ScaleValue& a, const ScaleValue& b) {
-  if (a.fraction.width() + b.fraction.width() == 0) return block_sum;
-  Module module = cell.instantiate(name, "multiplies a block's sum by the significands of its two scales",
-                                   Part::scale_path);
-  const Expr of_a = concat({module.input("a_leading", a.leading), module.input("a_fraction", a.fraction)});
-  const Expr of_b = concat({module.input("b_leading", b.leading), module.input("b_fraction", b.fraction)});
-  const Expr factor = multiply(module, "factor", of_a, of_b);
-  const Expr sum = module.input("sum", block_sum);
-  return module.output("weighed",
-                       described(multiply_signed(module, "product", sum, factor, detail::term_bits(config)),
-                                 "the block's sum times the significands, in two's complement"));
-}
 
 Status with_scales(const Status& block, const ScaleValue& a, const ScaleValue& b) {
   const auto is_zero = [](const ScaleValue& scale) { return ~scale.leading & ~any(scale.fraction); };
@@ -34,8 +19,8 @@ Expr add_exponents(Module& step, const std::string& which, const ScaleValue& a, 
   return step.wire(which + "exponent", a_exponent + step.input("b_" + which + "exponent", b.exponent));
 }
 
-Bundle multiply_accumulate(Module& cell, const Config& config, const AccumulatorDesign& accumulator,
-                           const Feed& a, const Feed& b, const Beat& beat) {
+Bundle accumulate_block(Module& cell, const Config& config, const AccumulatorDesign& accumulator,
+                        const Feed& a, const Feed& b, const Beat& beat) {
   const ScaleValue a_scale = ScaleValue::from(a.scale);
   const ScaleValue b_scale = ScaleValue::from(b.scale);
   BlockSum block = sum_products(cell, config, a.elements, b.elements, beat.has_two_blocks);
@@ -65,6 +50,26 @@ Bundle multiply_accumulate(Module& cell, const Config& config, const Accumulator
   addend.status = Status::from(inputs(step, "in_", status.bundle()));
   addend.is_first = step.input("first", beat.is_first);
   return outputs(step, accumulator.step(step, addend));
+}
+
+Bundle accumulate_terms(Module& cell, const Config& config, const AccumulatorDesign& accumulator,
+                        const Feed& a, const Feed& b, const Beat& beat) {
+  const Terms terms = make_terms(cell, config, a, b);
+  const Status status = terms.status | Status::from(a.scale) | Status::from(b.scale);
+  Module step = cell.instantiate("accumulate", accumulator.description(), Part::accumulator);
+  Addend addend;
+  addend.terms = inputs(step, "term_", terms.items);
+  addend.scale = step.input("shared_exponent", terms.shared_exponent);
+  addend.status = Status::from(inputs(step, "in_", status.bundle()));
+  addend.is_first = step.input("first", beat.is_first);
+  addend.start = step.input("start", beat.start);
+  return outputs(step, accumulator.step(step, addend));
+}
+
+Bundle multiply_accumulate(Module& cell, const Config& config, const AccumulatorDesign& accumulator,
+                           const Feed& a, const Feed& b, const Beat& beat) {
+  const bool adds_in_steps = detail::accumulator_of(config).adds_in_steps();
+  return (adds_in_steps ? accumulate_terms : accumulate_block)(cell, config, accumulator, a, b, beat);
 }
 
 Feed take_feed(Module& cell, const std::string& prefix, const Feed& feed, Instance::Item which) {

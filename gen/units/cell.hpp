@@ -12,6 +12,7 @@ struct Beat {
   Expr has_two_blocks;
   Expr sum_shift;  // brings a narrow pair of formats' sum to the top of the word, for the truncating
                    // accumulator
+  Expr start = 0;  // where a mac's sum starts from a given value
 };
 
 // Every cell's state, and one cell's as a sample of the ranges.

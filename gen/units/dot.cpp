@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "gen/arith/bit_heap.hpp"
+#include "gen/arith/booth.hpp"
 #include "gen/units/counts.hpp"
 #include "gen/units/units.hpp"
 
@@ -134,6 +135,20 @@ Bundle decode_blocks(Module& parent, const Config& config, Side side, const Form
   return blocks == 1 ? decoded : outputs(block, decoded);
 }
 
+Status block_status(Module& parent, Module& lane, const Product& product, const Expr& has_nan) {
+  Status status;
+  status.nan = parent.wire(
+      "block_nan",
+      has_nan | any(lane.output("nan", described(product.nan, "the product is infinity times zero"))));
+  status.positive_infinity =
+      parent.wire("block_pos_inf",
+                  any(lane.output("pos_inf", described(product.positive_infinity, "the product is +Inf"))));
+  status.negative_infinity =
+      parent.wire("block_neg_inf",
+                  any(lane.output("neg_inf", described(product.negative_infinity, "the product is -Inf"))));
+  return status;
+}
+
 BlockSum sum_products(Module& parent, const Config& config, Bundle a, Bundle b, const Expr& has_two_blocks) {
   const Expr has_nan = a.extract("nan").mapped() | b.extract("nan").mapped();
   const Bundle second = config.double_rate ? multiply_second_blocks(parent, config, a, b) : Bundle();
@@ -150,16 +165,7 @@ BlockSum sum_products(Module& parent, const Config& config, Bundle a, Bundle b, 
   std::vector<Expr> lanes;
   lanes.reserve(product.terms.size());
   for (const Term& term : product.terms) lanes.push_back(lane.output(term.name, term.word));
-  Status status;
-  status.nan = parent.wire(
-      "block_nan",
-      has_nan | any(lane.output("nan", described(product.nan, "the product is infinity times zero"))));
-  status.positive_infinity =
-      parent.wire("block_pos_inf",
-                  any(lane.output("pos_inf", described(product.positive_infinity, "the product is +Inf"))));
-  status.negative_infinity =
-      parent.wire("block_neg_inf",
-                  any(lane.output("neg_inf", described(product.negative_infinity, "the product is -Inf"))));
+  const Status status = block_status(parent, lane, product, has_nan);
   const Expr sum = add_terms(parent, config, product.terms, lanes, has_two_blocks);
   if (!config.double_rate) return {sum, status};
   const int bits = dot_sum_bits(second_blocks(config));
@@ -172,6 +178,20 @@ BlockSum sum_products(Module& parent, const Config& config, Bundle a, Bundle b, 
           parent.wire("second_sum", described(masked, "the same for the second blocks, or 0"))};
 }
 
+Expr times_significands(Module& cell, const std::string& name, const Config& config, const Expr& block_sum,
+                        const ScaleValue& a, const ScaleValue& b) {
+  if (a.fraction.width() + b.fraction.width() == 0) return block_sum;
+  Module module = cell.instantiate(name, "multiplies a block's sum by the significands of its two scales",
+                                   Part::scale_path);
+  const Expr of_a = concat({module.input("a_leading", a.leading), module.input("a_fraction", a.fraction)});
+  const Expr of_b = concat({module.input("b_leading", b.leading), module.input("b_fraction", b.fraction)});
+  const Expr factor = multiply(module, "factor", of_a, of_b);
+  const Expr sum = module.input("sum", block_sum);
+  return module.output("weighed",
+                       described(multiply_signed(module, "product", sum, factor, detail::term_bits(config)),
+                                 "the block's sum times the significands, in two's complement"));
+}
+
 Config second_blocks(const Config& config) {
   Config second = detail::chosen_formats(config, 0, 0);
   second.format_b = second.format = mxfp4;
@@ -182,6 +202,7 @@ Config second_blocks(const Config& config) {
 void build_dot(Module& top, const Config& any_config) {
   Config config = any_config;
   config.double_rate = false;  // which is for the units with scales
+  config.acc = Config{}.acc;
   top.explain(
       "out_sum = the sum over i of a_elems[i] * b_elems[i], with no rounding and no scales. It means nothing "
       "while a flag is set.");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gen/units/multiplier.hpp"
-#include "gen/units/status.hpp"
+#include "gen/units/scale.hpp"
 
 namespace mxhw::gen {
 
@@ -20,6 +20,13 @@ struct BlockSum {
 // Takes one decoded block of each side.
 BlockSum sum_products(Module& parent, const Config& config, Bundle a, Bundle b,
                       const Expr& has_two_blocks = 0);
+
+// Of all the lanes' products, and of the elements' own NaNs.
+Status block_status(Module& parent, Module& lane, const Product& product, const Expr& has_nan);
+
+// The block's sum times both scales' significands, which leaves only a power of two to apply.
+Expr times_significands(Module& cell, const std::string& name, const Config& config, const Expr& block_sum,
+                        const ScaleValue& a, const ScaleValue& b);
 
 // The configuration of a beat's second blocks.
 Config second_blocks(const Config& config);

@@ -9,6 +9,7 @@
 #include "gen/arith/shifter.hpp"
 #include "gen/units/element.hpp"
 #include "gen/units/sparse_lane.hpp"
+#include "model/spec/accumulator.hpp"
 
 namespace mxhw::gen {
 namespace {
@@ -26,6 +27,7 @@ enum class LaneKind {
 };
 
 LaneKind lane_kind(const Config& config) {
+  if (detail::accumulator_of(config).step.counts_elements()) return LaneKind::floats;
   std::vector<Format> formats = detail::operand_a(config).formats();
   std::ranges::copy(detail::operand_b(config).formats(), std::back_inserter(formats));
   const auto integers = std::ranges::count_if(formats, &Format::is_integer);
@@ -57,11 +59,6 @@ Bundle recode_integer(const Expr& code) {
           {"twice", described(digits.twice, "bit n: it is 2 or -2")},
           {"minus", described(digits.minus, "bit n: it is negative")},
           {"nan", 0}};
-}
-
-// High unless --zero-gating finds that the product is zero, whose sign would only flip the tree's bits.
-Expr sign_counts(const Config& config, const Bundle& a, const Bundle& b) {
-  return config.zero_gating ? ~(a.at("zero") | b.at("zero")) : Expr(1);
 }
 
 Product multiply_integers(Module& lane, const Config& config, const Bundle& a, const Bundle& b) {
@@ -174,6 +171,22 @@ int product_bits(Config config) {
   return dot_sum_bits(config) - 1;
 }
 
+Expr sign_counts(const Config& config, const Bundle& a, const Bundle& b) {
+  return config.zero_gating ? ~(a.at("zero") | b.at("zero")) : Expr(1);
+}
+
+Expr are_nonzero(const Bundle& elements) {
+  return elements.contains("zero") ? ~elements.at("zero") : elements.at("is_nonzero");
+}
+
+Product special_product(Module& lane, const Bundle& a, const Bundle& b, const Expr& sign) {
+  const Expr is_infinite = lane.wire("is_infinite", a.at("infinite") | b.at("infinite"));
+  return {{},
+          (a.at("infinite") & b.at("zero")) | (b.at("infinite") & a.at("zero")),
+          is_infinite & ~sign,
+          is_infinite & sign};
+}
+
 Bundle decode_element(Module& module, const Config& config, Side side, const FormatChoice& choice,
                       const Expr& code) {
   const LaneKind kind = lane_kind(config);
@@ -222,12 +235,10 @@ Product multiply_elements(Module& lane, const Config& config, const Bundle& a, c
       "in units of the two smallest values, and in one's complement: the adder tree completes the negation.");
   const auto [word, sign] =
       (kind == LaneKind::mixed ? multiply_mixed : multiply_magnitudes)(lane, config, a, b);
-  const Expr is_infinite = lane.wire("is_infinite", a.at("infinite") | b.at("infinite"));
-  return {{{"product", described(word, "the product's magnitude, inverted if negative")},
-           {"negative", described(sign, "the product's sign"), 0, word.width()}},
-          (a.at("infinite") & b.at("zero")) | (b.at("infinite") & a.at("zero")),
-          is_infinite & ~sign,
-          is_infinite & sign};
+  Product product = special_product(lane, a, b, sign);
+  product.terms = {{"product", described(word, "the product's magnitude, inverted if negative")},
+                   {"negative", described(sign, "the product's sign"), 0, word.width()}};
+  return product;
 }
 
 }  // namespace mxhw::gen

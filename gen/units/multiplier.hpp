@@ -33,6 +33,15 @@ Bundle decode_element(Module& module, const Config& config, Side side, const For
 // one's complement, and its sign.
 Product multiply_elements(Module& lane, const Config& config, const Bundle& a, const Bundle& b);
 
+// Of two floats, with no terms.
+Product special_product(Module& lane, const Bundle& a, const Bundle& b, const Expr& sign);
+
+// High unless --zero-gating finds that the product is zero, whose sign would only flip the tree's bits.
+Expr sign_counts(const Config& config, const Bundle& a, const Bundle& b);
+
+// A bit for each of some decoded floats.
+Expr are_nonzero(const Bundle& elements);
+
 // The bits of the greatest product's magnitude, in units.
 int product_bits(Config config);
 

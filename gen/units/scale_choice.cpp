@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "gen/arith/divider.hpp"
+#include "gen/arith/greatest.hpp"
 #include "gen/units/counts.hpp"
 
 namespace mxhw::gen {
@@ -18,34 +19,6 @@ Expr emax(const FormatChoice& choice) {
 Expr code_of(const Expr& code) { return described(code, "the scale's exponent + 127"); }
 Expr is_nan_of(const Expr& is_nan) { return described(is_nan, "the block has a NaN or an infinity"); }
 Expr is_zero_of(const Expr& is_zero) { return described(is_zero, "the block is all zero"); }
-
-struct Greatest {
-  Expr value;
-  Expr holders;  // the items that have it
-};
-
-// Of bits [lsb +: width] of each item. One bit at a time from the top, over all items at once: a few gates a
-// bit, where a tree needs a comparator and a mux.
-Greatest find_greatest(Module& module, const std::string& name, const Expr& vector, int items, int lsb,
-                       int width) {
-  std::vector<Expr> columns;
-  columns.reserve(width);
-  for (int bit = 0; bit < width; ++bit) {
-    columns.push_back(
-        module.column(fmt::format("{}_bit{}", name, bit), vector, block_size(items), lsb + bit));
-  }
-  module.comment(
-      "Find the greatest a bit at a time, from the top: racingN marks the values that equal it down to bit "
-      "N.");
-  Expr racing = ones(items);
-  std::vector<Expr> top_down;
-  for (int bit = width - 1; bit >= 0; --bit) {
-    const Expr has_one = module.wire(fmt::format("greatest{}", bit), any(racing & columns[bit]));
-    racing = module.wire(fmt::format("racing{}", bit), racing & (columns[bit] | ~has_one));
-    top_down.push_back(has_one);
-  }
-  return {module.wire("greatest", concat(top_down)), racing};
-}
 
 // Whether a largest magnitude with this fraction takes the next scale up from the floor rule's.
 Expr takes_next_scale(const Config& config, const FormatChoice& choice, const Format& format,
@@ -80,8 +53,8 @@ BlockCode find_code(Module& top, const Config& config, const FormatChoice& outer
       "code", "the E8M0 code that the scale rule gives a block's largest magnitude", Part::scale_path);
   const Expr values = module.input("values", top.top_data("in_data"));
   const FormatChoice choice = outer.inside(module);
-  const Greatest greatest =
-      find_greatest(module, "exponent", values, config.block_size, fraction_bits(config), 8);
+  const Greatest greatest = find_greatest(module, "exponent", values, block_size(config.block_size),
+                                          ones(config.block_size), fraction_bits(config), 8);
 
   Module probe = module.instantiate("probe", "what one value's fraction says about the scale",
                                     Part::scale_path, block_size(config.block_size));
@@ -143,9 +116,11 @@ Ratio find_ratio(Module& module, const Config& config, const FormatChoice& outer
     const Expr keys =
         probe.output("key", described(concat({value.slice(dropped, 8 + kept), any(value.low(dropped))}),
                                       "the top of its magnitude, and a sticky bit"));
-    greatest = find_greatest(module, "key", keys, config.block_size, 0, 8 + kept + 1);
+    greatest = find_greatest(module, "key", keys, block_size(config.block_size), ones(config.block_size), 0,
+                             8 + kept + 1);
   } else {
-    greatest = find_greatest(module, "magnitude", values, config.block_size, 0, 8 + fraction_bits(config));
+    greatest = find_greatest(module, "magnitude", values, block_size(config.block_size),
+                             ones(config.block_size), 0, 8 + fraction_bits(config));
   }
 
   const Expr field = greatest.value.top(8);

@@ -17,6 +17,8 @@ std::unique_ptr<AccumulatorDesign> accumulator_for(const Config& config) {
       return exact_accumulator(config);
     case Accumulator::truncate:
       return truncating_accumulator(config);
+    case Accumulator::blackwell:
+      return stepping_accumulator(config);
     case Accumulator::fp32:
       break;
   }
@@ -101,7 +103,7 @@ Bundle select_group(Module& top, const Bundle& cells, const Sequence& sequence, 
   return outputs(module, state);
 }
 
-Sequence build_tile(Module& top, const Config& config) {
+Sequence build_tile(Module& top, const Config& config, const Expr& start = 0) {
   const std::unique_ptr<AccumulatorDesign> accumulator = accumulator_for(config);
   const int groups = config.rows * config.cols / config.ports;
   Edge a(top, config, Side::a);
@@ -131,8 +133,8 @@ Sequence build_tile(Module& top, const Config& config) {
       described(accumulator->scale_offset(bases), "what the accumulator wants added to every exponent"));
   const Feed rows = a.feed(offset);
   const Feed columns = b.feed(0);
-  const Cells cells =
-      build_cells(top, config, *accumulator, rows, columns, {sequence.is_first, has_two_blocks, shift});
+  const Cells cells = build_cells(top, config, *accumulator, rows, columns,
+                                  {sequence.is_first, has_two_blocks, shift, start});
   const Expr held_bases =
       through_drain(top, "bases", top.hand_off("run_bases", bases, sequence.holds), sequence);
   const Bundle chosen = select_group(top, cells.all, sequence, groups);
@@ -149,8 +151,12 @@ Sequence build_tile(Module& top, const Config& config) {
   const Expr sign = (result.sign & ~status.positive_infinity) | status.negative_infinity;
   const Expr is_infinite =
       port.wire("is_infinite", status.positive_infinity | status.negative_infinity | magnitude.is_huge);
-  const Expr data = port.output(
-      "data", described(float_word(sign, magnitude.bits, status.nan, is_infinite), "the run's sum, in FP32"));
+  const std::uint32_t nan_payload =
+      detail::accumulator_of(config).nan_bits ^ detail::AccumulatorSpec().nan_bits;
+  const Expr word = float_word(sign, magnitude.bits, status.nan, is_infinite);
+  const Expr data =
+      port.output("data", described(nan_payload == 0 ? word : word | (bits(nan_payload, 32) & status.nan),
+                                    "the run's sum, in FP32"));
   const Expr flags =
       port.output("flags", status.with_overflow(magnitude.overflow & ~status.nan, result.sign).flags());
   top.top_output("out_data", data);
@@ -164,7 +170,10 @@ void build_mac(Module& top, const Config& config) {
   top.explain(
       "A run is the beats up to one with in_last. out_data is the sum, over a run, of A's scale times B's "
       "scale times the dot product of their elements. The next run may start at once.");
-  build_tile(top, detail::tile_config(Unit::mac, config));
+  const bool takes_start = detail::accumulator_of(config).adds_in_steps();
+  build_tile(
+      top, detail::tile_config(Unit::mac, config),
+      takes_start ? described(top.top_data("in_c"), "the value that a run starts from, in FP32") : Expr(0));
 }
 
 void build_array(Module& top, const Config& config) {

@@ -247,6 +247,7 @@ class Tile : public Binding {
       : Binding(layout, tile, result_beats(Unit::array, tile)),
         a_(layout, "a", tile.rows, tile.block_size),
         b_(layout, "b", tile.cols, tile.block_size),
+        in_c_(layout.field("in_c")),
         out_data_(layout.field("out_data")),
         out_last_(layout.field("out_last")),
         runs_(tile.interleave, std::vector<Mac>(tile.rows * tile.cols, Mac(pairs[0].config))) {
@@ -256,12 +257,15 @@ class Tile : public Binding {
   int accept(const Word* beat) override {
     take_formats(pair_index(beat));
     std::vector<Mac>& cells = next_turn();
+    if (in_c_.exists() && is_first_) cells[0].start(static_cast<std::uint32_t>(in_c_.get(beat)));
+    is_first_ = in_last.get(beat) != 0;
     add(cells, a_.read(beat), b_.read(beat));
     if (pairs[pair_].has_two_blocks) add(cells, a_.read_second(beat), b_.read_second(beat));
     return in_last.get(beat) != 0 ? drain() : 0;
   }
 
   void reset() override {
+    is_first_ = true;
     for (std::vector<Mac>& cells : runs_) {
       for (Mac& cell : cells) cell.finish();
     }
@@ -274,6 +278,7 @@ class Tile : public Binding {
     take_formats(pair);
     visitor.visit(runs_);
     visitor.visit(turn_);
+    visitor.visit(is_first_);
   }
 
  private:
@@ -314,11 +319,12 @@ class Tile : public Binding {
   }
 
   Edge a_, b_;
-  Field out_data_, out_last_;
+  Field in_c_, out_data_, out_last_;
   std::vector<std::vector<Mac>> runs_;
   std::vector<Mac> fresh_;  // one for each pair of formats
   std::size_t pair_ = 0;
   std::size_t turn_ = 0;
+  bool is_first_ = true;
 };
 
 }  // namespace

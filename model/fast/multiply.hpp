@@ -1,4 +1,4 @@
-// The two ways to a matrix product, which give the same bits: by tiles, or run by run.
+// The ways to a matrix product, which give the same bits: by tiles, or run by run.
 #pragma once
 
 #include "model/fast/kernels.hpp"
@@ -38,6 +38,9 @@ struct Job {
 // Packs both operands, which pays once each row is used a few times.
 void multiply_tiles(const Job& job, const Patch& patch);
 
+// The same for a GPU's sums, which need more than each block's sum.
+void multiply_steps(const Job& job, const Patch& patch);
+
 // Reads the operands where they lie.
 void multiply_runs(const Job& job, const Patch& patch);
 
@@ -47,6 +50,7 @@ double cycles_by_runs(const Job& job, const Patch& patch);
 inline constexpr double tile_setup_cycles = 8000;
 
 inline void multiply(const Job& job, const Patch& patch) {
+  if (accumulator_of(job.config).adds_in_steps()) return multiply_steps(job, patch);
   const bool is_one_run = patch.a.count == 1 && patch.b.count == 1;  // too short to spend time on choosing
   const double by_runs = is_one_run ? 0 : cycles_by_runs(job, patch);
   if (by_runs > tile_setup_cycles && by_runs > cycles_by_tiles(job, patch)) return multiply_tiles(job, patch);

@@ -171,6 +171,8 @@ class DoubleRoute : Operands {
         return run_with(RoundingTotal(), first_a, first_b);
       case Accumulator::exact:
         return run_with(IntegerTotal<reference::FixedPoint>{{}, unit_exponent}, first_a, first_b);
+      case Accumulator::blackwell:  // a block's sum is not enough for it
+        return unsure;
       case Accumulator::truncate:
         break;
     }

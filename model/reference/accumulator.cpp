@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "model/spec/accumulator.hpp"
+
 namespace mxhw::detail::reference {
 namespace {
 
@@ -60,6 +62,11 @@ MacResult mac_result(const Number& accumulated, std::uint8_t flags) {
   }
   const std::uint32_t bits = pack_ieee(fp32, result);
   return {bits, static_cast<std::uint8_t>(flags | flag_of(unpack(fp32, bits)))};
+}
+
+MacResult with_own_nan(const Config& config, MacResult result) {
+  if ((result.flags & flag_nan) != 0) result.bits = accumulator_of(config).nan_bits;
+  return result;
 }
 
 }  // namespace mxhw::detail::reference

@@ -1,4 +1,5 @@
-// The three accumulators of a MAC. Each adds finite terms, sum * 2^exponent, and rounds its own way.
+// The accumulators that take a block at a time. Each adds finite terms, sum * 2^exponent, and rounds its own
+// way.
 #pragma once
 
 #include <mxhw/mac.hpp>
@@ -36,5 +37,8 @@ std::uint8_t resolve_specials(std::uint8_t flags);
 
 // The MAC's output, from its accumulator and the flags that the run raised.
 MacResult mac_result(const Number& accumulated, std::uint8_t flags);
+
+// The same result, but with a NaN in the bits that the configuration's accumulator gives it.
+MacResult with_own_nan(const Config& config, MacResult result);
 
 }  // namespace mxhw::detail::reference

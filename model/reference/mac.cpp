@@ -7,6 +7,7 @@
 #include "model/reference/accumulator.hpp"
 #include "model/reference/mac_bytes.hpp"
 #include "model/reference/scale.hpp"
+#include "model/reference/steps.hpp"
 #include "model/spec/accumulator.hpp"
 
 namespace mxhw {
@@ -42,7 +43,7 @@ const Elements& elements_of(const Format& format) {
   static const std::vector<Format>& known = formats();
   // Never destroyed, so that a host's own static objects can use the model to the end.
   static const auto& tables = *new std::vector<Elements>(known.begin(), known.end());
-  const auto found = std::find(known.begin(), known.end(), format == nvfp4 ? mxfp4 : format);
+  const auto found = std::find(known.begin(), known.end(), format.has_float_scale() ? mxfp4 : format);
   return tables.at(static_cast<std::size_t>(found - known.begin()));
 }
 
@@ -62,12 +63,43 @@ BlockSum block_sum(const Config& config, const std::uint8_t* a, const std::uint8
   return {sum, of_a.unit_exponent + of_b.unit_exponent, resolve_specials(flags)};
 }
 
+// A pair of finite blocks' terms in a GPU's sum. `scale` is the product of their scales.
+void add_terms(const Config& config, const std::uint8_t* a, const std::uint8_t* b, const Number& scale,
+               SteppingAccumulator& accumulator) {
+  const detail::StepSpec step = detail::accumulator_of(config).step;
+  const Format& format_b = config.format_b ? *config.format_b : config.format;
+  const Elements& of_a = elements_of(config.format);
+  const Elements& of_b = elements_of(format_b);
+  // The instructions take one kind of scale on both sides.
+  const int scales_exponent = scale.exponent + 2 * detail::scale_of(config).mantissa_bits;
+  for (int first = 0; first < config.block_size; first += step.group) {
+    StepTerm term{0, of_a.unit_exponent + of_b.unit_exponent + scale.exponent, scales_exponent};
+    if (step.counts_elements()) {
+      const Number product = multiply(of_a.numbers[a[first]], of_b.numbers[b[first]]);
+      const auto magnitude = static_cast<std::int32_t>(product.significand);
+      term = {product.negative ? -magnitude : magnitude, product.exponent + scale.exponent,
+              product.exponent + config.format.mantissa_bits + format_b.mantissa_bits + scales_exponent,
+              magnitude != 0};
+    }
+    for (int i = first; !step.counts_elements() && i < first + step.group; ++i) {
+      const auto product = static_cast<std::int32_t>(of_a.units[a[i]] * of_b.units[b[i]] *
+                                                     static_cast<std::int64_t>(scale.significand));
+      term.value += product;
+      term.takes_part = term.takes_part || product != 0;
+    }
+    accumulator.add(term);
+  }
+}
+
 // One run of a MAC. Only the configured accumulator is used.
 class Run {
  public:
-  explicit Run(int term_bits) : truncating_(term_bits) {}
+  Run(int term_bits, const detail::StepSpec& step, std::uint32_t start_bits = 0)
+      : truncating_(term_bits), stepping_(step, start_bits) {}
 
-  void add(const Config& config, const BlockSum& block, const BlockScale& a, const BlockScale& b) {
+  void add(const Config& config, const std::uint8_t* a_elements, const std::uint8_t* b_elements,
+           const BlockScale& a, const BlockScale& b) {
+    const BlockSum block = block_sum(config, a_elements, b_elements);
     const Number scale = multiply(a.value, b.value);
     flags_ |= block.flags | a.flags | b.flags | flag_of(scale);
     if (scale.is_zero() && block.flags != 0) flags_ |= flag_nan;  // NVFP4's scale of zero, times an infinity
@@ -84,6 +116,8 @@ class Run {
         return exact_.add(term, exponent);
       case Accumulator::truncate:
         return truncating_.add(term, exponent);
+      case Accumulator::blackwell:
+        return add_terms(config, a_elements, b_elements, scale, stepping_);
     }
   }
 
@@ -93,6 +127,8 @@ class Run {
         return mac_result(exact_.value(), flags_);
       case Accumulator::truncate:
         return mac_result(truncating_.value(), flags_);
+      case Accumulator::blackwell:
+        return with_own_nan(config, mac_result(stepping_.value(), flags_));
       case Accumulator::fp32:
         break;
     }
@@ -105,6 +141,7 @@ class Run {
   RoundingAccumulator rounding_;
   FixedPoint exact_;
   TruncatingAccumulator truncating_;
+  SteppingAccumulator stepping_;
 };
 
 }  // namespace
@@ -119,7 +156,8 @@ struct Mac::State {
   detail::OperandSpec a = detail::operand_a(config);
   detail::OperandSpec b = detail::operand_b(config);
   int term_bits = detail::term_bits(config);
-  Run run{term_bits};
+  detail::StepSpec step = detail::accumulator_of(config).step;
+  Run run{term_bits, step};
 };
 
 Mac::Mac(const Config& config) {
@@ -137,15 +175,20 @@ Mac& Mac::operator=(const Mac& other) {
 
 Mac::~Mac() = default;
 
+void Mac::start(std::uint32_t bits) {
+  if (!detail::accumulator_of(state_->config).adds_in_steps())
+    throw Error("only --acc blackwell starts a run from a given value; the others start from +0");
+  state_->run = Run(state_->term_bits, state_->step, bits);
+}
+
 void Mac::add(const BlockView& a, const BlockView& b) {
-  const Config& config = state_->config;
-  state_->run.add(config, block_sum(config, a.elements, b.elements), block_scale(state_->a, a),
+  state_->run.add(state_->config, a.elements, b.elements, block_scale(state_->a, a),
                   block_scale(state_->b, b));
 }
 
 MacResult Mac::finish() {
   const MacResult result = state_->run.result(state_->config);
-  state_->run = Run(state_->term_bits);
+  state_->run = Run(state_->term_bits, state_->step);
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "model/reference/accumulator.hpp"
 #include "model/reference/block.hpp"
 #include "model/reference/scale.hpp"
 
@@ -127,7 +128,7 @@ MacResult times_global_scales(const Config& config, const Product& product, cons
   const std::uint32_t bits =
       pack_ieee(fp32, multiply(unpack(fp32, result.bits), unpack(fp32, pack_ieee(fp32, exact))));
   const int others = result.flags & ~(flag_nan | flag_positive_infinity | flag_negative_infinity);
-  return {bits, static_cast<std::uint8_t>(others | flag_of(unpack(fp32, bits)))};
+  return with_own_nan(config, {bits, static_cast<std::uint8_t>(others | flag_of(unpack(fp32, bits)))});
 }
 
 }  // namespace mxhw::detail::reference

@@ -114,6 +114,10 @@ class Mac(Stateful):
     def _open(self) -> Handle:
         return Handle("mac", handle(self._config_a))
 
+    def start(self, value: float | np.float32) -> None:
+        """Starts the run afresh from this FP32 value, in place of +0. Only acc="blackwell" takes one."""
+        call("mac_start", self._handle, int(np.float32(value).view(np.uint32)))
+
     def add(self, a: Block, b: Block) -> None:
         """Adds one beat to the run."""
         call("mac_add", self._handle, _view(self._config_a, a), _view(self._config_b, b))

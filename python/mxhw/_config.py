@@ -31,7 +31,7 @@ class Config:
     anchor: Literal["top", "bottom"] = "top"
     in_type: FloatType = "bf16"
     out_type: FloatType = "fp32"
-    acc: Literal["fp32", "exact", "truncate"] = "fp32"
+    acc: Literal["fp32", "exact", "truncate", "blackwell"] = "fp32"
     max_blocks: int = 1024
     scale_adapter: Literal["none", "widen", "narrow"] = "none"
     stages: int = 1

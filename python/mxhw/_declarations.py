@@ -94,6 +94,7 @@ _CALLS: dict[str, tuple[Any, ...]] = {
     "decode_block_bf16": (_HANDLE, _BLOCK, _HALVES),
     "dot": (_HANDLE, _BYTES, _BYTES, POINTER(DotResult)),
     "mac_create": (_HANDLE, _NEW_HANDLE),
+    "mac_start": (_HANDLE, c_uint32),
     "mac_add": (_HANDLE, _BLOCK, _BLOCK),
     "mac_finish": (_HANDLE, POINTER(MacResult)),
     "mac_save": (_HANDLE, c_void_p, POINTER(c_size_t)),

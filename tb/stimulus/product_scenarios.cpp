@@ -7,6 +7,7 @@
 #include "tb/stimulus/directed_composer.hpp"
 #include "tb/stimulus/run_composer.hpp"
 #include "tb/stimulus/scenarios.hpp"
+#include "tb/stimulus/step_composer.hpp"
 
 namespace mxhw::tb {
 namespace {
@@ -23,6 +24,7 @@ class ProductScenarios : public Scenarios {
         is_dot_(!detail::unit_info(unit).accumulates()),
         composer_(config, random),
         directed_(config, random),
+        steps_(config, random),
         a_(composer_.pairs.a),
         b_(composer_.pairs.b) {}
 
@@ -44,12 +46,19 @@ class ProductScenarios : public Scenarios {
 
   void add_random_run(Beats& beats) override {
     const Bases bases = composer_.aim();
-    TileRun run = is_dot_ ? everywhere({composer_.pairs.dense_pair(0)})
-                          : interleaved_runs([this] { return composer_.compose(); });
+    const bool adds_in_steps = detail::accumulator_of(config).adds_in_steps();
+    std::uint32_t start = 0;
+    const auto compose = [&] {
+      if (!adds_in_steps) return composer_.compose();
+      Run composed = random.one_in(8) ? composer_.compose() : steps_.compose();
+      start = steps_.start_for(composed);
+      return composed;
+    };
+    TileRun run = is_dot_ ? everywhere({composer_.pairs.dense_pair(0)}) : interleaved_runs(compose);
     if (random.one_in(8)) {
       for (int count = random.between(1, 3); count > 0; --count) spoil(run[random.below(run.size())]);
     }
-    add(beats, run, bases);
+    add(beats, run, bases, start);
   }
 
  private:
@@ -280,12 +289,14 @@ class ProductScenarios : public Scenarios {
       block.codes[random.below(block.codes.size())] = 1U << random.below(operand.format.bits);
   }
 
-  void add(Beats& beats, const TileRun& run, const Bases& bases) {
+  void add(Beats& beats, const TileRun& run, const Bases& bases, std::uint32_t start = 0) {
+    const Field in_c = layout.field("in_c");
     for (const TileBeat& tile : run) {
       Word* beat = beats.add();
       put_edge(beat, "a", a_, tile.rows, bases.a);
       put_edge(beat, "b", b_, tile.columns, bases.b);
       layout.in_last.set(beat, &tile == &run.back());
+      if (in_c.exists()) in_c.set(beat, &tile == &run.front() ? start : random.next());
     }
   }
 
@@ -304,6 +315,7 @@ class ProductScenarios : public Scenarios {
   bool is_dot_;
   RunComposer composer_;
   DirectedComposer directed_;
+  StepComposer steps_;
   const Operand& a_;
   const Operand& b_;
   std::uint64_t ties_ = 0, visits_ = 0, runs_at_limit_ = 0;  // so far

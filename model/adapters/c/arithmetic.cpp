@@ -104,6 +104,10 @@ mxhw_status mxhw_mac_create(const mxhw_config* config, mxhw_mac** mac, mxhw_erro
   return create(mac, error, [&] { return mxhw::Mac(config_of(config)); });
 }
 
+mxhw_status mxhw_mac_start(mxhw_mac* mac, uint32_t bits, mxhw_error* error) {
+  return guarded(error, [&] { non_null(mac, "mac")->value.start(bits); });
+}
+
 mxhw_status mxhw_mac_add(mxhw_mac* mac, const mxhw_block* a, const mxhw_block* b, mxhw_error* error) {
   return guarded(error, [&] { non_null(mac, "mac")->value.add(from_c(a), from_c(b)); });
 }

@@ -154,6 +154,10 @@ const char* mxhw_dpi_dot(void* model, const Word* a_elements, const Word* b_elem
   });
 }
 
+const char* mxhw_dpi_mac_start(void* model, Word data) {
+  return guarded([&] { opened<Model>(model).mac.start(data); });
+}
+
 const char* mxhw_dpi_mac_add(void* model, const Word* a_elements, Byte a_scale, Byte a_base,
                              const Word* b_elements, Byte b_scale, Byte b_base) {
   return guarded([&] {

@@ -22,6 +22,7 @@ package mxhw_pkg;
   import "DPI-C" function string mxhw_dpi_dot(
     input chandle model, input mxhw_elements_t a_elems, input mxhw_elements_t b_elems,
     output bit signed [127:0] sum, output byte unsigned flags);
+  import "DPI-C" function string mxhw_dpi_mac_start(input chandle model, input int unsigned data);
   import "DPI-C" function string mxhw_dpi_mac_add(
     input chandle model,
     input mxhw_elements_t a_elems, input byte unsigned a_scale, input byte unsigned a_base,
@@ -76,6 +77,11 @@ package mxhw_pkg;
                                    input mxhw_elements_t b_elems, output bit signed [127:0] sum,
                                    output bit [7:0] flags);
     mxhw_dpi_check(mxhw_dpi_dot(model, a_elems, b_elems, sum, flags));
+  endfunction
+
+  // Under --acc blackwell: starts the run afresh from this FP32 value, in place of +0.
+  function automatic void mxhw_mac_start(input chandle model, input bit [31:0] data);
+    mxhw_dpi_check(mxhw_dpi_mac_start(model, data));
   endfunction
 
   function automatic void mxhw_mac_add(

@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "model/spec/accumulator.hpp"
+
 // AVX3_DL has VNNI, and the targets above it add nothing that is used here. A tile keeps arrays of vectors,
 // which those of no fixed size cannot make, so Arm uses NEON.
 #define HWY_WANT_AVX3_DL
@@ -40,14 +42,16 @@ namespace {
 #include "model/fast/element-inl.hpp"
 #include "model/fast/panels/dots-inl.hpp"
 #include "model/fast/panels/pack-inl.hpp"
+#include "model/fast/panels/steps-inl.hpp"
 #include "model/fast/panels/summation-inl.hpp"
 #include "model/fast/panels/tile-inl.hpp"
 
 }  // namespace
 
 const PanelKernels* target_panel_kernels() {
-  static constexpr PanelKernels table{panel_rows,          tile_vectors, ByteDot::greatest_sum,
-                                      HWY_NATIVE_FMA != 0, pack_panel,   multiply_tile};
+  static constexpr PanelKernels table{panel_rows,          tile_vectors,      ByteDot::greatest_sum,
+                                      HWY_NATIVE_FMA != 0, pack_panel,        multiply_tile,
+                                      step_width,          multiply_step_tile};
   return &table;
 }
 

@@ -107,6 +107,26 @@ struct Tile {
 inline constexpr std::size_t tile_stride = max_tile_panels * max_panel_rows;
 struct alignas(max_vector_bytes) TileResults : std::array<std::uint32_t, max_panel_rows * tile_stride> {};
 
+// The nominal exponent of a zero. Its sum with any other is far below every step's.
+inline constexpr std::int32_t no_exponent = -4096;
+
+// Rows for a GPU's sums. For each column, term or scale, it has a value for every row.
+struct StepPanel {
+  float* values = nullptr;  // the elements, times their scale's significand
+  // For each term: its element's nominal exponent, or a bit for each of its group's that is not zero.
+  std::int32_t* marks = nullptr;
+  std::int32_t* scales = nullptr;  // their nominal exponents: one for each group, or else for each step
+};
+
+struct StepTile {
+  StepPanel a;  // of rows_a_step rows
+  StepPanel b;  // of step_width rows
+  std::size_t steps = 0;
+  int window = 0;
+  int floor = 0;
+  bool counts_elements = false;
+};
+
 struct PanelKernels {
   std::size_t panel_rows;
   std::size_t tile_vectors;        // across a tile: one for each panel of B, or two with doubles
@@ -120,6 +140,9 @@ struct PanelKernels {
 
   // Gives FP32 bits, and returns whether all are finite. Summation::floats does not take doubles.
   bool (*multiply)(Storage storage, Summation summation, const Tile& tile, TileResults& results);
+
+  std::size_t step_width;
+  void (*multiply_steps)(const StepTile& tile, TileResults& results);
 };
 
 // Null if there is no vector code for this machine.

@@ -141,6 +141,7 @@ class TiledProduct : Layout {
         return fits_float && span <= exact_span ? Summation::doubles : Summation::odd_rounding;
       case Accumulator::exact:  // FP32 is exact while no sum has more than its 24 bits
         return fits_float && sums_fit_float_ && span <= 0x1p24 ? Summation::floats : Summation::exact;
+      case Accumulator::blackwell:  // which has tiles of its own, and never comes here
       case Accumulator::truncate:
         break;
     }
