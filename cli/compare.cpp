@@ -28,7 +28,7 @@ void read_operands(const Arguments& arguments, explore::Comparison& comparison) 
   const std::vector<std::string> mantissas =
       arguments.has("scale-mantissa") ? listed(arguments, "scale-mantissa") : std::vector<std::string>{};
   for (const std::string& format : listed(arguments, "format")) {
-    if (parse_format(format) == nvfp4) {
+    if (parse_format(format).has_float_scale()) {
       comparison.with_mantissa.push_back({{"format", format}});
       continue;
     }

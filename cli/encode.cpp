@@ -35,7 +35,9 @@ int typed_base(const Arguments& arguments, const Config& config) {
         throw Error("--base needs --scale-bits below 8, as E8M0 has no base");
       break;
     case detail::ScaleKind::floating:
-      throw Error("--base does not go with --format nvfp4, which has no base; --global-scale sets its g");
+      throw Error(
+          fmt::format("--base does not go with --format {}, which has no base; --global-scale sets its g",
+                      config.format.name));
     case detail::ScaleKind::narrow:
     case detail::ScaleKind::mantissa:
       break;
@@ -46,8 +48,8 @@ int typed_base(const Arguments& arguments, const Config& config) {
 // Read as FP32 at once, so that it is rounded once.
 float typed_global_scale(const Arguments& arguments, const Config& config) {
   if (!config.format.has_float_scale()) {
-    throw Error(
-        fmt::format("--global-scale does not go with --format {}: only nvfp4 has one", config.format.name));
+    throw Error(fmt::format("--global-scale does not go with --format {}: only nvfp4 and nvfp4_e5m3 have one",
+                            config.format.name));
   }
   const std::string text = arguments.text("global-scale");
   float scale = 0;
@@ -73,7 +75,9 @@ io::EncodeOptions scale_options(const Arguments& arguments, const Config& start)
     std::erase_if(typed, [](const auto& option) { return option.first == "scale-bits"; });
   options.config = detail::configure(typed, options.config);
   if (options.fewest_scale_bits && options.config.format.has_float_scale())
-    throw Error("--scale-bits auto does not go with --format nvfp4, whose scale is always an E4M3 byte");
+    throw Error(
+        fmt::format("--scale-bits auto does not go with --format {}, whose scale is always an {} byte",
+                    options.config.format.name, detail::scale_of(options.config).name()));
   if (options.bases) check_calibrated_for(options.config, options.bases->config, arguments.text("bases"));
   if (arguments.has("base")) options.base = typed_base(arguments, options.config);
   if (arguments.has("global-scale")) options.global_scale = typed_global_scale(arguments, options.config);
@@ -103,7 +107,7 @@ Config stored_format(const Arguments& arguments, const io::Selection& selection)
 void warn_of_idle_options(const Arguments& arguments, const Config& config) {
   for (const char* name : {"scale-nan", "anchor"}) {
     if (config.format.has_float_scale() && arguments.was_typed(name))
-      fmt::print(stderr, "mxhw: warning: --{} has no effect with --format nvfp4\n", name);
+      fmt::print(stderr, "mxhw: warning: --{} has no effect with --format {}\n", name, config.format.name);
   }
 }
 

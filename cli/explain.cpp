@@ -20,14 +20,15 @@ std::optional<int> typed_base(const Arguments& arguments, const std::vector<Conf
   if (std::ranges::any_of(configs, [](const Config& config) { return detail::scale_of(config).has_base(); }))
     return base;
   throw Error(configs.front().format.has_float_scale()
-                  ? "--base does not go with --format nvfp4, which has --global-scale instead"
+                  ? "--base does not go with --format " + std::string(configs.front().format.name) +
+                        ", which has --global-scale instead"
                   : "--base needs a scale that has one: add --scale-bits, from 1 to 7, or --scale-mantissa");
 }
 
 std::optional<float> typed_global_scale(const Arguments& arguments, const std::vector<Config>& configs) {
   if (!arguments.has("global-scale")) return std::nullopt;
   if (std::ranges::none_of(configs, [](const Config& config) { return config.format.has_float_scale(); }))
-    throw Error("--global-scale needs --format nvfp4");
+    throw Error("--global-scale needs --format nvfp4 or nvfp4_e5m3");
   arguments.positive("global-scale");
   const float value = std::strtof(arguments.text("global-scale").c_str(), nullptr);
   if (value == 0 || std::isinf(value))
@@ -65,7 +66,8 @@ void declare(Command& command) {
   command.positionals("VALUES", "The block's values, apart by blanks or commas; the rest are zero");
   command.option("format", "F[,F...]", "Element formats to show side by side", "mxfp4");
   command.option("base", "CODE", "The base of a narrow scale; by default the block's own code");
-  command.option("global-scale", "G", "NVFP4's g; by default the one that this block alone gives");
+  command.option("global-scale", "G",
+                 "NVFP4's g; by default the one that this block alone gives, or 1 in nvfp4_e5m3");
   command.json();
   command.config_options(io::encoding_options({"format", "anchor"}));
   command.put_first({"format"});

@@ -9,6 +9,7 @@
 #include "model/spec/accumulator.hpp"
 #include "model/spec/encoder.hpp"
 #include "model/spec/engine.hpp"
+#include "model/spec/float_scale.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/unit_info.hpp"
 
@@ -76,8 +77,10 @@ std::string scale_meaning(const ScaleSpec& scale, ScaleAdapter adapter) {
     case ScaleKind::floating:
       break;
   }
-  return "NVFP4's E4M3 byte: bit 7 is ignored, 0 is zero, 0x7F is NaN, and the rest run from 2^-9 to 448. "
-         "There is no base.";
+  return fmt::format(
+      "NVFP4's {} byte: {}, 0 is zero, 0x{:X} is NaN, and the rest run from {}. There is no base.",
+      scale.name(), scale.nan_field() < 0x80 ? "bit 7 is ignored" : "it has no sign", scale.nan_field(),
+      detail::scale_range_text(scale));
 }
 
 std::string scales(std::string_view subject, const detail::OperandSpec& operand) {
@@ -121,8 +124,9 @@ Facts scale_choice(const Config& config) {
   }
   return {
       "The scale is the block's largest magnitude over 6, taken exactly and rounded to nearest even.",
-      "A scale that would round to zero or past 448 is clamped, with flag 4 or 5. A zero block gets 0, and a "
-      "non-finite one 0x7F.",
+      fmt::format("A scale that would round to zero or past {} is clamped, with flag 4 or 5. A zero block "
+                  "gets 0, and a non-finite one 0x{:X}.",
+                  detail::greatest_scale_text(scale), scale.nan_field()),
       "NVFP4's global scale g is taken as 1. For another, divide the inputs by g first, as by folding 1 / g "
       "into the layer before. That gives a tensor's encoding bit for bit only if g is a power of two."};
 }

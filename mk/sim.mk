@@ -6,7 +6,7 @@ SEED ?= 1
 FORMAT ?=
 SCALE_MANTISSA ?=
 # A whole byte, unless the scale is a power of two.
-SCALE_BITS ?= $(if $(filter nvfp4,$(FORMAT))$(filter-out 0,$(SCALE_MANTISSA)),8,4)
+SCALE_BITS ?= $(if $(filter nvfp4%,$(FORMAT))$(filter-out 0,$(SCALE_MANTISSA)),8,4)
 SIM_UNITS ?= dequant mac
 SIM_OPTIONS ?=
 SIM = $(MXHW) sim --seed $(SEED) -j $(JOBS) $(SIM_OPTIONS)

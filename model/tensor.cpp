@@ -167,7 +167,9 @@ EncodeResult encode(const Config& config, const float* values, Shape shape, std:
   }
   check_base(config, base.value_or(0), reference::greatest_base(config));
   if (!config.format.has_float_scale()) global_scale = 1;
-  if (!global_scale) global_scale = global_scale_for(finite_amax(values, shape));
+  if (!global_scale)
+    global_scale =
+        detail::scale_of(config).needs_global_scale() ? global_scale_for(finite_amax(values, shape)) : 1;
   const fast::Kernels* kernels = fast::kernels();
   if (kernels == nullptr)
     return reference::encode(config, values, shape, elements, scales, base, *global_scale);

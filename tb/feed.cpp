@@ -45,7 +45,8 @@ Feed::Feed(const Config& operand, const Matrix& matrix, const TensorRange& range
   config_.scale_adapter = ScaleAdapter::none;
   const auto encode_as = [&](const Config& config) {
     return encode(config, matrix.values.data(), matrix.shape, elements_.data(), scales_.data(),
-                  range.span.base(config), global_scale_for(range.amax));
+                  range.span.base(config),
+                  detail::scale_of(config).needs_global_scale() ? global_scale_for(range.amax) : 1);
   };
   encoded_ = encode_as(config_);
   if (detail::operand_a(operand).adapter != ScaleAdapter::narrow) return;

@@ -35,9 +35,9 @@ void draw_tile(Config& config, Random& random) {
 void draw_fractions(Config& config, Random& random) {
   config.scale_adapter = ScaleAdapter::none;
   const auto drawn = [&random](Config operand) {
-    if (random.one_in(3)) operand.format = nvfp4;
-    if (operand.format == nvfp4 || random.one_in(4)) operand.scale_bits = 8;
-    if (operand.format != nvfp4) operand.scale_mantissa = random.below(operand.scale_bits);
+    if (random.one_in(3)) operand.format = random.pick(float_scaled_formats());
+    if (operand.format.has_float_scale() || random.one_in(4)) operand.scale_bits = 8;
+    if (!operand.format.has_float_scale()) operand.scale_mantissa = random.below(operand.scale_bits);
     return operand;
   };
   const Config b = drawn(config.operand_b());
@@ -73,7 +73,7 @@ MoreFormats draw_list(const Format& first, Random& random) {
   MoreFormats more{};
   std::size_t count = 0;
   for (const Format& format : formats()) {
-    if (first != nvfp4 && format != first && random.one_in(2)) more[count++] = &format;
+    if (!first.has_float_scale() && format != first && random.one_in(2)) more[count++] = &format;
   }
   return more;
 }
@@ -120,7 +120,7 @@ Config random_config(Unit unit, Random& random) {
     config.scale_adapter = has_state && random.one_in(2) ? ScaleAdapter::narrow : ScaleAdapter::widen;
   config.stages = random.any_magnitude(random.one_in(20) ? 64 : 9) - (has_state ? 0 : 1);
   if (detail::unit_info(unit).has_elements() && random.percent(40)) draw_fractions(config, random);
-  if (config.format == nvfp4) config.scale_rule = Config{}.scale_rule;
+  if (config.format.has_float_scale()) config.scale_rule = Config{}.scale_rule;
   if (unit == Unit::array) draw_tile(config, random);
   if (random.percent(40)) draw_interface(config, random);
   if (detail::unit_info(unit).accumulates() && random.one_in(8)) draw_gpu(config, random);

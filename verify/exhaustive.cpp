@@ -135,7 +135,7 @@ std::vector<Group> fraction_groups() {
   Group pairs{"mac: every pair of scales",
               {"mac --scale-mantissa 4 --acc exact", "mac --format nvfp4 --acc exact"}};
   for (const char* scales : {"--scale-mantissa 4", "--format nvfp4", "--format-b nvfp4",
-                             "--scale-mantissa 4 --format-b nvfp4 --scale-nan",
+                             "--format nvfp4_e5m3", "--scale-mantissa 4 --format-b nvfp4 --scale-nan",
                              "--scale-bits 4 --scale-bits-b 8 --scale-mantissa-b 4",
                              "--format mxfp8_e4m3 --scale-mantissa 2 --scale-mantissa-b 7"}) {
     for (const char* accumulator : {"fp32", "exact", "truncate"})
@@ -144,14 +144,16 @@ std::vector<Group> fraction_groups() {
 
   Group decoding{"dequant, scale with a fraction: every element, scale and base"};
   for (const char* type : {"fp32", "bf16"}) {
-    for (const char* scale : {"--format nvfp4", "--scale-mantissa 4", "--scale-mantissa 7 --scale-nan",
-                              "--format mxint8 --scale-bits 3 --scale-mantissa 2"})
+    for (const char* scale :
+         {"--format nvfp4", "--format nvfp4_e5m3", "--scale-mantissa 4", "--scale-mantissa 7 --scale-nan",
+          "--format mxint8 --scale-bits 3 --scale-mantissa 2"})
       decoding.designs.push_back(
           fmt::format("dequant --stages 0 --block-size 1 --out-type {} {}", type, scale));
   }
 
   const std::string alone = "quant --stages 0 --block-size 1 ";
-  Group rules{"quant, scale with a fraction: every BF16 value alone", {alone + "--format nvfp4"}};
+  Group rules{"quant, scale with a fraction: every BF16 value alone",
+              {alone + "--format nvfp4", alone + "--format nvfp4_e5m3"}};
   for (const Format& format : formats()) {
     for (const char* scale : {"--scale-mantissa 4", "--scale-mantissa 2 --scale-rule ceil"})
       rules.designs.push_back(fmt::format("{}--format {} {}", alone, format.name, scale));
@@ -159,8 +161,8 @@ std::vector<Group> fraction_groups() {
 
   Group rounding{"quant, scale with a fraction: every BF16 value at every field"};
   for (const char* options :
-       {"--format nvfp4", "--scale-mantissa 4", "--scale-mantissa 4 --rounding ties-away",
-        "--format mxfp8_e4m3 --scale-mantissa 3"})
+       {"--format nvfp4", "--format nvfp4_e5m3", "--scale-mantissa 4",
+        "--scale-mantissa 4 --rounding ties-away", "--format mxfp8_e4m3 --scale-mantissa 3"})
     rounding.designs.push_back(fmt::format("quant --stages 0 --block-size {} {}", lanes, options));
   return {pairs, decoding, rules, rounding};
 }

@@ -43,6 +43,8 @@ std::vector<Case> mutated_designs(bool is_quick) {
                                 "mac --format nvfp4",
                                 "mac --format nvfp4 --acc exact",
                                 "array --format nvfp4 --acc exact",
+                                "quant --stages 0 --format nvfp4_e5m3",
+                                "mac --format nvfp4_e5m3 --acc exact",
                                 "dot --stages 0 --zero-gating",
                                 "mac --acc blackwell",
                                 "mac --acc blackwell --format nvfp4",

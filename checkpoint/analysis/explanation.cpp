@@ -72,8 +72,8 @@ Explanation explain(const Config& config, const std::vector<float>& values, std:
   result.fraction = info.fraction;
   if (scale.has_base()) result.base = base.value_or(span.base(config));
   if (config.format.has_float_scale()) {
-    result.global_scale =
-        global_scale.value_or(global_scale_for(finite_amax(values.data(), {1, values.size()})));
+    result.global_scale = global_scale.value_or(
+        detail::reference::own_global_scale(config, finite_amax(values.data(), {1, values.size()})));
   }
   const auto factor = detail::reference::tensor_factor(config, result.global_scale);
   std::vector<std::uint8_t> codes(block_size);

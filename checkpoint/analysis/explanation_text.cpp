@@ -9,6 +9,7 @@
 
 #include "checkpoint/analysis/explanation.hpp"
 #include "model/spec/encoder.hpp"
+#include "model/spec/float_scale.hpp"
 #include "support/table.hpp"
 
 namespace mxhw::analysis {
@@ -104,10 +105,10 @@ std::string_view clamping(const Explanation& e) {
   return (e.field.flags & flag_clamped_down) != 0 ? ", clamped down" : "";
 }
 
-// The exponent and the fraction, set apart. NVFP4's byte starts with a sign that is always 0.
+// The exponent and the fraction, set apart. E4M3 starts with a sign that is always 0.
 std::string scale_bits(const Explanation& e) {
   const detail::ScaleSpec scale = detail::scale_of(e.config);
-  if (scale.kind == ScaleKind::floating) return element_bits(mxfp8_e4m3, e.field.scale);
+  if (e.config.format == nvfp4) return element_bits(scale.as_format(), e.field.scale);
   std::string bits = fmt::format("{:0{}b}", e.field.scale, scale.bits());
   if (!scale.is_power_of_two()) bits.insert(bits.end() - scale.mantissa_bits, ' ');
   return bits;
@@ -158,15 +159,19 @@ std::string mantissa_step(const Config& config, SideBySide& table) {
       scale_name(config), is_upward ? "up" : "to nearest even", 1 << bits);
 }
 
-std::string nvfp4_step(SideBySide& table) {
+std::string nvfp4_step(const Config& config, SideBySide& table) {
+  const detail::ScaleSpec scale = detail::scale_of(config);
   table.add("The tensor's g", [](const auto& e) { return fmt::format("{}", e.global_scale); });
   table.add("amax / (6 g)", [](const auto& e) {
     return if_finite(e, fmt::format("{:.9g}", e.amax / (double{e.largest_element()} * e.global_scale)));
   });
   table.add("s",
             [](const auto& e) { return if_finite(e, fmt::format("{}{}", e.block_scale(), clamping(e))); });
-  return "NVFP4's scale is s x g. The whole tensor shares g, an FP32: its amax / 2688, or --global-scale.\n"
-         "   The block stores s, which is amax / (6 g) rounded to the nearest E4M3 from 2^-9 to 448.";
+  return fmt::format(
+      "{}'s scale is s x g. The whole tensor shares g, an FP32: {}, or --global-scale.\n"
+      "   The block stores s, which is amax / (6 g) rounded to the nearest {} from {}.",
+      scale_name(config), scale.needs_global_scale() ? "its amax / 2688" : "1", scale.name(),
+      detail::scale_range_text(scale));
 }
 
 std::string kind_step(const Formats& alike) {
@@ -183,7 +188,7 @@ std::string kind_step(const Formats& alike) {
       text = mantissa_step(config, table);
       break;
     case ScaleKind::floating:
-      text = nvfp4_step(table);
+      text = nvfp4_step(config, table);
       break;
   }
   table.add("Scale bits", scale_bits);
@@ -193,8 +198,9 @@ std::string kind_step(const Formats& alike) {
 
 // Each kind of scale has its own steps, and so its own table.
 std::string scale_step(const Formats& formats) {
-  std::map<ScaleKind, Formats> by_kind;
-  for (const Explanation& format : formats) by_kind[format.kind()].push_back(format);
+  std::map<std::pair<ScaleKind, int>, Formats> by_kind;
+  for (const Explanation& format : formats)
+    by_kind[{format.kind(), format.config.format.scale_exponent_bits}].push_back(format);
   std::string text;
   for (const auto& [kind, alike] : by_kind) text += (text.empty() ? "2. " : "\n   ") + kind_step(alike);
   return text;

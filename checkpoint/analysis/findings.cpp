@@ -63,13 +63,15 @@ std::vector<std::string> width_verdict(const Survey& survey, const Result& resul
 std::vector<std::string> nvfp4_verdict(const Survey& survey, const Result& result) {
   const std::size_t widest = result.widest_first().front();
   const ScaleStatistics all = result.pooled();
-  return {fmt::format("At K={} the {} use {}{} of the {} octaves of NVFP4's scale, which is always a byte.",
-                      result.config.block_size, content_name(survey),
-                      survey.options.is_activations ? "at least " : "", result.span(widest), nvfp4_codes),
-          fmt::format("That is set by {}.", survey.name(widest)),
-          fmt::format("Of {}, those with a subnormal scale, which is coarser: {}; those clamped: {}.",
-                      counted(all.blocks(), "block"), grouped(all.blocks_below(nvfp4_least_normal_code)),
-                      grouped(result.truncated(result.config)))};
+  return {
+      fmt::format("At K={} the {} use {}{} of the {} octaves of {}'s scale, which is always a byte.",
+                  result.config.block_size, content_name(survey),
+                  survey.options.is_activations ? "at least " : "", result.span(widest),
+                  codes_held(result.config), scale_name(result.config)),
+      fmt::format("That is set by {}.", survey.name(widest)),
+      fmt::format("Of {}, those with a subnormal scale, which is coarser: {}; those clamped: {}.",
+                  counted(all.blocks(), "block"), grouped(all.blocks_below(least_normal_code(result.config))),
+                  grouped(result.truncated(result.config)))};
 }
 
 // Empty where the values are exact already, as a checkpoint's own are.
@@ -92,8 +94,8 @@ std::string spending_the_byte(const Survey& survey, const Result& result) {
                 scale_name(best), survey.options.is_activations ? "-b" : "", best.scale_mantissa,
                 figures(best), figures(e8m0));
   const Config peer = trial_config(result.config, nvfp4_trial);
-  return fmt::format("{}, at {:g} bits a {}. NVFP4 gives {} at {:g}.", text, bits_per_value(e8m0),
-                     value_name(survey), figures(peer), bits_per_value(peer));
+  return fmt::format("{}, at {:g} bits a {}. {} gives {} at {:g}.", text, bits_per_value(e8m0),
+                     value_name(survey), scale_name(peer), figures(peer), bits_per_value(peer));
 }
 
 std::vector<std::string> omissions(const Survey& survey) {

@@ -173,7 +173,7 @@ std::string plot_sqnr_by_split(const Survey& survey) {
     for (int scale_bits = exponent_bits; scale_bits <= e8m0_bits; ++scale_bits)
       add(split_trial(scale_bits, scale_bits - exponent_bits));
   }
-  plot.series.push_back({"NVFP4", {}, Style::scatter});
+  plot.series.push_back({scale_name(trial_config(result.config, nvfp4_trial)), {}, Style::scatter});
   add(nvfp4_trial);
   return plot.svg();
 }

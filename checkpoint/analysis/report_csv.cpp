@@ -81,8 +81,9 @@ std::vector<Cell> row(const Survey& survey, const Result& result, std::size_t te
   if (survey.options.with_errors) add_widths(result, tensor, cells);
   cells.insert(cells.end(), {Cell(), result.config.scale_mantissa});
   if (result.is_nvfp4()) {
-    cells.insert(cells.end(), {Cell::general(result.tensors[tensor].global_scale, digits),
-                               scales.blocks_below(nvfp4_least_normal_code), result.tensors[tensor].clamped});
+    cells.insert(cells.end(),
+                 {Cell::general(result.tensors[tensor].global_scale, digits),
+                  scales.blocks_below(least_normal_code(result.config)), result.tensors[tensor].clamped});
   } else {
     cells.resize(cells.size() + 3);
   }

@@ -82,7 +82,7 @@ Json tensor_json(const Survey& survey, const Result& result, std::size_t index) 
             {"histogram", scales.histogram()}};
   if (result.is_nvfp4()) {
     json["global_scale"] = tensor.global_scale;
-    json["subnormal_scales"] = scales.blocks_below(nvfp4_least_normal_code);
+    json["subnormal_scales"] = scales.blocks_below(least_normal_code(result.config));
     json["clamped"] = tensor.clamped;
   }
   if (survey.has_row_a_token(index)) {

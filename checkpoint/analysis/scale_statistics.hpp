@@ -10,11 +10,14 @@
 #include <string_view>
 #include <vector>
 
+#include "model/spec/operand.hpp"
+
 namespace mxhw::analysis {
 
 // NVFP4's scales, whose codes here are their exponents + 127, as the units see them: without g.
-inline constexpr int nvfp4_codes = 18;
-inline constexpr int nvfp4_least_normal_code = e8m0_bias - 6;
+inline int least_normal_code(const Config& config) {
+  return e8m0_bias + 1 - detail::scale_of(config).as_format().bias;
+}
 
 // The fewest scale bits that truncate no block, which with a fraction may pass 8. NVFP4 has only its byte.
 inline int b_min(const Span& span, const Config& config) {
@@ -23,7 +26,9 @@ inline int b_min(const Span& span, const Config& config) {
 
 // How many codes the configuration's scale covers.
 inline int codes_held(const Config& config) {
-  return config.format.has_float_scale() ? nvfp4_codes : config.scale_codes();
+  if (!config.format.has_float_scale()) return config.scale_codes();
+  const Format scale = detail::scale_of(config).as_format();
+  return scale.emax() - scale.unit_exponent() + 1;
 }
 
 // The span, the histogram and the tails cover the finite, non-zero blocks.

@@ -38,10 +38,9 @@ bool is_stored_as(const io::BlockedTensor& tensor, const Config& config) {
          stored.scale_mantissa == config.scale_mantissa;
 }
 
-std::uint8_t code_of_nvfp4_scale(std::uint8_t byte) {
+std::uint8_t code_of_nvfp4_scale(const Config& config, std::uint8_t byte) {
   namespace reference = detail::reference;
-  static const detail::ScaleSpec spec = detail::scale_of(parse_config("--format nvfp4"));
-  const reference::Number scale = reference::field_value(spec, byte, 0);
+  const reference::Number scale = reference::field_value(detail::scale_of(config), byte, 0);
   if (scale.kind != reference::Kind::finite) return e8m0_nan;
   return scale.is_zero() ? 0 : static_cast<std::uint8_t>(reference::floor_log2(scale) + e8m0_bias);
 }
@@ -51,7 +50,7 @@ void use_scales(const Config& config, std::span<const std::uint8_t> scales, std:
   constexpr auto largest_bits = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::max());
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     blocks[i] = {std::min(blocks[i].amax_bits, largest_bits),
-                 config.format.has_float_scale() ? code_of_nvfp4_scale(scales[i]) : scales[i]};
+                 config.format.has_float_scale() ? code_of_nvfp4_scale(config, scales[i]) : scales[i]};
   }
 }
 
@@ -99,6 +98,11 @@ TensorResult scan_chunk(const Survey& survey, const Result& result, const ChunkO
   return part;
 }
 
+// Beside an MX format, it is that of the NVFP4 trial.
+float own_global_scale(const Result& result, float amax) {
+  return detail::reference::own_global_scale(trial_config(result.config, nvfp4_trial), amax);
+}
+
 // NVFP4's scales depend on the whole tensor, so they take a reading of their own.
 void find_global_scales(Survey& survey) {
   std::vector<float> amax(survey.selection.taken.size());
@@ -109,7 +113,8 @@ void find_global_scales(Survey& survey) {
       },
       [&](std::size_t tensor, float part) { amax[tensor] = std::max(amax[tensor], part); });
   for (Result& result : survey.results) {
-    for (std::size_t i = 0; i < amax.size(); ++i) result.tensors[i].global_scale = global_scale_for(amax[i]);
+    for (std::size_t i = 0; i < amax.size(); ++i)
+      result.tensors[i].global_scale = own_global_scale(result, amax[i]);
   }
 }
 
@@ -137,7 +142,7 @@ void settle_global_scales(const Survey& survey, Result& result) {
     TensorResult& tensor = result.tensors[i];
     tensor.global_scale = result.is_nvfp4() && tensor.has_stored_scales
                               ? static_cast<float>(io::global_scale_at(survey.selection.taken[i], 0))
-                              : global_scale_for(tensor.amax);
+                              : own_global_scale(result, tensor.amax);
   }
 }
 
@@ -149,7 +154,7 @@ void find_errors(const Survey& survey, Result& result) {
     Config config = result.config;
     // Values that are MX already come through the floor rule unchanged, as they would through a repacking.
     if (tensor.has_stored_scales) config.scale_rule = ScaleRule::floor;
-    ErrorMeter meter(config, tensor.scales, global_scale_for(tensor.amax));
+    ErrorMeter meter(config, tensor.scales, own_global_scale(result, tensor.amax));
     for_each_slice(piece.chunk, values, multiple, [&](const io::Chunk& slice, const float* slice_values) {
       meter.add(slice_values, {slice.rows, slice.columns});
     });
@@ -217,7 +222,7 @@ io::Bases Survey::bases(int scale_bits) const {
   calibrated.config = with_scale_bits(result.config, scale_bits);
   for (std::size_t tensor = 0; tensor < result.tensors.size(); ++tensor) {
     if (result.is_nvfp4()) {
-      calibrated.global_scales[name(tensor)] = global_scale_for(result.tensors[tensor].amax);
+      calibrated.global_scales[name(tensor)] = own_global_scale(result, result.tensors[tensor].amax);
       continue;
     }
     const Span& span = result.tensors[tensor].scales.span();
@@ -240,7 +245,8 @@ Survey survey(std::string path, io::Selection selection, const SurveyOptions& op
     }
   }
   const auto must_encode = [](const Result& result) {
-    return result.is_nvfp4() && !std::ranges::all_of(result.tensors, &TensorResult::has_stored_scales);
+    return detail::scale_of(result.config).needs_global_scale() &&
+           !std::ranges::all_of(result.tensors, &TensorResult::has_stored_scales);
   };
   if (std::ranges::any_of(survey.results, must_encode)) find_global_scales(survey);
   for (const Pass& pass : plan_passes(survey.results)) find_spans(survey, pass);

@@ -76,8 +76,9 @@ Table tensor_table(const Survey& survey, const Result& result, std::span<const s
                           scales.span().lo(),
                           scales.span().hi()};
     if (result.is_nvfp4()) {
-      row.insert(row.end(), {Cell::general(result.tensors[tensor].global_scale, 4),
-                             scales.blocks_below(nvfp4_least_normal_code), result.tensors[tensor].clamped});
+      row.insert(row.end(),
+                 {Cell::general(result.tensors[tensor].global_scale, 4),
+                  scales.blocks_below(least_normal_code(result.config)), result.tensors[tensor].clamped});
     }
     if (survey.options.is_activations) row.insert(row.end(), {scales.median(), scales.longer_tail()});
     row.emplace_back(sparkline(scales.histogram()));
@@ -165,8 +166,8 @@ std::string width_caption(const Result& result) {
 }
 
 std::string split_caption(const Result& result) {
-  return fmt::format("Each split of the scale into exponent and fraction at K={}, and NVFP4",
-                     result.config.block_size);
+  return fmt::format("Each split of the scale into exponent and fraction at K={}, and {}",
+                     result.config.block_size, scale_name(trial_config(result.config, nvfp4_trial)));
 }
 
 }  // namespace mxhw::analysis

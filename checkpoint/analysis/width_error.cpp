@@ -32,8 +32,9 @@ std::size_t trial_of(const Config& config) {
 
 Config trial_config(Config operand, std::size_t trial) {
   if (trial == nvfp4_trial) {
+    if (operand.format.has_float_scale()) return operand;
     static const int usual_size = detail::with_options({{"format", "nvfp4"}}).block_size;
-    if (!operand.format.has_float_scale()) operand.block_size = usual_size;
+    operand.block_size = usual_size;
     operand.format = nvfp4;
     operand.scale_bits = e8m0_bits;
     operand.scale_mantissa = 0;
@@ -47,7 +48,9 @@ Config trial_config(Config operand, std::size_t trial) {
 }
 
 std::string scale_name(const Config& config) {
-  return config.format.has_float_scale() ? "NVFP4" : detail::scale_of(config).name();
+  std::string name = detail::scale_of(config).name();
+  if (!config.format.has_float_scale()) return name;
+  return config.format == nvfp4 ? "NVFP4" : "NVFP4_" + name;
 }
 
 double bits_per_value(const Config& config) { return detail::operand_a(config).bits_per_value(); }

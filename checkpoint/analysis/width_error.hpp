@@ -30,10 +30,10 @@ inline constexpr std::size_t trial_count = nvfp4_trial + 1;
 // The trial that has the configuration's own scale.
 std::size_t trial_of(const Config& config);
 
-// The operand under the trial's scale. Beside an MX format, NVFP4 has its usual block size.
+// The operand under the trial's scale. Beside an MX format, NVFP4 has E4M3 and its usual block size.
 Config trial_config(Config operand, std::size_t trial);
 
-// "E8M0", "E4M4" or "NVFP4".
+// "E8M0", "E4M4", "NVFP4" or "NVFP4_E5M3".
 std::string scale_name(const Config& config);
 
 // Of storage, a tensor's base or g aside.

@@ -167,7 +167,8 @@ class Encoder {
   // In an export, the layers that a runtime joins share the g of the greatest.
   void choose_global_scales() {
     const bool is_export = options_.compressed_tensors_folder.has_value();
-    const bool is_given = options_.global_scale || options_.bases;
+    const bool is_given =
+        options_.global_scale || options_.bases || !detail::scale_of(config()).needs_global_scale();
     support::Progress progress("Scanning", total_values_);
     std::vector<std::vector<std::size_t>> groups;
     if (is_export) {

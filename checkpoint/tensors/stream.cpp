@@ -102,13 +102,14 @@ std::uint64_t blocks_per_global_scale(const Tensor& tensor) {
 }
 
 // NVFP4's scale may be zero, which makes a zero block of any elements.
-void find_e4m3_codes(const Tensor& tensor, std::uint64_t first_block, StoredBlocks& blocks) {
+void find_floating_codes(const Tensor& tensor, std::uint64_t first_block, StoredBlocks& blocks) {
   const std::uint64_t share = blocks_per_global_scale(tensor);
+  const detail::ScaleSpec spec = detail::scale_of(tensor.encoding->config);
   double global = 1;
   for (std::size_t block = 0; block < blocks.fields.size(); ++block) {
     if (block == 0 || (first_block + block) % share == 0)
       global = global_scale_at(tensor, first_block + block);
-    const double scale = element_value(mxfp8_e4m3, blocks.fields[block] & 0x7fU) * global;
+    const double scale = element_value(spec.as_format(), blocks.fields[block] & spec.nan_field()) * global;
     if (scale == 0) blocks.is_zero[block] = 1;
     blocks.codes[block] = !std::isfinite(scale) ? e8m0_nan
                           : scale == 0          ? 0
@@ -191,7 +192,7 @@ void read_blocks(const Tensor& tensor, std::uint64_t first_block, std::size_t co
       find_codes(encoding, blocks);
       break;
     case detail::ScaleKind::floating:
-      find_e4m3_codes(tensor, first_block, blocks);
+      find_floating_codes(tensor, first_block, blocks);
       break;
   }
 

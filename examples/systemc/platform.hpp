@@ -91,7 +91,7 @@ class Platform : public sc_core::sc_module {
     const auto encoded = mxhw::encode(config, values.data(), shape, elements.data(), scales.data());
     write(bank + Accelerator::a_elements, memory_.place(elements));
     write(bank + Accelerator::a_scales, memory_.place(mxhw::systemc::pack_fields(scales, config.scale_bits)));
-    if (config.format == mxhw::nvfp4) {
+    if (config.format.has_float_scale()) {
       std::uint32_t bits = 0;
       std::memcpy(&bits, &encoded.global_scale, sizeof bits);
       write(bank + Accelerator::a_global_scale, bits);

@@ -142,7 +142,8 @@ Report scale_table(const Provenance& provenance, std::vector<Result> results) {
   report.notes.emplace_back(
       "'4 and 5' means weights and activations. Units that hold no state are combinational.");
   if (std::ranges::any_of(report.results, [](const Result& one) {
-        return one.point.config.format == nvfp4 && one.point.config.block_size != Config{}.block_size;
+        return one.point.config.format.has_float_scale() &&
+               one.point.config.block_size != Config{}.block_size;
       })) {
     report.notes.emplace_back(
         "NVFP4 has blocks of 16 unless --block-size is given, so half the products in a clock.");

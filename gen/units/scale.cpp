@@ -36,7 +36,7 @@ int exponent_offset(const ScaleSpec& scale) {
     case ScaleKind::floating:
       break;
   }
-  return e8m0_bias + mxfp8_e4m3.unit_exponent();
+  return e8m0_bias + scale.as_format().unit_exponent();
 }
 
 ScaleValue read_scale(Module& module, const ScaleSpec& scale, const Expr& stored) {
@@ -51,7 +51,8 @@ ScaleValue read_scale(Module& module, const ScaleSpec& scale, const Expr& stored
     case ScaleKind::floating:
       break;
   }
-  const Element byte = unpack_element(module, FormatChoice(mxfp8_e4m3), stored);
+  const Format format = scale.as_format();
+  const Element byte = unpack_element(module, FormatChoice(format), resize(stored, format.bits));
   return {byte.exponent - 1, {.nan = byte.is_nan}, byte.significand.top(1), fraction};
 }
 

@@ -8,6 +8,7 @@
 #include "gen/arith/divider.hpp"
 #include "gen/arith/greatest.hpp"
 #include "gen/units/counts.hpp"
+#include "model/spec/float_scale.hpp"
 
 namespace mxhw::gen {
 namespace {
@@ -169,28 +170,32 @@ ChosenScale clamp_to_base(Module& top, const ScaleSpec& scale, const BlockCode& 
 }
 
 // The units know no global scale, so this is NVFP4's with g = 1.
-ChosenScale choose_e4m3(Module& top, const Config& config, const FormatChoice& choice,
-                        const ScaleSpec& scale) {
+ChosenScale choose_floating(Module& top, const Config& config, const FormatChoice& choice,
+                            const ScaleSpec& scale) {
+  const std::string name = scale.name();
+  const std::string greatest = detail::greatest_scale_text(scale);
+  const int width = scale.exponent_bits + scale.mantissa_bits;
   Module module =
-      top.instantiate("code", "a block's largest magnitude over 6, rounded to E4M3", Part::scale_path);
+      top.instantiate("code", "a block's largest magnitude over 6, rounded to " + name, Part::scale_path);
   Ratio ratio = find_ratio(module, config, choice, module.input("values", top.top_data("in_data")),
                            scale.mantissa_bits + 2);
   ratio.value.exponent =
-      module.wire("exponent", ratio.value.exponent -
-                                  named("BIAS_GAP", e8m0_bias - mxfp8_e4m3.bias, "E8M0's bias less E4M3's"));
+      module.wire("exponent", ratio.value.exponent - named("BIAS_GAP", e8m0_bias - scale.as_format().bias,
+                                                           "E8M0's bias less " + name + "'s"));
   const Expr rounded = round_magnitude(module, ratio.value, scale.mantissa_bits, Rounding::ties_even);
   const Expr is_below = module.wire("is_below", ~any(rounded));
-  const Expr top_byte = named("TOP_BYTE", scale.greatest_field(), "448, the greatest scale");
+  const Expr top_byte = named("TOP_BYTE", scale.greatest_field(), greatest + ", the greatest scale");
   const Expr is_above = module.wire("is_above", less(top_byte, rounded));
-  const Expr limited = mux(is_above, top_byte, rounded.low(7) | resize(is_below, 7));
-  const Expr byte = module.output("clamped", described(limited, "the E4M3 scale, from 2^-9 to 448"));
+  const Expr limited = mux(is_above, top_byte, rounded.low(width) | resize(is_below, width));
+  const Expr byte = module.output(
+      "clamped", described(limited, "the " + name + " scale, from " + detail::scale_range_text(scale)));
   const Expr is_nan = module.output("is_nan", ratio.is_nan);
   const Expr is_zero = module.output("is_zero", ratio.is_zero);
   const Status status{
       .nan = is_nan,
       .clamped_up = module.output("too_small", described(is_below, "it would have rounded to 0")) & ~is_zero,
       .clamped_down =
-          module.output("too_large", described(is_above, "it would have rounded to more than 448")) &
+          module.output("too_large", described(is_above, "it would have rounded to more than " + greatest)) &
           ~is_nan};
 
   const ScaleValue divisor = normalised(top, read_scale(top, scale, concat({0, byte})));
@@ -215,7 +220,7 @@ ChosenScale choose_scale(Module& top, const Config& config, const FormatChoice& 
     case ScaleKind::floating:
       break;
   }
-  return choose_e4m3(top, config, choice, scale);
+  return choose_floating(top, config, choice, scale);
 }
 
 }  // namespace mxhw::gen

@@ -25,13 +25,13 @@ int read_over_base(const ScaleSpec& scale, int base, const std::uint8_t* fields,
   return std::min(scale.exponent_fields(), e8m0_nan - base) << mantissa_bits;
 }
 
-int read_e4m3(const Kernels& kernels, const ScaleSpec& scale, const std::uint8_t* fields, std::size_t count,
-              float* scales) {
+int read_floating(const Kernels& kernels, const ScaleSpec& scale, const std::uint8_t* fields,
+                  std::size_t count, float* scales) {
   Scratch<std::uint8_t> padded;
   const std::size_t whole_vectors = round_up(count, 16);
   std::fill(std::copy_n(fields, count, padded.begin()), padded.begin() + whole_vectors, 0);
   const float one = 1;
-  kernels.dequantise(mxfp8_e4m3, padded.data(), {1, whole_vectors}, &one, scales);
+  kernels.dequantise(scale.as_format(), padded.data(), {1, whole_vectors}, &one, scales);
   return scale.nan_field();
 }
 
@@ -44,7 +44,7 @@ void decode_strip(const Kernels& kernels, const Config& config, const TensorView
   const std::size_t count = strip.blocks.count;
   const int base = scale.has_base() ? tensor.base : 0;
   Scratch<float> scales;
-  const int first_unusual = is_nvfp4 ? read_e4m3(kernels, scale, fields, count, scales.data())
+  const int first_unusual = is_nvfp4 ? read_floating(kernels, scale, fields, count, scales.data())
                                      : read_over_base(scale, base, fields, count, scales.data());
   std::uint8_t greatest_field = 0;
   for (std::size_t i = 0; i < count; ++i) greatest_field = std::max(greatest_field, fields[i]);

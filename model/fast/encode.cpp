@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstring>
 
 #include "model/fast/strip.hpp"
@@ -57,7 +58,8 @@ struct RangeScaler {
 };
 
 struct Nvfp4Scaler {
-  Nvfp4Scaler(const Kernels& of_machine, Rounding rounding, float g) : kernels(of_machine), global_scale(g) {
+  Nvfp4Scaler(const Kernels& of_machine, const ScaleSpec& spec, Rounding rounding, float g)
+      : kernels(of_machine), format(spec.as_format()), global_scale(g) {
     // Half way from each code to the next, and 1 where that tie goes up.
     constexpr std::array<double, 8> ties{0.25, 0.75, 1.25, 1.75, 2.5, 3.5, 5, 7};
     Thresholds goes_up{};
@@ -65,9 +67,9 @@ struct Nvfp4Scaler {
       goes_up[i] = rounding == Rounding::ties_away || (rounding == Rounding::ties_even && i % 2 == 1) ? 1 : 0;
 
     of_field[0].fill(0);
-    double step = 0x1p-9 * global_scale;
+    double step = std::ldexp(double{global_scale}, format.unit_exponent());
     double scale = step;
-    for (std::size_t field = 1; field < of_field.size(); ++field, scale += step) {
+    for (int field = 1; field <= nan_field(); ++field, scale += step) {
       for (std::size_t i = 0; i < ties.size(); ++i) {
         const double exact = ties[i] * scale;
         const auto nearest = static_cast<float>(exact);
@@ -75,21 +77,23 @@ struct Nvfp4Scaler {
         std::memcpy(&bits, &nearest, sizeof bits);
         of_field[field][i] = bits - (nearest > exact ? 1 : 0) - (nearest == exact ? goes_up[i] : 0);
       }
-      if (field >= 16 && field % 8 == 0) step *= 2;  // E4M3 enters another binade
+      if (field >= 16 && field % 8 == 0) step *= 2;  // the scale enters another binade
     }
   }
 
-  int nan_field() const { return static_cast<int>(of_field.size()) - 1; }
+  int nan_field() const { return static_cast<int>(format.largest_code()) + 1; }
   ScaleTally choose(MeasuredStrip& strip) {
-    return kernels.choose_nvfp4_scales(global_scale, strip.amax.data(), strip.blocks.count, fields.data());
+    return kernels.choose_nvfp4_scales(format, global_scale, strip.amax.data(), strip.blocks.count,
+                                       fields.data());
   }
   void quantise(const MeasuredStrip& strip, std::uint8_t* codes) const {
     kernels.quantise_nvfp4(of_field.data(), strip.values, strip.blocks, fields.data(), codes);
   }
 
   Scratch<std::uint16_t> fields;
-  std::array<Thresholds, 128> of_field;
+  std::array<Thresholds, 256> of_field;
   const Kernels& kernels;
+  Format format;  // of the scale
   float global_scale;
 };
 
@@ -184,7 +188,7 @@ EncodeResult encode(const Kernels& kernels, const Config& config, const float* v
   const Encoder encoder{kernels, config, values, shape, elements, scales};
   const ScaleSpec scale = scale_of(config);
   if (scale.kind == ScaleKind::floating) {
-    const ScaleTally tally = encoder.run(Nvfp4Scaler(kernels, config.rounding, global_scale));
+    const ScaleTally tally = encoder.run(Nvfp4Scaler(kernels, scale, config.rounding, global_scale));
     return {0, tally.clamped_up, tally.clamped_down, global_scale};
   }
   if (!scale.has_base()) base = 0;

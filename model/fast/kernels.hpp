@@ -75,8 +75,8 @@ struct Kernels {
   // Each block's field, and its scale as `quantise` takes it. All the buffers are scratch.
   ScaleTally (*choose_scales)(const Config& config, FieldRange range, std::int32_t* amax, std::size_t count,
                               std::uint16_t* fields, float* scales);
-  ScaleTally (*choose_nvfp4_scales)(float global_scale, std::int32_t* amax, std::size_t count,
-                                    std::uint16_t* fields);
+  ScaleTally (*choose_nvfp4_scales)(const Format& scale, float global_scale, std::int32_t* amax,
+                                    std::size_t count, std::uint16_t* fields);
 
   // Between values and one code a byte. A non-finite block's codes are unspecified.
   void (*quantise)(const Config& config, const float* values, Blocks blocks, const float* scales,

@@ -163,14 +163,15 @@ ScaleTally choose_scales(const Config& config, FieldRange range, std::int32_t* a
   return kernel(config, range, amax, count, fields, scales);
 }
 
-// The E4M3 codes nearest to amax / divisor, as if the exponent had no upper limit. The divisor has 26 bits,
+// The scale codes nearest to amax / divisor, as if the exponent had no upper limit. The divisor has 26 bits,
 // so only in double precision does the quotient round to a tie just when it is one.
 template <typename DD, typename DF>
-HWY_INLINE auto nearest_e4m3_codes(DD dd, DF /*df*/, hn::Vec<DF> amax, double divisor) {
+HWY_INLINE auto nearest_scale_codes(DD dd, DF /*df*/, hn::Vec<DF> amax, double divisor,
+                                    double least_normal_scale) {
   const hn::RebindToSigned<DD> wide;
-  constexpr int dropped = std::numeric_limits<double>::digits - 1 - mxfp8_e4m3.mantissa_bits;
+  constexpr int dropped = std::numeric_limits<double>::digits - 1 - 3;  // either scale has 3 bits of mantissa
   const auto quotient = hn::Div(hn::PromoteTo(dd, amax), hn::Set(dd, divisor));
-  const auto least_normal = hn::Set(dd, 0x1p-6);
+  const auto least_normal = hn::Set(dd, least_normal_scale);
   const auto binade =
       hn::Max(hn::And(quotient, hn::Set(dd, std::numeric_limits<double>::infinity())), least_normal);
   // As in Quantiser::codes, the addition leaves a count of the binade's steps in the low bits.
@@ -182,14 +183,15 @@ HWY_INLINE auto nearest_e4m3_codes(DD dd, DF /*df*/, hn::Vec<DF> amax, double di
                      hn::TruncateTo(hn::RebindToUnsigned<DF>(), hn::Add(hn::BitCast(du, steps), below)));
 }
 
-ScaleTally choose_nvfp4_scales(float global_scale, std::int32_t* amax, std::size_t count,
+ScaleTally choose_nvfp4_scales(const Format& scale, float global_scale, std::int32_t* amax, std::size_t count,
                                std::uint16_t* fields) {
   const Widest<double> dd;
   const hn::Rebind<float, decltype(dd)> df;
   const hn::RebindToSigned<decltype(df)> d;
   const hn::Rebind<std::uint16_t, decltype(d)> d16;
   const auto least = hn::Set(d, 1);
-  const auto greatest = hn::Set(d, mxfp8_e4m3.largest_code());
+  const auto greatest = hn::Set(d, static_cast<std::int32_t>(scale.largest_code()));
+  const double least_normal = 2.0 / (1 << scale.bias);
 
   ScaleTally tally;
   hn::StoreU(hn::Zero(d), d, amax + count);
@@ -197,7 +199,8 @@ ScaleTally choose_nvfp4_scales(float global_scale, std::int32_t* amax, std::size
     const auto magnitude = hn::LoadU(d, amax + i);
     const auto finite = hn::Lt(magnitude, hn::Set(d, infinity_bits));
     const auto counted = hn::And(finite, hn::Gt(magnitude, hn::Zero(d)));
-    const auto code = nearest_e4m3_codes(dd, df, hn::BitCast(df, magnitude), 6.0 * global_scale);
+    const auto code =
+        nearest_scale_codes(dd, df, hn::BitCast(df, magnitude), 6.0 * global_scale, least_normal);
     tally.clamped_up += hn::CountTrue(d, hn::And(counted, hn::Lt(code, least)));
     tally.clamped_down += hn::CountTrue(d, hn::And(counted, hn::Gt(code, greatest)));
     tally.any_non_finite |= !hn::AllTrue(d, finite);

@@ -56,13 +56,13 @@ ScaleResult field_over_base(const ScaleSpec& scale, const BlockInfo& block, int 
   return {static_cast<std::uint8_t>(exponent << scale.mantissa_bits | block.fraction), 0};
 }
 
-ScaleResult e4m3_field(const ScaleSpec& scale, const BlockInfo& block, const Number& global_scale) {
+ScaleResult float_field(const ScaleSpec& scale, const BlockInfo& block, const Number& global_scale) {
   if (!block.is_finite()) return {static_cast<std::uint8_t>(scale.nan_field()), flag_nan};
   if (block.is_zero()) return {0, 0};
   const Number exact = divide(unpack(fp32, block.amax_bits), multiply(largest_of(nvfp4), global_scale));
-  const std::uint64_t code = round_magnitude(mxfp8_e4m3, exact, Rounding::ties_even);
+  const std::uint64_t code = round_magnitude(scale.as_format(), exact, Rounding::ties_even);
   if (code == 0) return {1, flag_clamped_up};
-  if (code > mxfp8_e4m3.largest_code())
+  if (code > scale.as_format().largest_code())
     return {static_cast<std::uint8_t>(scale.greatest_field()), flag_clamped_down};
   return {static_cast<std::uint8_t>(code), 0};
 }
@@ -84,7 +84,9 @@ ScaleResult unpacked(const ScaleSpec& scale, std::uint8_t field, int base) {
 ScaleSpec power_of_two_scale(const Config& config) {
   const ScaleSpec scale = scale_of(config);
   if (scale.is_power_of_two()) return scale;
-  throw Error("an E8M0 code cannot hold the scales of --scale-mantissa or --format nvfp4");
+  throw Error("an E8M0 code cannot hold the scales of " + (config.format.has_float_scale()
+                                                               ? "--format " + std::string(config.format.name)
+                                                               : "--scale-mantissa"));
 }
 
 bool is_all_zero(const OperandSpec& operand, const std::uint8_t* elements) {
@@ -164,7 +166,7 @@ ScaleResult choose_field(const Config& config, const BlockInfo& block, int base,
     case detail::ScaleKind::floating:
       break;
   }
-  return e4m3_field(scale, block, global_scale);
+  return float_field(scale, block, global_scale);
 }
 
 Number field_value(const ScaleSpec& scale, std::uint8_t field, int base) {
@@ -182,7 +184,11 @@ Number field_value(const ScaleSpec& scale, std::uint8_t field, int base) {
     case detail::ScaleKind::floating:
       break;
   }
-  return unpack(mxfp8_e4m3, field);
+  return unpack(scale.as_format(), field);
+}
+
+float own_global_scale(const Config& config, float amax) {
+  return scale_of(config).needs_global_scale() ? global_scale_for(amax) : 1;
 }
 
 BlockScale block_scale(const OperandSpec& operand, const BlockView& block) {

@@ -34,6 +34,9 @@ struct BlockScale {
 // The scale that dequant and mac apply to a block.
 BlockScale block_scale(const OperandSpec& operand, const BlockView& block);
 
+// The g of a tensor that is given none, from its greatest finite magnitude.
+float own_global_scale(const Config& config, float amax);
+
 // The factor common to a whole tensor: NVFP4's g, and 1 for every other format.
 inline Number tensor_factor(const Config& config, float global_scale) {
   return config.format.has_float_scale() ? unpack(fp32, bits_at(&global_scale)) : unity;

@@ -34,9 +34,10 @@ void check_list(const char* option, const Format& first, const MoreFormats& more
   for (std::size_t index = 0; index < more.size() && more[index] != nullptr; ++index) {
     const Format& format = *more[index];
     check_format(option, format);
-    if (first == nvfp4 || format == nvfp4) {
-      throw Error(std::string(option) +
-                  " lists nvfp4, whose scale differs from the others': a list holds MX formats");
+    if (first.has_float_scale() || format.has_float_scale()) {
+      throw Error(std::string(option) + " lists " +
+                  std::string((first.has_float_scale() ? first : format).name) +
+                  ", whose scale differs from the others': a list holds MX formats");
     }
     if (std::find(seen.begin(), seen.end(), format) != seen.end()) {
       throw Error(std::string(option) + " lists " + std::string(format.name) + " twice");
@@ -51,17 +52,18 @@ void check_fractional_scale(const Config& operand, const std::string& suffix) {
   const auto mantissa = [&] {
     return "--scale-mantissa" + suffix + " " + std::to_string(operand.scale_mantissa);
   };
+  const auto format = [&] { return "--format" + suffix + " " + std::string(operand.format.name); };
   const bool is_nvfp4 = operand.format.has_float_scale();
   if (is_nvfp4 && (operand.scale_bits != 8 || operand.scale_mantissa != 0)) {
-    throw Error((operand.scale_bits != 8 ? bits() : mantissa()) + " does not go with --format" + suffix +
-                " nvfp4, whose scale is always an E4M3 byte");
+    throw Error((operand.scale_bits != 8 ? bits() : mantissa()) + " does not go with " + format() +
+                ", whose scale is always an " + detail::scale_of(operand).name() + " byte");
   }
   if (operand.scale_mantissa >= operand.scale_bits) {
     throw Error(mantissa() + " leaves no exponent in " + bits() + ": it must be less");
   }
   if (operand.scale_adapter != ScaleAdapter::none && (is_nvfp4 || operand.scale_mantissa > 0)) {
     throw Error("--scale-adapter converts to and from E8M0, which cannot hold the scales of " +
-                (is_nvfp4 ? "--format" + suffix + " nvfp4" : mantissa()));
+                (is_nvfp4 ? format() : mantissa()));
   }
 }
 

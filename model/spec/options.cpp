@@ -67,9 +67,10 @@ std::pair<Format, MoreFormats> parse_formats(std::string_view text) {
   for (std::size_t count = 0; end != std::string_view::npos; ++count) {
     text.remove_prefix(end + 1);
     end = text.find('+');
-    const auto known = std::find(formats().begin(), formats().end(), parse_format(text.substr(0, end)));
+    const Format next = parse_format(text.substr(0, end));
+    const std::vector<Format>& family = next.has_float_scale() ? float_scaled_formats() : formats();
     if (count == more.size()) throw Error("a list holds each of the six MX formats at most once");
-    more[count] = known == formats().end() ? &nvfp4 : &*known;
+    more[count] = &*std::find(family.begin(), family.end(), next);
   }
   return {first, more};
 }
@@ -289,8 +290,8 @@ Config configure(const TypedOptions& typed, const Config& start) {
   validate(config);
   if (config.format.has_float_scale() && config.operand_b().format.has_float_scale() &&
       config.scale_rule != Config{}.scale_rule) {
-    throw Error("--scale-rule " + get_option(config, "scale-rule") +
-                " does not go with --format nvfp4, whose scale always rounds to nearest");
+    throw Error("--scale-rule " + get_option(config, "scale-rule") + " does not go with --format " +
+                std::string(config.format.name) + ", whose scale always rounds to nearest");
   }
   return config;
 }

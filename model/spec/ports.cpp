@@ -64,7 +64,7 @@ std::string scale_description(const ScaleSpec& scale) {
     case ScaleKind::floating:
       break;
   }
-  return "E4M3 scale; bit 7 is not used";
+  return scale.name() + (scale.nan_field() < 0x80 ? " scale; bit 7 is not used" : " scale, unsigned");
 }
 
 void add_operand(PortList& list, const std::string& prefix, const OperandSpec& operand, int blocks,

@@ -14,7 +14,7 @@ void validate_scale_unit(Unit unit, const Config& config) {
   if (detail::scale_of(config).is_power_of_two()) return;
   throw Error(std::string(unit_name(unit)) + " deals in E8M0 codes, which cannot hold the scales of " +
               (config.format.has_float_scale()
-                   ? "--format nvfp4"
+                   ? "--format " + std::string(config.format.name)
                    : "--scale-mantissa " + std::to_string(config.scale_mantissa)));
 }
 

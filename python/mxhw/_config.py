@@ -10,7 +10,10 @@ import numpy as np
 from ._declarations import FUNCTIONS, OptionValue
 from ._library import Error, Handle, call
 
-Format = Literal["mxfp4", "mxfp6_e2m3", "mxfp6_e3m2", "mxfp8", "mxfp8_e4m3", "mxfp8_e5m2", "mxint8", "nvfp4"]
+Format = Literal[
+    "mxfp4", "mxfp6_e2m3", "mxfp6_e3m2", "mxfp8", "mxfp8_e4m3", "mxfp8_e5m2", "mxint8", "nvfp4", "nvfp4_e5m3"
+]
+FLOAT_SCALED = ("nvfp4", "nvfp4_e5m3")  # these have a global scale, and no base
 FloatType = Literal["fp32", "bf16"]
 
 
@@ -137,7 +140,7 @@ def _option(config: Handle, name: str) -> Any:
 def _operand_b(config: Config) -> Config:
     b = Handle("config", handle(config), maker="operand_b")
     changes = {name: _option(b, name) for name in _KINDS if f"{name}_b" in _KINDS}
-    if changes["format"] == "nvfp4":
+    if changes["format"] in FLOAT_SCALED:
         changes["scale_rule"] = Config.scale_rule  # it takes no other
     return dataclasses.replace(config, **changes)
 

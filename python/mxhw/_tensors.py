@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._config import Config, encoding_fields, handle
+from ._config import FLOAT_SCALED, Config, encoding_fields, handle
 from ._declarations import EncodeResult, SpanResult, TensorView
 from ._library import Error, call, codes, floats, unsigned
 
@@ -93,12 +93,12 @@ def _own_global_scale(source: NDArray[np.float32]) -> float:
 def encode(
     config: Config, values: ArrayLike, base: int | None = None, *, global_scale: float | None = None
 ) -> Tensor:
-    """Without a base, or NVFP4's global scale, it takes the one that the values give."""
+    """Without a base or a global scale, it takes the one that the values give; nvfp4_e5m3 takes g = 1."""
     source = floats(values)
-    if config.format != "nvfp4":
-        g = 1.0
+    if global_scale is not None and config.format in FLOAT_SCALED:
+        g = _fp32(global_scale)
     else:
-        g = _own_global_scale(source) if global_scale is None else _fp32(global_scale)
+        g = _own_global_scale(source) if config.format == "nvfp4" else 1.0
     scales = np.empty(_block_shape(config, source.shape), np.uint8)
     packed = np.empty((*scales.shape, config.block_bytes), np.uint8)
     wanted_base = _AUTO_BASE if base is None else unsigned("base", base, 8)

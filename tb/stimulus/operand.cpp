@@ -10,8 +10,6 @@ namespace {
 
 using detail::ScaleKind;
 
-constexpr Format e4m3 = mxfp8_e4m3;
-
 }  // namespace
 
 std::uint8_t Operand::power(int k) const {
@@ -49,7 +47,8 @@ Codes Operand::special_codes() const {
 }
 
 int Operand::top_field() const {
-  return scale.kind == ScaleKind::floating ? e4m3.emax() - e4m3.unit_exponent() : scale.exponent_fields() - 1;
+  if (scale.kind != ScaleKind::floating) return scale.exponent_fields() - 1;
+  return scale.as_format().emax() - scale.as_format().unit_exponent();
 }
 
 std::optional<int> Operand::nan_field() const {
@@ -70,7 +69,8 @@ int Operand::top_base() const {
 }
 
 int Operand::code_of_field_0(int base) const {
-  return scale.kind == ScaleKind::floating ? e8m0_bias + e4m3.unit_exponent() : std::min(base, top_base());
+  return scale.kind == ScaleKind::floating ? e8m0_bias + scale.as_format().unit_exponent()
+                                           : std::min(base, top_base());
 }
 
 int Operand::held_fraction(int field, int fraction) const {
@@ -108,7 +108,8 @@ int Operand::port_scale(const Block& block, int base) const {
 }
 
 double Operand::scale_value(int port, int base) const {
-  if (scale.kind == ScaleKind::floating) return element_value(e4m3, static_cast<std::uint8_t>(port));
+  if (scale.kind == ScaleKind::floating)
+    return element_value(scale.as_format(), static_cast<std::uint8_t>(port));
   const int code = code_of_field_0(base) + (port >> scale.mantissa_bits);
   return std::ldexp(top_fraction() + 1 + (port & top_fraction()), code - e8m0_bias - scale.mantissa_bits);
 }

@@ -13,7 +13,7 @@ namespace mxhw::tb {
 using Codes = std::vector<std::uint8_t>;
 
 // The scale is 2^field * (1 + fraction / 2^m) times the least power of two that the operand's base allows.
-// NVFP4's bytes are counted the same way, from 2^-9.
+// NVFP4's bytes are counted the same way, from the least subnormal.
 struct Block {
   Codes codes;
   int field = 0;

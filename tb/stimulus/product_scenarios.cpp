@@ -306,7 +306,8 @@ class ProductScenarios : public Scenarios {
     const Field scale = layout.field(prefix + "_scale");
     for (int i = 0; i < static_cast<int>(blocks.size()); ++i) {
       elems.set_items(beat, i * config.block_size, config.block_size, blocks[i].codes.data());
-      const bool sets_unused_bit = operand.scale.kind == detail::ScaleKind::floating && random.one_in(2);
+      const bool sets_unused_bit =
+          operand.scale.bits() == 8 && operand.scale.nan_field() < 0x80 && random.one_in(2);
       scale.set(beat, operand.port_scale(blocks[i], base) | (sets_unused_bit ? 0x80 : 0), i);
     }
     layout.field(prefix + "_base").set(beat, base);

@@ -69,6 +69,7 @@ Named other_encodings() {
   Named all{{"mxfp4, E4M4", "--scale-mantissa 4"},
             {"mxfp4, E4M4, K = 16", "--scale-mantissa 4 --block-size 16"},
             {"nvfp4", "--format nvfp4"},
+            {"nvfp4_e5m3", "--format nvfp4_e5m3"},
             {"mxfp8_e4m3, E4M4", "--format mxfp8_e4m3 --scale-mantissa 4"}};
   for (const Format& format : formats()) {
     if (format != mxfp4)
@@ -247,6 +248,7 @@ class Benchmark {
               {"mxfp4, E4M4 by E5M3", "--scale-mantissa 4 --scale-mantissa-b 3"},
               {"mxfp4, E4M4", "--scale-mantissa 4"},
               {"nvfp4", "--format nvfp4"},
+              {"nvfp4_e5m3", "--format nvfp4_e5m3"},
               {"mxfp4 by mxint8", "--format-b mxint8" + narrow},
               {"mxint8", "--format mxint8" + narrow},
               {"mxfp6_e2m3", "--format mxfp6_e2m3" + narrow},
@@ -269,6 +271,7 @@ class Benchmark {
     products({{"mxfp4, E8M0", ""},
               {"mxfp4, E4M4", "--scale-mantissa 4"},
               {"nvfp4", "--format nvfp4"},
+              {"nvfp4_e5m3", "--format nvfp4_e5m3"},
               {"mxfp8_e4m3 by mxfp4", "--format mxfp8_e4m3 --format-b mxfp4"}},
              {"fp32", "exact"}, uneven.data(), tokens, 3072);
   }

@@ -80,6 +80,12 @@ def test_nvfp4(mxhw, values, g, byte, decoded):
     assert block["global_scale"] == (g or (2 if byte == 0x7E else 1))
 
 
+def test_each_of_nvfp4s_scales_has_its_own_step(mxhw):
+    text = mxhw("explain", 6, "--format", "nvfp4,nvfp4_e5m3").stdout
+    parts = ("E4M3 from 2^-9 to 448", "0 1111 110", "E5M3 from 2^-17 to 114688", "01111 000")
+    assert all(part in text for part in parts)
+
+
 def test_nvfp4_beside_a_mantissa(mxhw):
     arguments = ["explain", 2.9, "--format", "mxfp4,nvfp4", "--scale-mantissa", 4, "--global-scale", 1]
     shown = [

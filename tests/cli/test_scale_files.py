@@ -10,6 +10,7 @@ from safetensors.numpy import save_file
 
 E4M4 = ["--scale-mantissa", 4]
 NVFP4 = ["--format", "nvfp4"]
+NVFP4_E5M3 = ["--format", "nvfp4_e5m3"]
 
 
 def metadata_in(path):
@@ -101,6 +102,23 @@ def test_a_given_global_scale(mxhw, tmp_path):
         assert cause in mxhw.error("encode", "w.npy", "--bases", "b.json")
 
 
+def test_e5m3_scales_need_no_global_scale(mxhw, tmp_path):
+    values = np.float32([[6 * 2**-17], [6 * 2**-14], [6], [0], [-6 * 114688]])
+    np.save(tmp_path / "w.npy", values)
+    (tensor,) = mxhw.json("encode", "w.npy", *NVFP4_E5M3, "-o", "p.safetensors")["tensors"]
+    assert (tensor["global_scale"], tensor["scales"]) == (1, [0x01, 0x08, 0x78, 0x00, 0xFE])
+    assert mxhw.json("encode", "p.safetensors")["tensors"] == [tensor]
+    assert "--format nvfp4_e5m3" in mxhw.error("encode", "p.safetensors", *NVFP4)
+    mxhw("decode", "p.safetensors", "-o", "d.npy")
+    assert np.array_equal(np.load(tmp_path / "d.npy"), values)
+    (given,) = mxhw.json("encode", "w.npy", *NVFP4_E5M3, "--global-scale", 0.5)["tensors"]
+    assert (given["scales"], given["clamped_down"]) == ([0x02, 0x10, 0x80, 0x00, 0xFE], 1)
+    for name in ("w.npy", "p.safetensors"):
+        text = mxhw("analyze", name, *NVFP4_E5M3, "--errors", "--write-bases", "b.json").stdout
+        assert "34 of the 34 octaves" in text and "coarser: 1; those clamped: 0" in " ".join(text.split())
+        assert json.loads((tmp_path / "b.json").read_text())["global_scales"] == {"w": 1}
+
+
 def test_bases_for_a_mantissa(mxhw, tmp_path):
     np.save(tmp_path / "w.npy", gaussian(20, 32))
     mxhw("analyze", "w.npy", *E4M4, "--scale-bits", 8, "--write-bases", "b.json")
@@ -124,6 +142,8 @@ def test_bases_for_a_mantissa(mxhw, tmp_path):
         "--format mxfp4 --global-scale 2",
         "--scale-mantissa 7 --scale-bits auto",
         "--compressed-tensors out --format mxint8",
+        "--compressed-tensors out --format nvfp4_e5m3",
+        "--format nvfp4_e5m3 --base 0",
         "--compressed-tensors out --block-size 16",
         "--compressed-tensors out --scale-bits auto",
         "--compressed-tensors out --scale-mantissa 2",

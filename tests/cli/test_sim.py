@@ -192,6 +192,7 @@ def test_every_depth_gives_the_same_bits_at_its_own_latency(mxhw, stages):
         "dequant --scale-mantissa 4 --out-type bf16",
         "mac --scale-mantissa 4 --format-b nvfp4 --acc exact --max-blocks 16",
         "mac --format nvfp4 --acc truncate --from-quant",
+        "mac --format nvfp4_e5m3 --format-b nvfp4 --block-size 2",
     ],
 )
 def test_scales_with_a_fraction_equal_the_model(mxhw, design):

@@ -152,6 +152,13 @@ def test_nvfp4_and_scales_with_a_mantissa(mxhw):
             mxhw.encode(config, [1], global_scale=bad)
 
 
+def test_e5m3_scales_take_g_as_1_unless_it_is_given(mxhw):
+    config = mxhw.Config("nvfp4_e5m3")
+    own, given = mxhw.encode(config, [6, -1]), mxhw.encode(config, [6, -1], global_scale=0.5)
+    assert (own.global_scale, list(own.scales), list(given.scales)) == (1, [0x78], [0x80])
+    assert mxhw.matmul(config, own, given) == (37, 0)
+
+
 def test_each_operand_has_its_own_scale_and_they_share_a_block_size(mxhw):
     def of_b(**fields):
         b = mxhw.Config(**fields).operand_b()

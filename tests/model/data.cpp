@@ -53,7 +53,7 @@ Config Random::config_with_any_scales() {
   Config any = config();
   const auto choose = [&](Format& format, int& bits) {
     const int kind = between(0, 4);
-    if (kind == 0) format = nvfp4;
+    if (kind == 0) format = pick(float_scaled_formats());
     if (kind == 0 || kind == 1) bits = 8;
     if (kind == 0 || kind == 4) return 0;
     return between(std::min(1, bits - 1), bits - 1);
@@ -74,7 +74,7 @@ float Random::global_scale() {
 }
 
 Floats Random::near_ties(const Config& config, std::size_t blocks, float global_scale) {
-  const bool is_nvfp4 = config.format == nvfp4;
+  const bool is_nvfp4 = config.format.has_float_scale();
   const int top = static_cast<int>(config.format.largest_code());
   const auto tie_above = [](const Format& format, int code) {
     return (static_cast<double>(element_value(format, code)) + element_value(format, code + 1)) / 2;
@@ -88,10 +88,12 @@ Floats Random::near_ties(const Config& config, std::size_t blocks, float global_
   Floats values;
   for (std::size_t block = 0; block < blocks; ++block) {
     // One time in two the scale is itself at a tie.
-    const int field = between(0, 125);
+    const int field = between(0, config.format == nvfp4_e5m3 ? 253 : 125);
     double scale = std::ldexp(between(steps, 2 * steps - 1), centre + between(0, 1)) / steps;
-    if (is_nvfp4)
-      scale = global_scale * (one_in(2) ? tie_above(mxfp8_e4m3, field) : element_value(mxfp8_e4m3, field));
+    if (is_nvfp4) {
+      const Format byte = detail::scale_of(config).as_format();
+      scale = global_scale * (one_in(2) ? tie_above(byte, field) : element_value(byte, field));
+    }
     values.push_back(near(scale * element_value(config.format, top)));
     for (int i = 1; i < config.block_size; ++i)
       values.push_back(near(scale * tie_above(config.format, between(0, top - 1))));
@@ -141,7 +143,7 @@ Encoded Random::codes(const Config& config, Shape shape, int spread, bool with_s
       pick<int>({0, 255, between(0, 255), between(50, 70), between(120, 130), between(180, 195)});
   const detail::ScaleSpec scale = detail::scale_of(config);
   const int centre = scale.kind == detail::ScaleKind::e8m0 ? place : between(0, scale.exponent_fields() - 1);
-  if (config.format == nvfp4) tensor.result.global_scale = one_in(3) ? 1 : global_scale();
+  if (config.format.has_float_scale()) tensor.result.global_scale = one_in(3) ? 1 : global_scale();
   tensor.result.base = config.is_narrow() ? place : 0;
   Bytes block(config.block_size);
   for (std::size_t i = 0; i < tensor.scales.size(); ++i) {
@@ -150,7 +152,7 @@ Encoded Random::codes(const Config& config, Shape shape, int spread, bool with_s
     int field = std::min(exponent << scale.mantissa_bits | fraction, scale.greatest_field());
     if (with_specials && one_in(100))
       field = std::min(scale.greatest_field() + 1 + fraction, scale.nan_field());
-    if (config.format == nvfp4 && one_in(20)) field = one_in(2) ? 0 : field | 0x80;
+    if (config.format.has_float_scale() && one_in(20)) field = one_in(2) ? 0 : field | 0x80;
     tensor.scales[i] = field;
     const int zero_odds = pick<int>({1, 2, 50, 50, 50});
     const bool takes_specials = with_specials && one_in(8);

@@ -40,7 +40,8 @@ Words scanned(const Span& span, const std::vector<BlockInfo>& blocks) {
 void check_encode(const Config& config, const Floats& values, Shape shape, std::optional<int> base,
                   std::optional<float> global_scale) {
   const float amax = reference::finite_amax(values.data(), shape);
-  const float g = config.format == nvfp4 ? global_scale.value_or(global_scale_for(amax)) : 1;
+  const float usual_g = config.format == nvfp4 ? global_scale_for(amax) : 1;
+  const float g = config.format.has_float_scale() ? global_scale.value_or(usual_g) : 1;
   Encoded expected(config, shape);
   expected.result = reference::encode(config, values.data(), shape, expected.elements.data(),
                                       expected.scales.data(), base, g);

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <sstream>
 #include <tuple>
 
@@ -48,7 +49,7 @@ struct TwoBlocks {
 Config config_with_a_significand(Random& random) {
   for (;;) {
     const Config config = random.config_with_any_scales();
-    if (config.format == nvfp4 || config.scale_mantissa > 0) return config;
+    if (config.format.has_float_scale() || config.scale_mantissa > 0) return config;
   }
 }
 
@@ -112,6 +113,44 @@ TEST_CASE("the NVFP4 blocks on which public encoders differ") {
   });
 }
 
+TEST_CASE("all 256 E5M3 scales are as defined") {
+  // From zero, sixteen steps of 2^-17, and then eight steps in each binade.
+  Floats scales{0};
+  for (float step = 0x1p-17F; scales.size() < 255;) {
+    scales.push_back(scales.back() + step);
+    if (scales.size() > 16 && scales.size() % 8 == 1) step *= 2;
+  }
+  REQUIRE(scales[15 * 8] == 1);
+  REQUIRE(scales[0xFE] == 114688);
+  scales.push_back(from_bits(nan_bits));
+
+  const Config config = parse_config("--format nvfp4_e5m3 --block-size 1");
+  Floats sixfold;
+  for (const float scale : scales) sixfold.push_back(6 * scale);
+  Bytes every_code(256);
+  std::iota(every_code.begin(), every_code.end(), 0);
+  const std::uint8_t one = 2;
+  for (const std::uint8_t code : every_code) {
+    float value = 0;
+    decode_block(config, {&one, code}, &value);
+    CHECK(bits_of(value) == bits_of(scales[code]));
+  }
+  on_each_target([&] {
+    const Encoded tensor = encoded(config, sixfold, {256, 1});
+    CHECK(tensor.scales == every_code);
+    CHECK(tensor.result.global_scale == 1);
+    CHECK(tensor.result.truncated() == 0);
+    CHECK(bits_of(decoded(config, tensor)) == bits_of(sixfold));
+
+    // The ties at either end go to even: to zero, which is clamped, and to the greatest scale.
+    const Encoded ends = encoded(config, {6 * 0x1p-18F, 6 * 118784, 6 * 118785}, {3, 1});
+    CHECK(ends.scales == Bytes{0x01, 0xFE, 0xFE});
+    CHECK(ends.result.clamped_up == 1);
+    CHECK(ends.result.clamped_down == 1);
+    CHECK(encoded(config, {3}, {1, 1}, {}, 0.5F).scales == Bytes{15 * 8});
+  });
+}
+
 TEST_CASE("NVFP4's global scale ignores specials, and is never zero") {
   const TwoBlocks special({INFINITY, 1e30F, NAN}, -5376);
   CHECK(special.tensor.result.global_scale == 1e30F / 2688);
@@ -131,7 +170,7 @@ TEST_CASE("a scale with a significand is the one that its rule defines, and the 
   for (int trial = 0; trial < 3000; ++trial) {
     Config config = config_with_a_significand(random);
     config.block_size = std::min(config.block_size, 16);
-    const float g = config.format == nvfp4 ? random.global_scale() : 1;
+    const float g = config.format.has_float_scale() ? random.global_scale() : 1;
     const Shape shape{1, static_cast<std::size_t>(config.block_size)};
     const Floats values =
         random.one_in(2) ? random.near_ties(config, 1, g) : random.hard_values(config, shape, 9, false);
@@ -139,7 +178,7 @@ TEST_CASE("a scale with a significand is the one that its rule defines, and the 
     for (const float value : values) amax = std::max<double>(amax, std::abs(value));
     const int fields = config.scale_codes();
     const int near_base = oracle::scale_code(config, amax) - random.between(-2, fields + 2);
-    const int base = config.format == nvfp4 ? 0 : std::clamp(near_base, 0, 255 - fields);
+    const int base = config.format.has_float_scale() ? 0 : std::clamp(near_base, 0, 255 - fields);
 
     const ScaleResult field = oracle::nearest_field(config, amax, base, g);
     Bytes expected;
@@ -225,6 +264,8 @@ TEST_CASE("scale options that mean nothing together are refused by both names") 
       {"--scale-mantissa 8", "--scale-mantissa", "0 to 7"},
       {"--scale-mantissa-b -1", "--scale-mantissa-b", "0 to 7"},
       {"--format nvfp4 --scale-bits 4", "--format nvfp4", "--scale-bits 4"},
+      {"--format nvfp4_e5m3 --scale-bits 4", "--format nvfp4_e5m3", "an E5M3 byte"},
+      {"--format mxfp4+nvfp4_e5m3", "--format", "lists nvfp4_e5m3"},
       {"--format nvfp4 --scale-mantissa 3", "--format nvfp4", "--scale-mantissa 3"},
       {"--format nvfp4 --scale-rule ceil", "--format nvfp4", "--scale-rule ceil"},
       {"--format-b nvfp4 --scale-bits-b 5", "--format-b nvfp4", "--scale-bits-b 5"},

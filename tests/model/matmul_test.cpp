@@ -59,7 +59,7 @@ void check_matmul(const Config& config, const Encoded& a, const Encoded& b) {
 
 std::vector<Format> formats_and_nvfp4() {
   std::vector<Format> all = formats();
-  all.push_back(nvfp4);
+  all.insert(all.end(), {nvfp4, nvfp4_e5m3});
   return all;
 }
 
@@ -119,9 +119,9 @@ TEST_CASE("the matrix multiply equals the reference on Gaussian data, for every 
   const Format format_b = GENERATE(from_range(formats_and_nvfp4()));
   const int mantissa = GENERATE(0, 4);
   config.format_b = format_b;
-  config.block_size = config.format == nvfp4 || format_b == nvfp4 ? 16 : 32;
-  config.scale_mantissa = config.format == nvfp4 ? 0 : mantissa;
-  config.scale_mantissa_b = format_b == nvfp4 ? 0 : mantissa;
+  config.block_size = config.format.has_float_scale() || format_b.has_float_scale() ? 16 : 32;
+  config.scale_mantissa = config.format.has_float_scale() ? 0 : mantissa;
+  config.scale_mantissa_b = format_b.has_float_scale() ? 0 : mantissa;
   Random random(9);
   const Shape shape{3, 1100};
   const Encoded a = encoded(config, random.gaussian(3300), shape);

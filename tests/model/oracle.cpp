@@ -19,10 +19,10 @@ struct Row {
 
 const Row& row_of(const Format& format) {
   static const std::map<std::string_view, Row> ocp_table = {
-      {"mxfp4", {4, 1, 1, 2, 6}},          {"nvfp4", {4, 1, 1, 2, 6}},
-      {"mxfp6_e2m3", {6, 3, 1, 2, 7.5}},   {"mxfp6_e3m2", {6, 2, 3, 4, 28}},
-      {"mxfp8_e4m3", {8, 3, 7, 8, 448}},   {"mxfp8_e5m2", {8, 2, 15, 15, 57344}},
-      {"mxint8", {8, 6, 0, 0, 127.0 / 64}}};
+      {"mxfp4", {4, 1, 1, 2, 6}},           {"nvfp4", {4, 1, 1, 2, 6}},
+      {"mxfp6_e2m3", {6, 3, 1, 2, 7.5}},    {"mxfp6_e3m2", {6, 2, 3, 4, 28}},
+      {"mxfp8_e4m3", {8, 3, 7, 8, 448}},    {"mxfp8_e5m2", {8, 2, 15, 15, 57344}},
+      {"mxint8", {8, 6, 0, 0, 127.0 / 64}}, {"nvfp4_e5m3", {4, 1, 1, 2, 6}}};
   return ocp_table.at(format.name);
 }
 
@@ -55,7 +55,18 @@ class Exact {
   mpfr_t value_;
 };
 
-bool is_nvfp4(const Config& config) { return config.format.name == "nvfp4"; }
+bool is_nvfp4(const Config& config) { return config.format.name.starts_with("nvfp4"); }
+int nvfp4_nan(const Config& config) { return config.format.name == "nvfp4" ? 0x7F : 0xFF; }
+
+// The weight of the last bit of NVFP4's scale, whose bias is 7 or 15.
+double nvfp4_step(const Config& config, int code) {
+  return std::ldexp(1.0, std::max(code / 8, 1) - (config.format.name == "nvfp4" ? 7 : 15) - 3);
+}
+
+// As if it had no NaN.
+double nvfp4_scale(const Config& config, int code) {
+  return (code % 8 + (code < 8 ? 0 : 8)) * nvfp4_step(config, code);
+}
 
 int exponent_fields(const Config& config) {
   const int exponent_bits = config.scale_bits - config.scale_mantissa;
@@ -70,7 +81,7 @@ int significand_bits(const Config& config) {
 // The weight of the last bit of a scale's significand, as stored.
 double last_bit(const Config& config, const Encoded& tensor, std::size_t block) {
   const int field = tensor.scales[block];
-  if (is_nvfp4(config)) return std::ldexp(1.0, std::max(field % 128 / 8, 1) - 10);
+  if (is_nvfp4(config)) return nvfp4_step(config, field & nvfp4_nan(config));
   return std::ldexp(1.0, tensor.result.base + (field >> config.scale_mantissa) - 127 - config.scale_mantissa);
 }
 
@@ -145,7 +156,10 @@ int scale_code(const Config& config, double amax) {
 }
 
 double scale(const Config& config, int field, int base) {
-  if (is_nvfp4(config)) return element(mxfp8_e4m3, field % 128);
+  if (is_nvfp4(config)) {
+    const int code = field & nvfp4_nan(config);
+    return code == nvfp4_nan(config) ? NAN : nvfp4_scale(config, code);
+  }
   const int steps = 1 << config.scale_mantissa;
   if (field / steps >= exponent_fields(config)) return NAN;
   return std::ldexp(1 + static_cast<double>(field % steps) / steps, base + field / steps - 127);
@@ -153,16 +167,16 @@ double scale(const Config& config, int field, int base) {
 
 ScaleResult nearest_field(const Config& config, double amax, int base, double global_scale) {
   if (amax == 0) return {0, 0};
-  // The candidates in order: E4M3's codes as if it had no NaN, or every E8M0 code with every fraction.
+  // The candidates in order: NVFP4's codes as if it had no NaN, or every E8M0 code with every fraction.
   const int steps = 1 << config.scale_mantissa;
   const auto covered_by = [&](int index) {
-    if (is_nvfp4(config)) return 6 * magnitude(mxfp8_e4m3, index) * global_scale;
+    if (is_nvfp4(config)) return 6 * nvfp4_scale(config, index) * global_scale;
     return row_of(config.format).largest * std::ldexp(steps + index % steps, index / steps - 127) / steps;
   };
   const bool is_upward =
       !is_nvfp4(config) && (config.scale_rule == ScaleRule::ceil || config.scale_rule == ScaleRule::rceil);
   const int least = is_nvfp4(config) ? 1 : base * steps;
-  const int greatest = is_nvfp4(config) ? 0x7E : least + exponent_fields(config) * steps - 1;
+  const int greatest = is_nvfp4(config) ? nvfp4_nan(config) - 1 : least + exponent_fields(config) * steps - 1;
   int index = std::max(0, least - 1);
   for (; index <= greatest; ++index) {
     const double limit = is_upward ? covered_by(index) : (covered_by(index) + covered_by(index + 1)) / 2;

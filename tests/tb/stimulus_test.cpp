@@ -58,8 +58,9 @@ TEST_CASE("A long stimulus comes in small batches") {
 }
 
 TEST_CASE("A MAC gets every byte on both scale ports") {
-  const Case tested = parse_case(
-      GENERATE("mac --format nvfp4 --block-size 2", "mac --block-size 2 --scale-mantissa 4 --scale-nan"));
+  const Case tested =
+      parse_case(GENERATE("mac --format nvfp4 --block-size 2", "mac --format nvfp4_e5m3 --block-size 2",
+                          "mac --block-size 2 --scale-mantissa 4 --scale-nan"));
   const Beats beats = make_vectors(tested.unit, tested.config, 1, 20000).inputs;
   for (const char* port : {"a_scale", "b_scale"})
     CHECK(values_of(beats, Layout(tested.unit, tested.config).field(port)).size() == 256);

@@ -15,16 +15,17 @@ class Operand:
     mantissa_bits: int = 3
 
     @property
-    def is_nvfp4(self) -> bool:
-        return self.format == "nvfp4"
+    def float_bits(self) -> int:
+        """The exponent bits of a floating scale, or 0."""
+        return {"nvfp4": 4, "nvfp4_e5m3": 5}.get(self.format, 0)
 
     @property
     def elements(self) -> str:
-        return "mxfp4" if self.is_nvfp4 else self.format
+        return "mxfp4" if self.float_bits else self.format
 
     def options(self, suffix: str = "") -> str:
         scale = f" --scale-bits{suffix} {self.scale_bits} --scale-mantissa{suffix} {self.mantissa_bits}"
-        return f"--format{suffix} {self.format}" + ("" if self.is_nvfp4 else scale)
+        return f"--format{suffix} {self.format}" + ("" if self.float_bits else scale)
 
     def macros(self, side: str, has_nan: bool) -> Macros:
         bits, exponent_bits, _ = FORMATS[self.elements]
@@ -33,11 +34,12 @@ class Operand:
             f"{side}_UNIT": f"({1 - bias - (bits - 1 - exponent_bits)})",
             f"{side}_SCALE_BITS": self.scale_bits,
             f"{side}_MANTISSA_BITS": self.mantissa_bits,
-            f"{side}_SCALE": f"{self.scale_bits}, {self.mantissa_bits}, {int(has_nan)}, {int(self.is_nvfp4)}",
+            f"{side}_SCALE": f"{self.scale_bits}, {self.mantissa_bits}, {int(has_nan)}, {self.float_bits}",
         }
 
 
 NVFP4 = Operand("nvfp4")
+NVFP4_E5M3 = Operand("nvfp4_e5m3")
 E4M4 = Operand(mantissa_bits=4)
 E2M2 = Operand(scale_bits=4, mantissa_bits=2)
 
@@ -57,7 +59,7 @@ def prepare_quant(design: str, operand: Operand, workshop: Workshop) -> Macros:
     bits, exponent_bits, specials = FORMATS[operand.elements]
     mantissa_bits = bits - 1 - exponent_bits
     return generate(design, operand, operand, workshop) | {
-        "IS_E4M3": int(operand.is_nvfp4),
+        "FLOAT_BITS": operand.float_bits,
         "IS_UPWARD": int("ceil" in design),
         "ELEMENT_MANTISSA_BITS": mantissa_bits,
         "LARGEST": 2 ** (bits - 1) - 1 - {"none": 0, "nan": 1, "ieee": 2**mantissa_bits}[specials],
@@ -79,6 +81,7 @@ def prepare_mac(design: str, a: Operand, b: Operand, workshop: Workshop) -> Macr
 def proofs() -> Iterator[Proof]:
     for operand, options in (
         (NVFP4, ""),
+        (NVFP4_E5M3, ""),
         (E4M4, ""),
         (E4M4, " --scale-rule ceil --scale-nan"),
         (Operand("mxfp6_e2m3", 6, 2), ""),
@@ -88,10 +91,10 @@ def proofs() -> Iterator[Proof]:
         prepare = partial(prepare_quant, design, operand)
         yield Proof("quantised", design, prepare, Method.SAT, is_quick=operand == NVFP4)
 
-    for operand in (NVFP4, E4M4, Operand("mxfp8_e4m3", 8, 4), Operand("mxfp8_e5m2", 8, 7)):
+    for operand in (NVFP4, NVFP4_E5M3, E4M4, Operand("mxfp8_e4m3", 8, 4), Operand("mxfp8_e5m2", 8, 7)):
         for options in (
             " --out-type fp32",
-            " --out-type bf16" + ("" if operand == NVFP4 else " --scale-nan"),
+            " --out-type bf16" + ("" if operand.float_bits else " --scale-nan"),
         ):
             design = f"dequant {operand.options()}{options} --block-size 1 --stages 0"
             is_quick = operand == NVFP4 and "bf16" in options
@@ -99,7 +102,12 @@ def proofs() -> Iterator[Proof]:
                 "decoded", design, partial(prepare_dequant, design, operand), Method.SAT, is_quick=is_quick
             )
 
-    for a, b, options in ((E4M4, E4M4, ""), (NVFP4, NVFP4, ""), (E2M2, E2M2, " --scale-nan")):
+    for a, b, options in (
+        (E4M4, E4M4, ""),
+        (NVFP4, NVFP4, ""),
+        (NVFP4_E5M3, NVFP4_E5M3, ""),
+        (E2M2, E2M2, " --scale-nan"),
+    ):
         for accumulator in ("exact", "fp32", "truncate"):
             design = f"mac {a.options()} {b.options('-b')}{options} --acc {accumulator} --block-size 1"
             is_quick = a == NVFP4 and accumulator == "exact"

@@ -6,20 +6,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from .._config import Config, encoding_fields, flag, has_base
+from .._config import FLOAT_SCALED, Config, encoding_fields, flag, has_base
 from .._library import Error
 
 _NEWEST_VERSION = 2
 
 
 def _needs_one(config: Config) -> bool:
-    return has_base(config) or config.format == "nvfp4"
+    return has_base(config) or config.format == "nvfp4"  # nvfp4_e5m3 has g = 1 unless it is given
 
 
 def _key(config: Config) -> str:
     """The options that a calibration depends on."""
-    if config.format == "nvfp4":
-        return "--format nvfp4"
+    if config.format in FLOAT_SCALED:
+        return f"--format {config.format}"
     values = {name: getattr(config, name) for name in (*encoding_fields(config), "scale_rule")}
     return " ".join(
         flag(name) + ("" if value is True else f" {value}") for name, value in values.items() if value
@@ -33,7 +33,7 @@ def _read(path: Path) -> tuple[Config, dict[str, Any]]:
         if version > _NEWEST_VERSION:
             raise Error(f"it is of version {version}; upgrade mxhw")
         config = Config.parse(" ".join(f"--{name}={value}" for name, value in document["config"].items()))
-        is_nvfp4 = config.format == "nvfp4"
+        is_nvfp4 = config.format in FLOAT_SCALED
         values = document["global_scales" if is_nvfp4 else "bases"]
         if not all(type(value) is int or (is_nvfp4 and type(value) is float) for value in values.values()):
             raise TypeError
@@ -62,7 +62,8 @@ class Bases:
 
     def arguments(self, config: Config, name: str) -> dict[str, Any]:
         """What `encode` needs to be told for this tensor."""
-        if not self._values or not _needs_one(config):
+        is_given_g = config.format in FLOAT_SCALED and _key(config) in self._values
+        if not self._values or not (_needs_one(config) or is_given_g):
             return {}
         if _key(config) not in self._values:
             raise Error(
@@ -74,4 +75,4 @@ class Bases:
         value = values.get(name, values.get(name.removeprefix(self._prefix)))
         if value is None:
             raise Error(f"the bases have nothing for {name}; calibrate on activations that include it")
-        return {"global_scale" if config.format == "nvfp4" else "base": value}
+        return {"global_scale" if config.format in FLOAT_SCALED else "base": value}

@@ -8,7 +8,7 @@ module is_past #(parameter RAISES_ELEMENT = 0, RAISES_SCALE = 0) (
   input wire [15:0] scale,
   output wire answer
 );
-  localparam LEAST_SCALE = `IS_E4M3 ? -9 : -127 - `A_MANTISSA_BITS;
+  localparam LEAST_SCALE = `FLOAT_BITS ? -1 - 2 ** (`FLOAT_BITS - 1) : -127 - `A_MANTISSA_BITS;
   localparam signed [10:0] OFFSET = -149 - (LEAST_SCALE + `A_UNIT - 2);
 
   wire [23:0] digits;
@@ -17,7 +17,7 @@ module is_past #(parameter RAISES_ELEMENT = 0, RAISES_SCALE = 0) (
   wire [8:0] binade, element_binade, scale_binade;
   rung of_value (magnitude, digits, binade);
   rung #(`ELEMENT_MANTISSA_BITS) of_element ({23'd0, element}, element_digits, element_binade);
-  rung #(`A_MANTISSA_BITS, `IS_E4M3) of_scale ({15'd0, scale}, scale_digits, scale_binade);
+  rung #(`A_MANTISSA_BITS, `FLOAT_BITS != 0) of_scale ({15'd0, scale}, scale_digits, scale_binade);
   wire [23:0] point_digits = {element_digits, RAISES_ELEMENT != 0} * {scale_digits, RAISES_SCALE != 0};
 
   // Both have at most 24 digits, so a longer shift would change nothing.

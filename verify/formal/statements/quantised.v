@@ -9,8 +9,8 @@ module quantised (
   output wire violated
 );
   localparam M = `A_MANTISSA_BITS, FIELDS = 2 ** (`A_SCALE_BITS - M) - `HAS_NAN;
-  localparam LEAST = `IS_E4M3, GREATEST = `IS_E4M3 ? 126 : FIELDS * 2 ** M - 1;
-  localparam NAN_FIELD = `IS_E4M3 ? 127 : `HAS_NAN ? 2 ** `A_SCALE_BITS - 1 : 0;
+  localparam LEAST = `FLOAT_BITS != 0, GREATEST = `FLOAT_BITS ? 2 ** (`FLOAT_BITS + M) - 2 : FIELDS * 2 ** M - 1;
+  localparam NAN_FIELD = `FLOAT_BITS ? GREATEST + 1 : `HAS_NAN ? 2 ** `A_SCALE_BITS - 1 : 0;
   localparam [7:0] NAN = 1, CLAMPED_UP = 16, CLAMPED_DOWN = 32;
 
   wire [2*`A_BITS-1:0] out_elems;
@@ -19,7 +19,7 @@ module quantised (
   dut unit (.*);
 
   wire [30:0] amax = in_data[62:32] > in_data[30:0] ? in_data[62:32] : in_data[30:0];
-  wire [7:0] lowest = `IS_E4M3 ? 0 : base > 255 - FIELDS ? 255 - FIELDS : base;
+  wire [7:0] lowest = `FLOAT_BITS ? 0 : base > 255 - FIELDS ? 255 - FIELDS : base;
   wire [15:0] chosen = (lowest << M) + out_scale;
   wire [15:0] below = chosen - 1;
 
