@@ -167,6 +167,20 @@ def test_calibrated_bases_clamp_the_blocks_that_encode_clamps(
     assert len(evaluate(*words[:3], "--bases=bases.json", "--attention")["layers"]) == 12
 
 
+def test_e5m3_scales_take_a_global_scale_only_from_a_file(tiny, text, tmp_path, capture, program, evaluate):
+    tiny("gpt2")
+    capture("gpt2", text, "-o", "seen.safetensors", "--tokens=16")
+    program("analyze", "seen.safetensors", "--write-bases", "bases.json", "--format=nvfp4_e5m3")
+    words = ["gpt2", "--config=--format nvfp4_e5m3", "--tokens=16"]
+    own = evaluate(*words)["results"][0]
+    assert evaluate(*words, "--bases=bases.json")["results"][0]["kl"] == own["kl"] > 0
+    document = json.loads((tmp_path / "bases.json").read_text())
+    document["global_scales"] = dict.fromkeys(document["global_scales"], 2.0**-40)
+    (tmp_path / "bases.json").write_text(json.dumps(document))
+    given = evaluate(*words, "--bases=bases.json")["results"][0]
+    assert own["activations"]["clamped_down"] == 0 < given["activations"]["clamped_down"]
+
+
 def test_what_does_not_suit_gets_status_2_and_advice(tiny, run, tmp_path):
     tiny("gpt2")
     tiny("bert", "AutoModelForMaskedLM", intermediate_size=32)
