@@ -4,9 +4,9 @@ EVAL_ENV = $(BUILD)/eval-env
 EVAL_PYTHON = $(or $(MXHW_PYTHON),$(EVAL_ENV)/bin/python)
 eval_packages = $(if $(MXHW_PYTHON),,$(EVAL_ENV)/$(1).installed)
 
-export TEXT
+export TEXT VECTORS
 
-.PHONY: eval-setup eval-table test-eval test-torch
+.PHONY: eval-setup eval-table gpu-table gpu-vectors test-eval test-torch
 
 eval-setup: build $(call eval_packages,torch) ## Install torch and transformers for `mxhw eval`
 
@@ -30,6 +30,12 @@ $(EVAL_ENV)/torch.installed $(EVAL_ENV)/eval.installed: $(EVAL_ENV)/%.installed:
 
 eval-table: eval-setup ## GPT-2's perplexity under each kind of scale. TEXT is WikiText-2's test split.
 	@$(EVAL_PYTHON) scripts/eval_table.py --program $(MXHW) "$${TEXT:?give TEXT=FILE; docs/guides/quality.md says where to fetch it}"
+
+gpu-table: eval-setup ## How often each accumulator gives a GPU's bits in GPT-2, and the perplexity. It takes TEXT too.
+	@PYTHONPATH=$(BUILD)/python $(EVAL_PYTHON) scripts/gpu_table.py --program $(MXHW) "$${TEXT:?give TEXT=FILE}"
+
+gpu-vectors: need-run eval-setup ## Check the model and the RTL against the results of a GPU in VECTORS
+	@PYTHONPATH=$(BUILD)/python $(EVAL_PYTHON) scripts/gpu_vectors.py $(MXHW) "$${VECTORS:?give VECTORS=FILE}"
 
 test-integration test-torch: test-eval
 

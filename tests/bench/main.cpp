@@ -258,6 +258,11 @@ class Benchmark {
               {"mxfp8_e5m2", "--format mxfp8_e5m2" + narrow}},
              {"fp32", "exact"}, values_.data(), {768, 768}, 256);
     products({{"mxfp4", narrow}}, {"truncate"}, values_.data(), {768, 768}, 256);
+    products({{"mxfp4, E8M0", ""},
+              {"nvfp4", "--format nvfp4"},
+              {"mxfp8_e4m3, E8M0", "--format mxfp8_e4m3"},
+              {"mxfp8_e5m2, E8M0", "--format mxfp8_e5m2"}},
+             {"blackwell"}, values_.data(), {768, 768}, 256);
     products({{"mxfp4, adapter", "--scale-adapter widen" + narrow}}, {"fp32"}, values_.data(), {768, 768},
              256);
   }
@@ -274,6 +279,8 @@ class Benchmark {
               {"nvfp4_e5m3", "--format nvfp4_e5m3"},
               {"mxfp8_e4m3 by mxfp4", "--format mxfp8_e4m3 --format-b mxfp4"}},
              {"fp32", "exact"}, uneven.data(), tokens, 3072);
+    products({{"mxfp4, E8M0", ""}, {"mxfp8_e4m3, E8M0", "--format mxfp8_e4m3"}}, {"blackwell"}, uneven.data(),
+             tokens, 3072);
   }
 
   void block_by_block() {

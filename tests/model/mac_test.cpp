@@ -49,6 +49,33 @@ Result unflagged(float value) { return {bits_of(value), 0}; }
 
 }  // namespace
 
+TEST_CASE("a GPU's sum starts from the given value, and cuts toward zero") {
+  Mac mac(parse_config("--acc blackwell"));
+  Bytes ones(32, 2), minus_one(32);
+  minus_one[0] = 10;
+  const auto run = [&](float start, int exponent) {
+    mac.start(bits_of(start));
+    mac.add({minus_one.data(), static_cast<std::uint8_t>(127 + exponent)}, {ones.data(), 127});
+    return as_pair(mac.finish());
+  };
+  CHECK(run(3, 0) == unflagged(2));
+  CHECK(run(1, -35) == unflagged(1 - 0x1p-24F));  // the window's last bit
+  CHECK(run(1, -36) == unflagged(1));
+  CHECK(run(-1, -24) == unflagged(-1));
+  CHECK(run(NAN, 0) == Result(0x7FFFFFFF, flag_nan));
+  CHECK(as_pair(mac.finish()) == unflagged(0));
+  CHECK_THROWS_WITH(Mac(Config()).start(0), Catch::Contains("only --acc blackwell"));
+}
+
+TEST_CASE("a GPU's sum takes only what its instructions do") {
+  for (const std::string options :
+       {"--format mxint8", "--scale-bits 4", "--scale-bits-b 5", "--scale-mantissa 4", "--block-size 8",
+        "--format mxfp8 --block-size 16", "--format-b mxfp6_e2m3 --block-size 16", "--format-b nvfp4",
+        "--format nvfp4 --block-size 32", "--format nvfp4_e5m3", "--format mxfp4+mxfp8"}) {
+    CHECK_THROWS_WITH(parse_config("--acc blackwell " + options), Catch::Contains("the GPU's instructions"));
+  }
+}
+
 TEST_CASE("every pair of element codes multiplies exactly") {
   Config config;
   config.block_size = 1;

@@ -48,10 +48,12 @@ void check_matmul(const Config& config, const Encoded& a, const Encoded& b) {
   const Config config_b = config.operand_b();
   INFO(describe(config));
   on_each_target([&] {
-    for (const auto route : {fast::multiply_tiles, fast::multiply_runs}) {
+    const bool adds_in_steps = detail::accumulator_of(config).adds_in_steps();
+    for (const auto route :
+         {adds_in_steps ? fast::multiply_steps : fast::multiply_tiles, fast::multiply_runs}) {
       const Results actual(a, b);
       route({*fast::kernels(), config, config_b, actual.product}, {{0, a.shape.rows}, {0, b.shape.rows}});
-      INFO((route == fast::multiply_tiles ? "by tiles" : "by runs"));
+      INFO((route == fast::multiply_runs ? "by runs" : "by tiles"));
       REQUIRE_THAT(actual.difference(expected), Catch::Equals(""));
     }
   });
@@ -129,6 +131,35 @@ TEST_CASE("the matrix multiply equals the reference on Gaussian data, for every 
   for (const Accumulator acc : all_accumulators) {
     config.acc = acc;
     check_matmul(config, a, b);
+  }
+}
+
+TEST_CASE("the matrix multiply equals the reference under a GPU's sums") {
+  Random random(26);
+  const std::vector<Format> floats{mxfp4, mxfp6_e2m3, mxfp6_e3m2, mxfp8_e4m3, mxfp8_e5m2};
+  for (int trial = 0; trial < 240; ++trial) {
+    Config config = parse_config(random.pick<std::string>({"", "--block-size 16", "--format nvfp4"}));
+    if (trial % 2 == 0) {
+      config = Config();
+      config.format = floats.at(trial / 2 % floats.size());
+      config.format_b = floats.at(trial / 10 % floats.size());
+    }
+    config.acc = Accumulator::blackwell;
+    const auto cols = static_cast<std::size_t>(random.between(1, 200));
+    const int spread = random.pick<int>({0, 3, 12, 40, 255});
+    const bool is_gaussian = random.one_in(4);
+    const auto operand = [&](const Config& side) {
+      const Shape shape{static_cast<std::size_t>(random.between(1, 40)), cols};
+      if (!is_gaussian) return random.codes(side, shape, spread, random.one_in(6));
+      // Many zeros, and products near the floor, the subnormals or an overflow.
+      Floats values = random.gaussian(shape.rows * cols);
+      const int exponent = random.pick<int>({0, -62, -68, 62});
+      for (float& value : values) value = random.one_in(8) ? std::ldexp(value, exponent) : 0;
+      return encoded(side, values, shape);
+    };
+    CAPTURE(trial);
+    const Encoded a = operand(config);
+    check_matmul(config, a, operand(config.operand_b()));
   }
 }
 

@@ -110,9 +110,10 @@ struct alignas(max_vector_bytes) TileResults : std::array<std::uint32_t, max_pan
 // The nominal exponent of a zero. Its sum with any other is far below every step's.
 inline constexpr std::int32_t no_exponent = -4096;
 
-// Rows for a GPU's sums. For each column, term or scale, it has a value for every row.
+// Rows for a GPU's sums. For each column, pair, term or scale, it has a value for every row.
 struct StepPanel {
-  float* values = nullptr;  // the elements, times their scale's significand
+  float* values = nullptr;        // the elements, where each product is a term
+  std::int32_t* pairs = nullptr;  // or else two in a word, each in units and times its scale's significand
   // For each term: its element's nominal exponent, or a bit for each of its group's that is not zero.
   std::int32_t* marks = nullptr;
   std::int32_t* scales = nullptr;  // their nominal exponents: one for each group, or else for each step
@@ -125,6 +126,7 @@ struct StepTile {
   int window = 0;
   int floor = 0;
   bool counts_elements = false;
+  int fraction_bits = 0;  // of a group's sum, below its nominal exponent
 };
 
 struct PanelKernels {

@@ -19,15 +19,15 @@ using reference::Number;
 // An element or a scale.
 struct Factor {
   Factor() = default;
-  // `exponent` leaves the value whole, or only its significand.
-  Factor(const Number& number, int mantissa_bits, int exponent)
+  Factor(const Number& number, int mantissa_bits, int unit_exponent)
       : nominal_exponent(number.is_zero() ? no_exponent : number.exponent + mantissa_bits),
         is_special(number.kind != Kind::finite) {
-    const float magnitude = std::ldexp(static_cast<float>(number.significand), exponent);
+    const float magnitude =
+        std::ldexp(static_cast<float>(number.significand), number.exponent - unit_exponent);
     value = number.negative ? -magnitude : magnitude;
   }
 
-  float value = 0;
+  float value = 0;  // in units
   int nominal_exponent = no_exponent;
   bool is_special = false;
 };
@@ -42,27 +42,34 @@ class StepOperand {
         step_(accumulator_of(job.config).step),
         width_(width),
         is_special_(rows) {
+    const Format& format = config_.format;
     const ScaleSpec scale = scale_of(config_);
     for (std::uint32_t code = 0; code < elements_.size(); ++code) {
-      const Number element = reference::unpack(config_.format, code);
-      elements_[code] = {element, config_.format.mantissa_bits, element.exponent};
-      scales_[code] = {reference::field_value(scale, static_cast<std::uint8_t>(code), 0), scale.mantissa_bits,
-                       -scale.mantissa_bits};
+      elements_[code] = {reference::unpack(format, code), format.mantissa_bits,
+                         step_.counts_elements() ? 0 : format.unit_exponent()};
+      const Number field = reference::field_value(scale, static_cast<std::uint8_t>(code), 0);
+      scales_[code] = {field, scale.mantissa_bits, field.exponent};
     }
     const auto reserve = [&](Arena arena) {
-      all_ = {arena.take<float>(rows * cols_), arena.take<std::int32_t>(rows * cols_ / group_),
-              arena.take<std::int32_t>(rows * cols_ / span_)};
+      const std::size_t values = rows * cols_;
+      if (step_.counts_elements()) all_.values = arena.take<float>(values);
+      if (!step_.counts_elements()) all_.pairs = arena.take<std::int32_t>(values / 2);
+      all_.marks = arena.take<std::int32_t>(values / group_);
+      all_.scales = arena.take<std::int32_t>(values / span_);
       return arena;
     };
     memory_ = reserve(Arena(reserve(Arena()).used()));
   }
 
+  int fraction_bits() const { return scale_of(config_).mantissa_bits - config_.format.unit_exponent(); }
   std::size_t steps() const { return cols_ / (step_.terms * group_); }
   bool is_special(std::size_t row) const { return is_special_[row] != 0; }
 
   StepPanel panel(std::size_t first_row) const {
     const std::size_t before = first_row * cols_;
-    return {all_.values + before, all_.marks + before / group_, all_.scales + before / span_};
+    const bool has_values = step_.counts_elements();
+    return {has_values ? all_.values + before : nullptr, has_values ? nullptr : all_.pairs + before / 2,
+            all_.marks + before / group_, all_.scales + before / span_};
   }
 
   // The last row stands in for any that are missing from the last panel.
@@ -83,10 +90,10 @@ class StepOperand {
       const bool is_padding = first >= blocks_ * size_;
       const Factor scale = is_padding ? Factor() : scales_[tensor_.scales[first_block + first / size_]];
       const std::uint8_t* own = is_padding ? codes : codes + first;
-      float* values = to.values + first * width + lane;
       is_special |= scale.is_special;
       to.scales[index * width + lane] = scale.nominal_exponent;
       if (step_.counts_elements()) {
+        float* values = to.values + first * width + lane;
         std::int32_t* marks = to.marks + first * width + lane;
         for (std::size_t i = 0; i < span; ++i) {
           const Factor& element = elements_[own[i]];
@@ -97,10 +104,11 @@ class StepOperand {
         continue;
       }
       std::int32_t nonzero = 0;
-      for (std::size_t i = 0; i < span; ++i) {
-        const Factor& element = elements_[own[i]];
-        values[i * width] = element.value * scale.value;
-        nonzero = 2 * nonzero + (element.nominal_exponent != no_exponent ? 1 : 0);
+      for (std::size_t i = 0; i < span; i += 2) {
+        const auto low = static_cast<std::int32_t>(elements_[own[i]].value * scale.value);
+        const auto high = static_cast<std::int32_t>(elements_[own[i + 1]].value * scale.value);
+        to.pairs[(first + i) / 2 * width + lane] = high * 0x10000 + (low & 0xFFFF);
+        nonzero = 4 * nonzero + (low != 0 ? 2 : 0) + (high != 0 ? 1 : 0);
       }
       to.marks[index * width + lane] = nonzero;
     }
@@ -144,7 +152,13 @@ class SteppedProduct {
     StepOperand broadcast(job_, !is_swapped_, rows_a_step, chunk);
     StepOperand lanes(job_, is_swapped_, width, width);
     const StepSpec step = accumulator_of(job_.config).step;
-    StepTile tile{{}, lanes.panel(0), lanes.steps(), step.window, step.floor, step.counts_elements()};
+    StepTile tile{{},
+                  lanes.panel(0),
+                  lanes.steps(),
+                  step.window,
+                  step.floor,
+                  step.counts_elements(),
+                  lanes.fraction_bits() + broadcast.fraction_bits()};
     TileResults results;
     for (std::size_t first = few_.first; first < few_.end(); first += chunk) {
       const RowRange rows{first, std::min(chunk, few_.end() - first)};
