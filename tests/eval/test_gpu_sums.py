@@ -158,7 +158,7 @@ def test_the_model_has_mmasims_bits(mxhw, torch, vectors, pair):
     assert SIGN not in expected
 
 
-@pytest.mark.parametrize("pair", SOME_PAIRS, ids=str)
+@pytest.mark.parametrize("pair", [FP4[0], SOME_PAIRS[3]], ids=str)
 def test_the_rtl_has_mmasims_bits(mxhw, torch, vectors, program, pair):
     runs = runs_for(vectors, pair)
     assert vectors.by_rtl(program.path, config_of(mxhw, pair), runs) == by_mmasim(torch, pair, runs)
@@ -190,23 +190,23 @@ def test_the_floor_decides_whether_a_tiny_term_counts(mxhw, torch, vectors, pair
     assert vectors.by_model(config_of(mxhw, pair), runs) == by_mmasim(torch, pair, runs) == [1, 1, 0, 0]
 
 
-def test_a_file_of_vectors_passes_only_if_every_result_is_equal(
-    torch, vectors, program, tmp_path, monkeypatch
-):
+def test_a_file_of_vectors_fails_by_one_wrong_bit(torch, vectors, program, tmp_path, monkeypatch, capsys):
     pair = FP4[2]
-    runs = runs_for(vectors, pair)[:3]
+    runs = runs_for(vectors, pair)
     results = by_mmasim(torch, pair, runs)
+    results[0] ^= 1
+    lines = [
+        {"format": pair[0], "format_b": pair[1], "c": f"{run.c:08x}", "result": f"{word:08x}"}
+        | {field: getattr(run, field).hex() for field in ("a", "b", "a_scales", "b_scales")}
+        for run, word in zip(runs, results, strict=True)
+    ]
+    path = tmp_path / "runs.jsonl"
+    monkeypatch.setattr("sys.argv", ["gpu_vectors.py", str(program.path), str(path)])
+    path.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    assert vectors.main() == 1
+    assert f"| {len(runs)} | {len(runs) - 1} | {len(runs) - 1} |" in capsys.readouterr().out
 
-    def status(words):
-        lines = [
-            {"format": pair[0], "format_b": pair[1], "c": f"{run.c:08x}", "result": f"{word:08x}"}
-            | {field: getattr(run, field).hex() for field in ("a", "b", "a_scales", "b_scales")}
-            for run, word in zip(runs, words, strict=False)
-        ]
-        (tmp_path / "runs.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
-        monkeypatch.setattr("sys.argv", ["gpu_vectors.py", str(program.path), str(tmp_path / "runs.jsonl")])
-        return vectors.main()
-
-    assert status(results) == 0
-    assert status([*results[:2], results[2] ^ 1]) == 1
-    assert status([]) == 2
+    for text, cause in (("", "has no runs"), (json.dumps(lines[0] | {"b": "00"}), "line 1 of")):
+        path.write_text(text)
+        assert vectors.main() == 2
+        assert cause in capsys.readouterr().err

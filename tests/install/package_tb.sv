@@ -53,6 +53,13 @@ module package_tb;
     check("E4M4 by NVFP4", result == 32'h427a0000 && flags == 0);  // 62.5
     mxhw_close(model);
 
+    model = mxhw_open("--acc blackwell");
+    mxhw_mac_start(model, 32'h3f800000);
+    mxhw_mac_add(model, 'ha, 97, 0, 'h2, 127, 0);
+    mxhw_mac_finish(model, result, flags);
+    check("1 - 2^-30, cut toward zero", result == 32'h3f7fffff && flags == 0);
+    mxhw_close(model);
+
     // a_elems is 10,240 bits wide, so row 4 is in the second piece. Its cell is the fifth result.
     unit = mxhw_unit_open("array", "--format mxint8 --block-size 256 --rows 5 --cols 1 --ports 5");
     mxhw_unit_set(unit, "a_elems", 'h40, 1024);
