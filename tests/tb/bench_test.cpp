@@ -109,12 +109,14 @@ TEST_CASE("A broken handshake is named") {
   const auto forcing = [](const char* port, int value) {
     return [=](const Pins& pins) { pins.force_out(port, value); };
   };
-  CHECK_THAT(with_fault(mac, no_fault, forcing("in_ready", 1)), Contains("high while a result waits"));
-  CHECK_THAT(with_fault(mac, no_fault, forcing("in_ready", 0)), Contains("the cycle-level model differs"));
+  const auto ready_out_of_reset = [](const Pins& pins) { pins.force_out("in_ready", pins.in("rst_n")); };
+  CHECK_THAT(with_fault(mac, no_fault, forcing("in_ready", 1)), Contains("in_ready is high in reset"));
+  CHECK_THAT(with_fault(mac, no_fault, ready_out_of_reset), Contains("high while a result waits"));
+  CHECK_THAT(with_fault(mac, no_fault, forcing("in_ready", 0)), Contains("nothing holds the pipeline"));
   CHECK_THAT(with_fault(mac, no_fault, forcing("out_valid", 1)), Contains("while rst_n is low"));
 
   const auto takes_one_at_a_time = [](const Pins& pins) {
-    pins.force_out("in_ready", !pins.out("out_valid"));
+    pins.force_out("in_ready", pins.in("rst_n") && !pins.out("out_valid"));
   };
   CHECK_THAT(with_fault(mac, no_fault, takes_one_at_a_time), Contains("nothing holds the pipeline"));
 
@@ -124,7 +126,7 @@ TEST_CASE("A broken handshake is named") {
   CHECK_THAT(with_fault(mac, no_fault, waits_for_ready), Contains("still low at the stated latency"));
 
   const auto ready_unless_stalled = [](const Pins& pins) {
-    pins.force_out("in_ready", !pins.out("out_valid") || pins.in("out_ready"));
+    pins.force_out("in_ready", pins.in("rst_n") && (!pins.out("out_valid") || pins.in("out_ready")));
   };
   CHECK_THAT(with_fault("array --block-size 2", no_fault, ready_unless_stalled),
              Contains("the array drains"));
