@@ -9,15 +9,27 @@ import pytest
 
 # The greatest values to draw where the help's own would make a design that takes seconds to lint.
 CAPS = {"block-size": 9, "rows": 3, "cols": 3, "ports": 4, "interleave": 3}
+COMMANDS_OWN = [
+    "name",
+    "package",
+    "clock-mhz",
+    "preset",
+    "systemc",
+    "json",
+    "liberty",
+    "add-liberty",
+    "time-limit",
+]
 
 
 def read_help(mxhw):
     """The units, and the values to try for each configuration option. A switch has None."""
     text = mxhw("gen", "--help").stdout
     units = re.findall(r"[\w-]+", re.search(r"One of (.*?);", text, re.DOTALL)[1])
-    section = re.search(r"Configuration:\n(.*?)\n\n", text, re.DOTALL | re.IGNORECASE)[1]
     options = {}
-    for entry in re.split(r"^ +--", section, flags=re.MULTILINE)[1:]:
+    for entry in re.findall(r"^  --(.*)", text, re.MULTILINE):
+        if entry.split()[0].partition("=")[0] in COMMANDS_OWN:
+            continue
         name, kind, meaning = re.match(
             r"([\w-]+)(?: (N|WORD)\b\S*)?\s+(.*)", " ".join(entry.split())
         ).groups()
@@ -77,6 +89,7 @@ def test_whatever_is_accepted_generates_and_lints(mxhw, tmp_path, seed, lint_eve
     """Generating is cheap beside linting, so more designs are generated than linted."""
     units, options = read_help(mxhw)
     generator = random.Random(seed)
+    units.remove("engine")  # which takes seconds to lint; `make verify-engines` draws those
     for unit in units:
         own = options_of(mxhw, unit)
         for number in range(3 * len(own)):

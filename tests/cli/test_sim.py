@@ -114,7 +114,7 @@ module buffered (input clk, rst_n, in_valid, out_ready, input [3:0] a_elems, b_e
   reg [1:0] written, read;
   wire [8:0] sum;
   own core (a_elems, b_elems, sum, out_flags);
-  assign {in_ready, out_valid, out_sum} = {(written ^ read) != 2'd2, written != read, sums[read[0]]};
+  assign {in_ready, out_valid, out_sum} = {rst_n && (written ^ read) != 2'd2, written != read, sums[read[0]]};
   always @(posedge clk) if (in_valid && ROOM) sums[written[0]] <= sum;
   always @(posedge clk or negedge rst_n)
     if (!rst_n) {written, read} <= 0;
