@@ -3,15 +3,12 @@
 #include <mxhw/block.hpp>
 
 #include "tb/stimulus.hpp"
+#include "tb/stimulus/fp32.hpp"
 #include "tb/stimulus/operand.hpp"
 #include "tb/stimulus/scenarios.hpp"
 
 namespace mxhw::tb {
 namespace {
-
-constexpr int fp32_mantissa_bits = 23;
-constexpr Word fp32_sign = 0x80000000;
-constexpr Word fp32_infinity = 0x7F800000;
 
 // Values are made as FP32 bits; for BF16, with nothing in the low half.
 class QuantScenarios : public Scenarios {

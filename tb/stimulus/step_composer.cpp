@@ -3,13 +3,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "tb/stimulus/fp32.hpp"
+
 namespace mxhw::tb {
-namespace {
-
-constexpr int fp32_fraction_bits = 23;
-constexpr std::uint32_t fp32_sign = 0x80000000, fp32_infinity = 0x7F800000;
-
-}  // namespace
 
 Run StepComposer::compose() {
   const int beats_a_step = step_.terms * step_.group / config_.block_size;
@@ -101,7 +97,7 @@ std::uint32_t StepComposer::start_for(const Run& run) {
   const std::uint32_t sign = random_.one_in(2) ? fp32_sign : 0;
   if (random_.one_in(5)) return sign;
   if (random_.one_in(25))
-    return sign | fp32_infinity | (random_.one_in(2) ? 0 : 1U << random_.below(fp32_fraction_bits));
+    return sign | fp32_infinity | (random_.one_in(2) ? 0 : 1U << random_.below(fp32_mantissa_bits));
   if (random_.one_in(8)) return sign | float_near(random_.between(-150, e8m0_bias));
   if (random_.percent(65)) {
     const int spread = step_.counts_elements() ? pairs_.top_lane_power() / 2 : 0;
@@ -117,7 +113,7 @@ std::uint32_t StepComposer::start_for(const Run& run) {
   const double cancelled = random_.one_in(3) ? greatest : sum;
   const auto bits =
       std::bit_cast<std::uint32_t>(static_cast<float>(std::clamp(-cancelled, -0x1p127, 0x1p127)));
-  return random_.one_in(2) ? bits : bits ^ 1U << random_.below(fp32_fraction_bits);
+  return random_.one_in(2) ? bits : bits ^ 1U << random_.below(fp32_mantissa_bits);
 }
 
 double StepComposer::product(const Pair& pair, int lane) const {
@@ -130,13 +126,13 @@ double StepComposer::product(const Pair& pair, int lane) const {
 
 // Its significand is random, or a few ones, or all ones but a few.
 std::uint32_t StepComposer::float_near(int exponent) {
-  constexpr std::uint32_t one = 1U << fp32_fraction_bits;
-  const std::uint32_t lone = random_.one_in(2) ? 0 : 1U << random_.below(fp32_fraction_bits);
+  constexpr std::uint32_t one = 1U << fp32_mantissa_bits;
+  const std::uint32_t lone = random_.one_in(2) ? 0 : 1U << random_.below(fp32_mantissa_bits);
   const auto any = static_cast<std::uint32_t>(random_.below(one));
   const std::uint32_t fraction = random_.pick({any, any, lone, (one - 1) ^ lone});
   const int field = std::min(exponent, e8m0_bias) + e8m0_bias;
-  if (field < 1) return (one | fraction) >> std::min(1 - field, fp32_fraction_bits);
-  return static_cast<std::uint32_t>(field) << fp32_fraction_bits | fraction;
+  if (field < 1) return (one | fraction) >> std::min(1 - field, fp32_mantissa_bits);
+  return static_cast<std::uint32_t>(field) << fp32_mantissa_bits | fraction;
 }
 
 }  // namespace mxhw::tb
