@@ -42,11 +42,7 @@ def real_layers(text: Path) -> list[Layer]:
         )
         inputs = load_file(path)
     weights = load_file(hf_hub_download(MODEL, "model.safetensors"))
-    return [
-        (weights[name.removeprefix("transformer.") + ".weight"].T, values)
-        for name, values in inputs.items()
-        if name.startswith("transformer.h.")
-    ]
+    return [(weights[f"{name}.weight"].T, values) for name, values in inputs.items()]
 
 
 def equal_shares(layers: list[Layer], configs: list[mxhw.Config]) -> list[float]:
