@@ -1,5 +1,7 @@
 #include "gen/netlist/library.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <regex>
 
@@ -19,7 +21,7 @@ std::string with_macros(std::string text, const Macros& macros) {
   std::string ends;
   for (const auto& [name, value] : macros) {
     if (!std::regex_search(text, std::regex("`" + name + "\\b"))) continue;
-    definitions += "`define " + name + (value.empty() ? "" : " ") + value + "\n";
+    definitions += fmt::format("`define {}{}{}\n", name, value.empty() ? "" : " ", value);
     ends += "`undef " + name + "\n";
   }
   if (!definitions.empty()) text.insert(text.find("\n\n") + 2, definitions + "\n");

@@ -30,7 +30,7 @@ const std::string& plain_library() {
 }
 
 std::string respelled(const std::string& pattern, const std::string& with) {
-  const std::string text = std::regex_replace(plain_library(), std::regex(pattern), with);
+  std::string text = std::regex_replace(plain_library(), std::regex(pattern), with);
   REQUIRE(text != plain_library());
   return text;
 }

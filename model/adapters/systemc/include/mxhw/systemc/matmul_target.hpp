@@ -134,7 +134,7 @@ class MatmulTarget : public sc_core::sc_module, private EngineMemory {
     job_delay_ = delay;
     engine_.write(start, 1);
     const std::uint64_t cycles = value_of(compute_cycles) + value_of(stalled_cycles);
-    const sc_core::sc_time now = sc_core::sc_time_stamp();
+    const sc_core::sc_time& now = sc_core::sc_time_stamp();
     delay = std::max(started + period_ * static_cast<double>(cycles), now + job_delay_) - now;
     if (!engine_.failure().empty()) SC_REPORT_WARNING("mxhw", engine_.failure().c_str());
     return engine_.failure().empty();
