@@ -93,14 +93,12 @@ std::string describe_handshake(const gen::Design& design) {
 std::string describe_reset(const gen::Design& design) {
   const detail::ResetSpec reset = detail::reset_of(design.config);
   const bool is_registered = design.config.handshake == HandshakeStyle::registered;
-  return fmt::format(
-      "`{}` is active {}, {}. It drops any work in progress. {}", reset.port(),
-      reset.is_active_low ? "low" : "high",
-      reset.is_asynchronous ? "asserts asynchronously, and must be released in step with `clk`"
-                            : "and acts on a rising edge of `clk`",
-      is_registered
-          ? "`in_ready` is then low until the first edge after its release."
-          : "`in_ready` is high in reset, when a beat would be lost, so the source must share the reset.");
+  return fmt::format("`{}` is active {}, {}. It drops any work in progress. {}", reset.port(),
+                     reset.is_active_low ? "low" : "high",
+                     reset.is_asynchronous ? "asserts asynchronously, and must be released in step with `clk`"
+                                           : "and acts on a rising edge of `clk`",
+                     is_registered ? "`in_ready` is then low until the first edge after its release."
+                                   : "`in_ready` is low in reset, so no beat is lost.");
 }
 
 std::string describe_runs(const gen::Design& design) {
