@@ -178,6 +178,7 @@ def test_two_units_compile_together(package, shell):
 def test_the_data_sheet_shows_the_ports_and_the_latency(package, tmp_path):
     manifest = package(MAC)
     sheet = (tmp_path / "unit.md").read_text()
+    assert "`in_ready` is low in reset" in " ".join(sheet.split())
     for port in manifest["ports"]:
         assert f"| `{port['name']}` | {port['direction'][:-3]} | {port['width']} |" in sheet
     assert "`s_axis_tdata[16 +: 4]`" in sheet  # a_scale follows 12 bits of elements
