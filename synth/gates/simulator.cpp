@@ -29,8 +29,11 @@ Simulator::Simulator(const Netlist& netlist, const CellLibrary& library, std::op
   std::mt19937_64 random(seed.value_or(0));
   for (const int index : signals_.order) {
     const Gate& gate = netlist.gates[index];
-    if (seed && gate.cell->storage)
-      pin_levels_[index] = static_cast<unsigned>(random() % 2) << gate.cell->pin_count();
+    if (seed && gate.cell->storage) {
+      // A clear that is active from the start never has an edge to act on.
+      const bool stored = next_stored(*gate.cell->storage, 0, 0, random() % 2 == 1);
+      pin_levels_[index] = static_cast<unsigned>(stored) << gate.cell->pin_count();
+    }
     for (int pin = gate.cell->inputs; pin < gate.cell->pin_count(); ++pin) {
       if (gate.cell->pins[pin].function[pin_levels_[index]]) schedule(gate.nets[pin], 0, 0);
     }

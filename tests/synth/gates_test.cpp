@@ -105,6 +105,17 @@ TEST_CASE("A flip-flop spends on every edge of its clock, whose own net is left 
   CHECK(toggling.internal == Approx(7 + 1 + 9 + 3.2));
 }
 
+TEST_CASE("A reset that is active from the start clears a flip-flop, whatever it held") {
+  const Library library = load_library({"synth/flow/generic.lib"});
+  const gates::Netlist netlist = gates::read_blif(
+      ".model top\n.inputs clk rst_n d\n.outputs y\n.subckt DFFR CK=clk RN=rst_n D=d Q=y\n", library.model);
+  for (std::uint64_t seed = 1; seed <= 16; ++seed) {
+    gates::Simulator simulator(netlist, library.model, seed);
+    simulator.settle();
+    CHECK_FALSE(simulator.get(netlist.port("y")->nets[0]));
+  }
+}
+
 TEST_CASE("OpenSTA finds the same power where every net changes once a clock") {
   Library library;
   library.text = support::read_text(by_hand_file);
