@@ -46,15 +46,15 @@ def real_layers(text: Path) -> list[Layer]:
 
 
 def equal_shares(layers: list[Layer], configs: list[mxhw.Config]) -> list[float]:
-    """For configurations that differ only in the accumulator."""
+    """For configurations that differ only in the accumulator, the GPU's among them."""
     gpu = dataclasses.replace(configs[0], acc="blackwell")
     equal = np.zeros(len(configs))
     results = 0
     for weights, inputs in layers:
         operands = mxhw.encode(gpu, weights), mxhw.encode(gpu, inputs)
-        wanted = mxhw.matmul(gpu, *operands)[0].view(np.uint32)
-        equal += [np.sum(mxhw.matmul(config, *operands)[0].view(np.uint32) == wanted) for config in configs]
-        results += wanted.size
+        bits = {config: mxhw.matmul(config, *operands)[0].view(np.uint32) for config in configs}
+        equal += [np.sum(bits[config] == bits[gpu]) for config in configs]
+        results += bits[gpu].size
     return [float(count / results) for count in equal]
 
 

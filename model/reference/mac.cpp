@@ -72,23 +72,25 @@ void add_terms(const Config& config, const std::uint8_t* a, const std::uint8_t* 
   const Elements& of_b = elements_of(format_b);
   // The instructions take one kind of scale on both sides.
   const int scales_exponent = scale.exponent + 2 * detail::scale_of(config).mantissa_bits;
-  for (int first = 0; first < config.block_size; first += step.group) {
+  const auto term_of_product = [&](int i) -> StepTerm {
+    const Number product = multiply(of_a.numbers[a[i]], of_b.numbers[b[i]]);
+    const auto magnitude = static_cast<std::int32_t>(product.significand);
+    return {product.negative ? -magnitude : magnitude, product.exponent + scale.exponent,
+            product.exponent + config.format.mantissa_bits + format_b.mantissa_bits + scales_exponent,
+            magnitude != 0};
+  };
+  const auto term_of_group = [&](int first) {
     StepTerm term{0, of_a.unit_exponent + of_b.unit_exponent + scale.exponent, scales_exponent};
-    if (step.counts_elements()) {
-      const Number product = multiply(of_a.numbers[a[first]], of_b.numbers[b[first]]);
-      const auto magnitude = static_cast<std::int32_t>(product.significand);
-      term = {product.negative ? -magnitude : magnitude, product.exponent + scale.exponent,
-              product.exponent + config.format.mantissa_bits + format_b.mantissa_bits + scales_exponent,
-              magnitude != 0};
-    }
-    for (int i = first; !step.counts_elements() && i < first + step.group; ++i) {
+    for (int i = first; i < first + step.group; ++i) {
       const auto product = static_cast<std::int32_t>(of_a.units[a[i]] * of_b.units[b[i]] *
                                                      static_cast<std::int64_t>(scale.significand));
       term.value += product;
       term.takes_part = term.takes_part || product != 0;
     }
-    accumulator.add(term);
-  }
+    return term;
+  };
+  for (int first = 0; first < config.block_size; first += step.group)
+    accumulator.add(step.counts_elements() ? term_of_product(first) : term_of_group(first));
 }
 
 // One run of a MAC. Only the configured accumulator is used.

@@ -23,9 +23,8 @@ void check_range(const char* option, int value, int least, int greatest) {
 }
 
 void check_format(const char* option, const Format& format) {
-  const std::vector<Format>& known = formats();
-  if (std::find(known.begin(), known.end(), format) == known.end() && format != nvfp4 && format != nvfp4_e5m3)
-    refuse_format(option);
+  const std::vector<Format>& known = format.has_float_scale() ? float_scaled_formats() : formats();
+  if (std::find(known.begin(), known.end(), format) == known.end()) refuse_format(option);
 }
 
 void check_list(const char* option, const Format& first, const MoreFormats& more) {
