@@ -30,6 +30,7 @@ Group group_of(const detail::OptionInfo& info) {
     case detail::Role::storage_b:
       return Group::storage;
     case detail::Role::encoder:
+    case detail::Role::input:
     case detail::Role::accumulator:
       return Group::arithmetic;
     case detail::Role::port_type:

@@ -10,6 +10,8 @@
 #include "model/fast/float_environment.hpp"
 #include "model/fast/multiply.hpp"
 #include "model/reference/scale.hpp"
+#include "model/tensor_checks.hpp"
+#include "model/tuning/rotation.hpp"
 
 namespace mxhw {
 namespace {
@@ -17,55 +19,16 @@ namespace {
 namespace fast = detail::fast;
 namespace reference = detail::reference;
 
-// The refusals stand apart so that the checks inline: a short call spends much of its time on them.
-[[noreturn]] void refuse_null(const char* name) { throw Error(std::string(name) + " is null"); }
-
-[[noreturn]] void refuse_base(const Config& config, int base, int greatest) {
-  throw Error("the base must be 0 to " + std::to_string(greatest) + " with " +
-              std::to_string(config.scale_bits - config.scale_mantissa) +
-              (config.scale_mantissa > 0 ? " exponent" : " scale") + " bits, not " + std::to_string(base));
-}
-
-[[noreturn]] void refuse_global_scale() { throw Error("the global scale must be positive and finite"); }
-
-[[noreturn]] void refuse_shape(Shape shape) {
-  throw Error("a shape of " + std::to_string(shape.rows) + " by " + std::to_string(shape.cols) +
-              " is too large for any buffer");
-}
-
-// No count of values, blocks or bytes can overflow, even with a block of padding on each row and a BlockInfo
-// for each value.
-void check_shape(Shape shape) {
-  constexpr std::size_t most = PTRDIFF_MAX / sizeof(BlockInfo);
-  std::size_t padded = 0;
-  if (shape.cols > most || __builtin_mul_overflow(shape.rows, shape.cols + max_block_size, &padded) ||
-      padded > most)
-    refuse_shape(shape);
-}
-
-void check_buffer(const void* buffer, Shape shape, const char* name) {
-  check_shape(shape);
-  if (buffer == nullptr && shape.rows != 0 && shape.cols != 0) refuse_null(name);
-}
-
-void check_base(const Config& config, int base, int greatest) {
-  if (config.is_narrow() && (base < 0 || base > greatest)) refuse_base(config, base, greatest);
-}
-
-inline void check_tensor(const Config& config, const TensorView& tensor) {
-  check_buffer(tensor.elements, tensor.shape, "the buffer of elements");
-  check_buffer(tensor.scales, tensor.shape, "the buffer of scales");
-  check_base(config, tensor.base, e8m0_nan);
-  if (!config.format.has_float_scale()) return;
-  const std::uint32_t bits = reference::bits_at(&tensor.global_scale);
-  if (bits == 0 || bits > reference::fp32.largest_code()) refuse_global_scale();
-}
+using detail::check_base;
+using detail::check_buffer;
+using detail::check_tensor;
 
 template <typename Value>
 void checked_decode(const Config& config, const TensorView& tensor, Value* values) {
   detail::validate_one_pair(config);
   check_tensor(config, tensor);
   check_buffer(values, tensor.shape, "the buffer of values");
+  if (config.rotate) return detail::decode_rotated(config, tensor, values);
   const fast::Kernels* kernels = fast::kernels();
   if (kernels == nullptr || config.scale_adapter != ScaleAdapter::none)
     return reference::decode(config, tensor, values);
@@ -138,6 +101,10 @@ NonFiniteBlock::NonFiniteBlock(std::size_t block)
 Span scan(const Config& config, const float* values, Shape shape, BlockInfo* blocks) {
   detail::validate_one_pair(config);
   check_buffer(values, shape, "the buffer of values");
+  if (config.rotate) {
+    return scan(detail::without_rotation(config), detail::rotated_tensor(config, values, shape).data(),
+                detail::padded_shape(config, shape), blocks);
+  }
   const fast::Kernels* kernels = fast::kernels();
   if (kernels == nullptr) return reference::scan(config, values, shape, blocks);
   const fast::DefaultFloatEnvironment environment;
@@ -156,6 +123,13 @@ float finite_amax(const float* values, Shape shape) {
                             : fast::finite_amax(*kernels, values, shape);
 }
 
+float finite_amax(const Config& config, const float* values, Shape shape) {
+  if (!config.rotate) return finite_amax(values, shape);
+  check_buffer(values, shape, "the buffer of values");
+  return finite_amax(detail::rotated_tensor(config, values, shape).data(),
+                     detail::padded_shape(config, shape));
+}
+
 EncodeResult encode(const Config& config, const float* values, Shape shape, std::uint8_t* elements,
                     std::uint8_t* scales, std::optional<int> base, std::optional<float> global_scale) {
   detail::validate_one_pair(config);
@@ -166,6 +140,10 @@ EncodeResult encode(const Config& config, const float* values, Shape shape, std:
         "--scale-adapter narrow reads E8M0 codes: encode with --scale-bits 8, and take the base from scan");
   }
   check_base(config, base.value_or(0), reference::greatest_base(config));
+  if (config.rotate) {
+    return encode(detail::without_rotation(config), detail::rotated_tensor(config, values, shape).data(),
+                  detail::padded_shape(config, shape), elements, scales, base, global_scale);
+  }
   if (!config.format.has_float_scale()) global_scale = 1;
   if (!global_scale)
     global_scale =
@@ -188,6 +166,14 @@ void decode(const Config& config, const TensorView& tensor, std::uint16_t* bf16_
 void matmul(const Config& config, const TensorView& a, const TensorView& b, float* out, std::uint8_t* flags,
             int threads) {
   detail::validate_one_pair(config);
+  if (config.rotate && a.shape.cols == b.shape.cols) {
+    // A rotated block has no padding.
+    detail::check_shape(a.shape);
+    TensorView whole_a = a;
+    TensorView whole_b = b;
+    whole_a.shape.cols = whole_b.shape.cols = detail::padded_shape(config, a.shape).cols;
+    return matmul(detail::without_rotation(config), whole_a, whole_b, out, flags, threads);
+  }
   // Copying a configuration is a noticeable part of a short call.
   const bool is_b_like_a = !config.format_b && !config.scale_bits_b && !config.scale_mantissa_b;
   if (is_b_like_a) return checked_matmul(config, config, {a, b, out, flags}, threads);

@@ -8,6 +8,7 @@
 #include <mxhw/scale.hpp>
 #include <utility>
 
+#include "model/reference/adjust.hpp"
 #include "model/spec/operand.hpp"
 
 namespace mxhw::detail {
@@ -17,6 +18,11 @@ using Codes = std::array<std::uint8_t, max_block_size>;
 
 std::uint8_t get_byte(const Field& field, const Word* beat, int item = 0) {
   return static_cast<std::uint8_t>(field.get(beat, item));
+}
+
+// As FP32 bits, of which BF16 is the top half.
+std::uint32_t get_float(const Field& field, const Word* beat, int item) {
+  return static_cast<std::uint32_t>(field.get(beat, item) << (32 - field.item_width));
 }
 
 // What every binding starts from.
@@ -127,6 +133,29 @@ class ScaleSpan : public Binding {
   Span span_;
 };
 
+class Adjust : public Binding {
+ public:
+  Adjust(const Layout& layout, const Config& unit_config)
+      : Binding(layout, unit_config),
+        in_data_(layout.field("in_data")),
+        in_offset_(layout.field("in_offset")),
+        in_gain_(layout.field("in_gain")),
+        out_data_(layout.field("out_data")) {}
+
+  int accept(const Word* beat) override {
+    for (int i = 0; i < config.block_size; ++i) {
+      const std::uint32_t bits =
+          reference::adjusted(config.in_type, get_float(in_data_, beat, i), get_float(in_offset_, beat, i),
+                              get_byte(in_gain_, beat, i));
+      out_data_.set(output(), bits >> (32 - out_data_.item_width), i);
+    }
+    return 1;
+  }
+
+ private:
+  Field in_data_, in_offset_, in_gain_, out_data_;
+};
+
 class Quant : public Binding {
  public:
   Quant(const Layout& layout, const Config& unit_config)
@@ -136,11 +165,8 @@ class Quant : public Binding {
         out_scale_(layout.field("out_scale")) {}
 
   int accept(const Word* beat) override {
-    for (int i = 0; i < config.block_size; ++i) {
-      // BF16 is the top half of FP32.
-      const auto bits = static_cast<std::uint32_t>(in_data_.get(beat, i) << (32 - in_data_.item_width));
-      std::memcpy(&values_[i], &bits, sizeof bits);
-    }
+    for (int i = 0; i < config.block_size; ++i)
+      reference::store_bits(get_float(in_data_, beat, i), &values_[i]);
     const ScaleResult result =
         encode_block(chosen(beat), values_.data(), codes_.data(), get_byte(base, beat));
     out_elems_.set_items(output(), 0, config.block_size, codes_.data());
@@ -340,6 +366,8 @@ std::unique_ptr<BeatModel> make_beat_model(Unit unit, const Config& config) {
       return std::make_unique<ScaleSpan>(layout, config);
     case Unit::quant:
       return std::make_unique<Quant>(layout, config);
+    case Unit::adjust:
+      return std::make_unique<Adjust>(layout, config);
     case Unit::dequant:
       return std::make_unique<Dequant>(layout, config);
     case Unit::dot:

@@ -1,11 +1,13 @@
 // Highway compiles this file once for each instruction set, so the -inl headers have no include guards.
 #include "model/fast/kernels.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "model/reference/number.hpp"
 
@@ -36,9 +38,10 @@ namespace {
 #include "model/fast/decode-inl.hpp"
 #include "model/fast/dot-inl.hpp"
 #include "model/fast/encode-inl.hpp"
-#include "model/fast/mxfp4-inl.hpp"
+#include "model/fast/nibbles-inl.hpp"
 #include "model/fast/packing-inl.hpp"
 #include "model/fast/scales-inl.hpp"
+#include "model/fast/tuning-inl.hpp"
 
 }  // namespace
 
@@ -46,7 +49,7 @@ const Kernels* target_kernels() {
   static constexpr Kernels table{find_amax,     finite_amax,    choose_scales, choose_nvfp4_scales,
                                  quantise,      quantise_nvfp4, dequantise,    apply_global_scale,
                                  round_to_bf16, pack,           unpack,        block_dots,
-                                 mxfp4_terms};
+                                 nibble_terms,  adjust,         rotate,        round_columns};
   return &table;
 }
 

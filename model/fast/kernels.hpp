@@ -65,6 +65,17 @@ struct TermTally {
   int greatest_field_b = 0;
 };
 
+// Rows of weights under one choice of scales. Column i of each starts at [i * trial_rows].
+inline constexpr std::size_t trial_rows = 2 * max_vector_bytes / sizeof(float);
+struct Trial {
+  const float* values;
+  const float* scales;
+  const float* feedback;  // these two as in ColumnBlock
+  const float* importance;
+  float* costs;
+  std::uint8_t* codes;  // null if only the costs are wanted
+};
+
 struct Kernels {
   // Each block's largest magnitude, as FP32 bits.
   void (*find_amax)(const float* values, Blocks blocks, std::int32_t* amax);
@@ -98,9 +109,21 @@ struct Kernels {
   // `least_product`.
   void (*block_dots)(const float* a, const float* b, Blocks blocks, float least_product, double* sums);
 
-  // The products of blocks of 32, of MXFP4 by MXFP4 or MXINT8, into scratch. A product's unit is
-  // 2^(exponent + both fields), and one that is neither a normal number nor zero is unspecified.
-  TermTally (*mxfp4_terms)(int bits_b, Row a, Row b, std::size_t blocks, int exponent, float* terms);
+  // The products of blocks of 32, of a 4-bit format by another or by MXINT8, into scratch. A product's unit
+  // is 2^(exponent + both fields), and one that is neither a normal number nor zero is unspecified.
+  TermTally (*nibble_terms)(const Format& format_a, const Format& format_b, Row a, Row b, std::size_t blocks,
+                            int exponent, float* terms);
+
+  // (value - offset) * gain. It does whole vectors only, and returns how many values that was.
+  std::size_t (*adjust)(FloatType type, const float* values, std::size_t count, const float* offsets,
+                        const float* gains, float* adjusted);
+
+  // One block of activations, which may be rotated in place. It declines one that is small, or near an end of
+  // FP32's range.
+  bool (*rotate)(const float* values, std::size_t size, float* rotated);
+
+  // Rounds each row's columns in turn, feeding errors forward.
+  void (*round_columns)(const Config& config, const Trial& trial);
 };
 
 // Null if there is no vector code for this machine.

@@ -78,19 +78,20 @@ struct Operands {
   Operand a;
   Operand b;
   std::size_t cols;
-  // A division is slow beside a whole run of the MXFP4 kernel, so the usual block size has a shift.
+  // A division is slow beside a whole run of the kernel for nibbles, so the usual block size has a shift.
   std::size_t blocks = a.config.block_size == 32 ? (cols + 31) / 32 : blocks_per_row(a.config, cols);
   int unit_exponent = a.config.format.unit_exponent() + b.config.format.unit_exponent();
   int base_exponent = a.base + b.base - 2 * e8m0_bias;
 };
 
-bool takes_mxfp4_route(const Config& a, const Config& b) {
-  return a.format == mxfp4 && (b.format == mxfp4 || b.format == mxint8) && a.block_size == 32 &&
+bool takes_nibble_route(const Config& a, const Config& b) {
+  const auto has_nibbles = [](const Format& format) { return format.bits == 4 && !format.has_float_scale(); };
+  return has_nibbles(a.format) && (has_nibbles(b.format) || b.format.is_integer()) && a.block_size == 32 &&
          (a.acc == Accumulator::fp32 || a.acc == Accumulator::exact) && a.scale_mantissa == 0 &&
          b.scale_mantissa == 0 && a.scale_adapter == ScaleAdapter::none;
 }
 
-inline float mxfp4_route(const Operands& operands, std::size_t first_a, std::size_t first_b) {
+inline float nibble_route(const Operands& operands, std::size_t first_a, std::size_t first_b) {
   constexpr int greatest_sum_bits = 16;  // 32 * 12 * 128 units
   const Operand& a = operands.a;
   const Operand& b = operands.b;
@@ -102,8 +103,9 @@ inline float mxfp4_route(const Operands& operands, std::size_t first_a, std::siz
   int least = Float::max_exponent;
   for (std::size_t done = 0; done < blocks; done += strip_values) {
     const std::size_t count = std::min(strip_values, blocks - done);
-    const TermTally tally = operands.kernels.mxfp4_terms(
-        b.config.format.bits, a.from(first_a + done), b.from(first_b + done), count, exponent, terms.data());
+    const TermTally tally =
+        operands.kernels.nibble_terms(a.config.format, b.config.format, a.from(first_a + done),
+                                      b.from(first_b + done), count, exponent, terms.data());
     least = std::min(least, exponent + tally.least_fields);
     const int greatest = exponent + tally.greatest_field_a + tally.greatest_field_b;
     const bool are_normal =
@@ -259,7 +261,7 @@ class DoubleRoute : Operands {
 
 double cycles_by_runs(const Job& job, const Patch& patch) {
   double an_element = job.config.scale_adapter == ScaleAdapter::none ? 2 : 12;
-  if (takes_mxfp4_route(job.config, job.config_b)) an_element = 0.12;
+  if (takes_nibble_route(job.config, job.config_b)) an_element = 0.12;
   const double a_run = 80 + an_element * static_cast<double>(job.product.a.shape.cols);
   return a_run * static_cast<double>(patch.a.count * patch.b.count);
 }
@@ -268,12 +270,12 @@ void multiply_runs(const Job& job, const Patch& patch) {
   const Product& product = job.product;
   const Operands operands{
       job.kernels, {job.config, product.a}, {job.config_b, product.b}, product.a.shape.cols};
-  const bool is_mxfp4 = takes_mxfp4_route(job.config, job.config_b) && !job.is_too_long(operands.blocks);
+  const bool has_nibbles = takes_nibble_route(job.config, job.config_b) && !job.is_too_long(operands.blocks);
   std::optional<Mac> fallback;
   for (std::size_t row_a = patch.a.first; row_a < patch.a.end(); ++row_a) {
     for (std::size_t row_b = patch.b.first; row_b < patch.b.end(); ++row_b) {
       const float quick =
-          is_mxfp4 ? mxfp4_route(operands, row_a * operands.blocks, row_b * operands.blocks) : unsure;
+          has_nibbles ? nibble_route(operands, row_a * operands.blocks, row_b * operands.blocks) : unsure;
       product.store(
           row_a * product.b.shape.rows + row_b,
           std::isnan(quick) ? by_other_routes(job, operands, row_a, row_b, fallback) : result_of(quick));

@@ -1,5 +1,6 @@
 #include "model/reference/block.hpp"
 
+#include "model/reference/rotation.hpp"
 #include "model/reference/scale.hpp"
 #include "model/spec/encoder.hpp"
 
@@ -8,17 +9,6 @@ namespace mxhw {
 using namespace detail::reference;
 
 namespace {
-
-std::uint8_t quantise(const Config& config, const Number& scaled) {
-  const Format& format = config.format;
-  // The code after the largest is E4M3's NaN and E5M2's infinity.
-  const bool saturates = detail::encoder_of(config).saturates(format);
-  const std::uint64_t limit = format.largest_code() + (saturates ? 0 : 1);
-  const std::uint64_t magnitude = std::min(round_magnitude(format, scaled, config.rounding), limit);
-  if (!scaled.negative) return static_cast<std::uint8_t>(magnitude);
-  const std::uint64_t codes = std::uint64_t{1} << format.bits;
-  return static_cast<std::uint8_t>(format.is_integer() ? (codes - magnitude) % codes : codes / 2 + magnitude);
-}
 
 template <typename Store>
 void decode_to(const Format& target, const Config& config, const BlockView& block, const Number& factor,
@@ -33,8 +23,22 @@ void decode_to(const Format& target, const Config& config, const BlockView& bloc
 
 namespace detail::reference {
 
+std::uint8_t quantise(const Config& config, const Number& scaled) {
+  const Format& format = config.format;
+  // The code after the largest is E4M3's NaN and E5M2's infinity.
+  const bool saturates = encoder_of(config).saturates(format);
+  const std::uint64_t limit = format.largest_code() + (saturates ? 0 : 1);
+  const std::uint64_t magnitude = std::min(round_magnitude(format, scaled, config.rounding), limit);
+  if (!scaled.negative) return static_cast<std::uint8_t>(magnitude);
+  const std::uint64_t codes = std::uint64_t{1} << format.bits;
+  return static_cast<std::uint8_t>(format.is_integer() ? (codes - magnitude) % codes : codes / 2 + magnitude);
+}
+
 ScaleResult encode_block(const Config& config, const float* values, std::uint8_t* elements, int base,
                          const Number& factor) {
+  if (config.rotate)
+    return encode_block(without_rotation(config), rotated_block(config, values).data(), elements, base,
+                        factor);
   const BlockInfo block = scan_block(config, values);
   const ScaleResult field = choose_field(config, block, base, factor);
   if (!block.is_finite()) {

@@ -7,6 +7,9 @@
 
 namespace mxhw::detail::reference {
 
+// The element for a finite value that has been divided by its scale.
+std::uint8_t quantise(const Config& config, const Number& scaled);
+
 ScaleResult encode_block(const Config& config, const float* values, std::uint8_t* elements, int base,
                          const Number& factor);
 void decode_block(const Config& config, const BlockView& block, const Number& factor, float* values);

@@ -3,6 +3,7 @@
 #include <mxhw/error.hpp>
 #include <mxhw/tensor.hpp>
 
+#include "model/reference/rotation.hpp"
 #include "model/spec/encoder.hpp"
 
 namespace mxhw {
@@ -101,6 +102,8 @@ std::uint8_t scale_code(const Config& config, std::uint32_t amax_bits) {
 }
 
 BlockInfo scan_block(const Config& config, const float* values) {
+  if (config.rotate)
+    return scan_block(detail::without_rotation(config), rotated_block(config, values).data());
   // Magnitudes order as their bits do, with infinity and NaN on top.
   std::uint32_t amax = 0;
   for (int i = 0; i < config.block_size; ++i)
@@ -116,6 +119,11 @@ int Span::b_min(const Config& config) const {
 int Span::base(const Config& config) const {
   const int covering_top = std::max(lo(), hi() - (config.scale_codes() - 1));
   return limited_base(config, config.anchor == Anchor::top ? covering_top : lo());
+}
+
+int Span::calibrated_base(const Config& config) const {
+  const int spare_codes = config.scale_codes() - size();
+  return spare_codes > 0 ? limited_base(config, lo() - spare_codes / 2) : base(config);
 }
 
 ScaleResult pack_scale(const Config& config, std::uint8_t code, bool is_zero, int base) {

@@ -22,6 +22,10 @@ void check_range(const char* option, int value, int least, int greatest) {
   throw Error(std::string(option) + " is not one of the supported formats");
 }
 
+[[noreturn]] void refuse_rotation(int block_size) {
+  throw Error("--rotate needs a --block-size that is a power of two, not " + std::to_string(block_size));
+}
+
 void check_format(const char* option, const Format& format) {
   const std::vector<Format>& known = format.has_float_scale() ? float_scaled_formats() : formats();
   if (std::find(known.begin(), known.end(), format) == known.end()) refuse_format(option);
@@ -76,7 +80,8 @@ void check_gpu_operands(const Config& config) {
   const detail::OperandSpec b = detail::operand_b(config);
   for (const detail::OperandSpec* operand : {&a, &b}) {
     if (operand->format_count() > 1) refuse("one --format for each operand, not a list");
-    if (operand->format.is_integer() || operand->format == nvfp4_e5m3)
+    if (operand->format.is_integer() || operand->format.is_sign_and_magnitude() ||
+        operand->format == nvfp4_e5m3)
       refuse("an FP4, FP6 or FP8 --format, or nvfp4, not " + std::string(operand->format.name));
     if (operand->scale.has_base()) refuse("E8M0 scales, so --scale-bits 8 and --scale-mantissa 0");
   }
@@ -95,6 +100,7 @@ void validate(const Config& config) {
   check_list("--format", config.format, config.more_formats);
   if (config.format_b) check_list("--format-b", *config.format_b, config.more_formats_b);
   check_range("--block-size", config.block_size, 1, max_block_size);
+  if (config.rotate && (config.block_size & (config.block_size - 1)) != 0) refuse_rotation(config.block_size);
   check_range("--scale-bits", config.scale_bits, 1, 8);
   if (config.scale_bits_b) check_range("--scale-bits-b", *config.scale_bits_b, 1, 8);
   check_range("--scale-mantissa", config.scale_mantissa, 0, 7);

@@ -5,12 +5,20 @@
 
 namespace mxhw::detail {
 
+// The rotation of activations is in fixed point. Each value keeps this many bits, from the block's top down.
+inline constexpr int rotation_bits = 12;
+
+// A channel's gain is an unsigned float in a byte, with no zero, subnormal or NaN.
+inline constexpr int gain_fraction_bits = 3;
+inline constexpr int gain_bias = 15;
+
 struct EncoderSpec {
   ScaleRule rule = ScaleRule::floor;
   Rounding rounding = Rounding::ties_even;
   Overflow overflow = Overflow::saturate;
   Anchor anchor = Anchor::top;
   FloatType in_type = FloatType::bf16;
+  bool rotates = false;
 
   // A scale with a mantissa is rounded either upward or to nearest.
   bool rounds_scale_up() const {
@@ -34,7 +42,13 @@ struct EncoderSpec {
 };
 
 inline EncoderSpec encoder_of(const Config& config) {
-  return {config.scale_rule, config.rounding, config.overflow, config.anchor, config.in_type};
+  return {config.scale_rule, config.rounding, config.overflow, config.anchor, config.in_type, config.rotate};
+}
+
+// For values that have been rotated already.
+inline Config without_rotation(Config config) {
+  config.rotate = false;
+  return config;
 }
 
 }  // namespace mxhw::detail

@@ -7,7 +7,7 @@ namespace mxhw {
 const std::vector<Format>& formats() {
   // Never destroyed, so that a host's own static objects can use the model to the end.
   static const auto& all =
-      *new std::vector<Format>{mxfp4, mxfp6_e2m3, mxfp6_e3m2, mxfp8_e4m3, mxfp8_e5m2, mxint8};
+      *new std::vector<Format>{mxfp4, mxfp6_e2m3, mxfp6_e3m2, mxfp8_e4m3, mxfp8_e5m2, mxint8, mxint4, mxint6};
   return all;
 }
 

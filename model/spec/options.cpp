@@ -69,7 +69,7 @@ std::pair<Format, MoreFormats> parse_formats(std::string_view text) {
     end = text.find('+');
     const Format next = parse_format(text.substr(0, end));
     const std::vector<Format>& family = next.has_float_scale() ? float_scaled_formats() : formats();
-    if (count == more.size()) throw Error("a list holds each of the six MX formats at most once");
+    if (count == more.size()) throw Error("a list holds each MX format at most once");
     more[count] = &*std::find(family.begin(), family.end(), next);
   }
   return {first, more};
@@ -138,8 +138,10 @@ std::vector<Option> make_table() {
   const Units accumulating = those([](const UnitInfo& unit) { return unit.accumulates(); });
   const Units multiplying = those([](const UnitInfo& unit) { return unit.kind == UnitKind::product; });
   const Units with_elements = those([](const UnitInfo& unit) { return unit.has_elements(); });
-  const Units with_scales =
-      those([](const UnitInfo& unit) { return unit.kind != UnitKind::product || unit.accumulates(); });
+  const Units with_blocks = those([](const UnitInfo& unit) { return unit.kind != UnitKind::scale; });
+  const Units with_scales = those([](const UnitInfo& unit) {
+    return unit.kind == UnitKind::scale || unit.kind == UnitKind::conversion || unit.accumulates();
+  });
   const Units with_scaled_elements =
       those([](const UnitInfo& unit) { return unit.kind == UnitKind::conversion || unit.accumulates(); });
   const Units tiled = those([](const UnitInfo& unit) { return unit.is_tiled; });
@@ -163,7 +165,7 @@ std::vector<Option> make_table() {
   add(Role::storage_b, format("format-b", &Config::format_b, &Config::more_formats_b,
                               "Element format of the activations, if not the weights'", multiplying));
   add(Role::storage, number("block-size", &Config::block_size,
-                            "Elements in a block, 1 to 256; 16 if not given with nvfp4", with_elements));
+                            "Elements in a block, 1 to 256; 16 if not given with nvfp4", with_blocks));
   add(Role::storage, common(number("scale-bits", &Config::scale_bits,
                                    "Scale bits in a block, 1 to 8; 8 is E8M0", with_scales)));
   add(Role::storage_b, number("scale-bits-b", &Config::scale_bits_b,
@@ -174,6 +176,9 @@ std::vector<Option> make_table() {
                               "The same for the activations, if not the weights'", accumulating));
   add(Role::storage,
       on_off("scale-nan", &Config::scale_nan, "Reserve a narrow scale's all-ones for NaN", with_scales));
+  add(Role::storage,
+      feature(on_off("rotate", &Config::rotate,
+                     "Multiply each block by a Hadamard matrix before it is quantised", quantising)));
   add(Role::encoder, choice("scale-rule", &Config::scale_rule, {"floor", "ceil", "even", "rceil"},
                             "How a block's largest magnitude sets its scale", quantising));
   add(Role::encoder, choice("rounding", &Config::rounding, {"ties-even", "ties-away", "ties-zero"},
@@ -182,8 +187,8 @@ std::vector<Option> make_table() {
                             "What an FP8 element overflows to", quantising));
   add(Role::encoder, choice("anchor", &Config::anchor, {"top", "bottom"},
                             "The end of a too wide span that the base keeps", {Unit::scale_span}));
-  add(Role::port_type,
-      choice("in-type", &Config::in_type, {"fp32", "bf16"}, "Type of the quantiser's input", {Unit::quant}));
+  add(Role::input, choice("in-type", &Config::in_type, {"fp32", "bf16"}, "Type of the activations as floats",
+                          {Unit::quant, Unit::adjust}));
   add(Role::port_type,
       choice("out-type", &Config::out_type, {"fp32", "bf16"}, "Type of decoded values", {Unit::dequant}));
   add(Role::accumulator, common(choice("acc", &Config::acc, {"fp32", "exact", "truncate", "blackwell"},
@@ -317,6 +322,8 @@ std::string_view role_name(Role role) {
       return "storage_b";
     case Role::encoder:
       return "encoder";
+    case Role::input:
+      return "input";
     case Role::accumulator:
       return "accumulator";
     case Role::port_type:

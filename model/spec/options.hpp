@@ -15,6 +15,7 @@ enum class Role {
   storage,      // what the weights' stored bits mean, and the activations' unless they have their own
   storage_b,    // the activations' own
   encoder,      // which bits a tensor of floats becomes
+  input,        // how activations arrive, which no stored tensor records
   accumulator,  // how products add up
   port_type,    // what a unit's ports carry, where the model's functions take it as it comes
   hardware,     // no result at all

@@ -27,6 +27,9 @@ class PortList {
   void control(const std::string& name, bool is_input, const std::string& description) {
     ports.push_back({name, 1, is_input, true, false, 1, description});
   }
+  void floats(const std::string& name, const std::string& what, const Config& config) {
+    input(name, float_bits(config.in_type), float_name(config.in_type) + " " + what, config.block_size);
+  }
   void base(const std::string& name, const OperandSpec& operand) {
     if (operand.scale.has_base()) input(name, 8, "the E8M0 code of field 0");
   }
@@ -121,8 +124,7 @@ void add_data_ports(PortList& list, Unit unit, const Config& config) {
       list.output("out_hi", 8, "the greatest such code");
       break;
     case Unit::quant:
-      list.input("in_data", float_bits(config.in_type), float_name(config.in_type) + " values",
-                 config.block_size);
+      list.floats("in_data", "values", config);
       list.base("base", a);
       list.format("format", a);
       list.output("out_elems", a.element_bits(), a.format_names() + " elements", config.block_size);
@@ -155,6 +157,14 @@ void add_data_ports(PortList& list, Unit unit, const Config& config) {
       break;
     case Unit::engine:
       for (const Port& port : detail::bus_ports(config)) list.ports.push_back(port);
+      break;
+    case Unit::adjust:
+      list.floats("in_data", "values", config);
+      list.floats("in_offset", "offsets", config);
+      list.input("in_gain", 8, "gains: an exponent with the bias 15, over 3 bits of fraction",
+                 config.block_size);
+      list.output("out_data", float_bits(config.in_type),
+                  float_name(config.in_type) + " values, (in_data - in_offset) * in_gain", config.block_size);
       break;
   }
 }

@@ -11,6 +11,11 @@ const std::vector<Preset>& presets() {
        "--scale-bits 4 --acc exact --max-blocks 256 --stages 8 --rows 4 --cols 4 --ports 2 --clock-gating "
        "--mapping timing",
        "A 4 by 4 tile: MXFP4, 4-bit scales and exact sums"},
+      {"tile-int4", Unit::array,
+       "--format mxint4 --scale-mantissa 4 --acc exact --max-blocks 256 --stages 8 --rows 4 --cols 4 --ports "
+       "2 "
+       "--clock-gating --mapping timing",
+       "The same tile with 4-bit integers and E4M4 scales"},
       {"quant_mxfp4_s8_stages4", Unit::quant, "--stages 4", "BF16 to OCP MXFP4, a block a clock", true},
       {"quant_mxfp4_s8_m4_stages4", Unit::quant, "--scale-mantissa 4 --stages 4",
        "BF16 to 4-bit elements with E4M4 scales", true},

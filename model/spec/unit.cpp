@@ -57,9 +57,9 @@ void validate_array(const Config& config) {
 }  // namespace
 
 const std::vector<Unit>& units() {
-  static const std::vector<Unit> all{Unit::scale_pack, Unit::scale_unpack, Unit::scale_span,
-                                     Unit::quant,      Unit::dequant,      Unit::dot,
-                                     Unit::mac,        Unit::array,        Unit::engine};
+  static const std::vector<Unit> all{Unit::scale_pack, Unit::scale_unpack, Unit::scale_span, Unit::quant,
+                                     Unit::dequant,    Unit::dot,          Unit::mac,        Unit::array,
+                                     Unit::engine,     Unit::adjust};
   return all;
 }
 
@@ -77,7 +77,7 @@ Unit parse_unit(std::string_view name) {
 void validate(Unit unit, const Config& config) {
   validate(config);
   const detail::UnitInfo info = detail::unit_info(unit);
-  if (!info.has_elements()) validate_scale_unit(unit, config);
+  if (info.kind == detail::UnitKind::scale) validate_scale_unit(unit, config);
   if (info.has_state && config.stages == 0) {
     throw Error(std::string(unit_name(unit)) + " holds state, so it needs --stages 1 or more");
   }
@@ -132,6 +132,9 @@ UnitInfo unit_info(Unit unit) {
               true,
               true,
               true};
+    case Unit::adjust:
+      return {"adjust", "applies a tuned layer's offsets and gains to a block of floats", UnitKind::floats,
+              false};
   }
   throw Error("unknown unit number " + std::to_string(static_cast<int>(unit)));
 }

@@ -8,6 +8,7 @@ namespace mxhw::detail {
 
 enum class UnitKind {
   scale,       // E8M0 codes and narrow fields, with no elements
+  floats,      // a block of them, with no elements or scales
   conversion,  // between floats and one operand's blocks
   product,     // of two operands' blocks
 };
@@ -20,7 +21,7 @@ struct UnitInfo {
   bool is_tiled = false;   // it has rows and columns of cells
   bool has_bus = false;    // it runs jobs from memory, round a tile and a quantiser of its own
 
-  bool has_elements() const { return kind != UnitKind::scale; }
+  bool has_elements() const { return kind == UnitKind::conversion || kind == UnitKind::product; }
   bool accumulates() const { return kind == UnitKind::product && has_state; }
 };
 

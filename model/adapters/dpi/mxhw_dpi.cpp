@@ -86,6 +86,18 @@ Piece piece_of(const mxhw::CycleModel& unit, const char* name, int first_item) {
   return {index, std::min(port.items - first_item, values_bits / item_bits), item_bits};
 }
 
+using Floats = std::array<float, mxhw::max_block_size>;
+
+Floats floats_of(const mxhw::Config& config, const Word* data) {
+  const int width = float_bits(config.in_type);
+  Floats values{};
+  for (int i = 0; i < config.block_size; ++i) {
+    const Word bits = item(data, i, width) << (32 - width);
+    std::memcpy(&values[i], &bits, sizeof bits);
+  }
+  return values;
+}
+
 }  // namespace
 
 extern "C" {
@@ -108,18 +120,31 @@ const char* mxhw_dpi_scale_unpack(void* model, Byte scale, Byte base, Byte* code
   return guarded([&] { split(mxhw::unpack_scale(opened<Model>(model).config, scale, base), code, flags); });
 }
 
+const char* mxhw_dpi_adjust(void* model, const Word* data, const Word* offsets, const Word* gains,
+                            Word* adjusted) {
+  return guarded([&] {
+    const mxhw::Config& config = opened<Model>(model).config;
+    Floats values = floats_of(config, data);
+    Codes codes{};
+    for (int i = 0; i < config.block_size; ++i) codes[i] = static_cast<Byte>(item(gains, i, 8));
+    mxhw::adjust(config, values.data(), {1, static_cast<std::size_t>(config.block_size)},
+                 floats_of(config, offsets).data(), codes.data(), values.data());
+    clear(adjusted, values_bits);
+    const int width = float_bits(config.in_type);
+    for (int i = 0; i < config.block_size; ++i) {
+      Word bits = 0;
+      std::memcpy(&bits, &values[i], sizeof bits);
+      put_item(adjusted, i, width, bits >> (32 - width));
+    }
+  });
+}
+
 const char* mxhw_dpi_quant(void* model, const Word* data, Byte base, Word* elements, Byte* scale,
                            Byte* flags) {
   return guarded([&] {
     const mxhw::Config& config = opened<Model>(model).config;
-    const int width = float_bits(config.in_type);
-    std::array<float, mxhw::max_block_size> values{};
-    for (int i = 0; i < config.block_size; ++i) {
-      const Word bits = item(data, i, width) << (32 - width);
-      std::memcpy(&values[i], &bits, sizeof bits);
-    }
     Codes codes{};
-    split(mxhw::encode_block(config, values.data(), codes.data(), base), scale, flags);
+    split(mxhw::encode_block(config, floats_of(config, data).data(), codes.data(), base), scale, flags);
     clear(elements, elements_bits);
     for (int i = 0; i < config.block_size; ++i) put_item(elements, i, config.format.bits, codes[i]);
   });

@@ -13,6 +13,9 @@ package mxhw_pkg;
   import "DPI-C" function string mxhw_dpi_scale_unpack(
     input chandle model, input byte unsigned scale, input byte unsigned base,
     output byte unsigned code, output byte unsigned flags);
+  import "DPI-C" function string mxhw_dpi_adjust(
+    input chandle model, input mxhw_values_t data, input mxhw_values_t offsets, input mxhw_elements_t gains,
+    output mxhw_values_t adjusted);
   import "DPI-C" function string mxhw_dpi_quant(
     input chandle model, input mxhw_values_t data, input byte unsigned base,
     output mxhw_elements_t elems, output byte unsigned scale, output byte unsigned flags);
@@ -60,6 +63,12 @@ package mxhw_pkg;
   function automatic void mxhw_scale_unpack(input chandle model, input bit [7:0] scale, input bit [7:0] base,
                                             output bit [7:0] code, output bit [7:0] flags);
     mxhw_dpi_check(mxhw_dpi_scale_unpack(model, scale, base, code, flags));
+  endfunction
+
+  function automatic void mxhw_adjust_block(input chandle model, input mxhw_values_t data,
+                                            input mxhw_values_t offsets, input mxhw_elements_t gains,
+                                            output mxhw_values_t adjusted);
+    mxhw_dpi_check(mxhw_dpi_adjust(model, data, offsets, gains, adjusted));
   endfunction
 
   function automatic void mxhw_quant(input chandle model, input mxhw_values_t data, input bit [7:0] base,

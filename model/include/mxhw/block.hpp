@@ -1,6 +1,7 @@
 // One block at a time, as the hardware units see it. Each element's code is in the low bits of its own byte.
 // These functions expect a configuration that passes validate(). A base is 0..255, and ignored where the
-// scale has none. Like the units, they take NVFP4's global scale as 1.
+// scale has none. Like the units, they take NVFP4's global scale as 1, and under `rotate` only
+// encode_block rotates.
 #pragma once
 
 #include <cstddef>

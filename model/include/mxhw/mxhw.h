@@ -58,8 +58,8 @@ typedef struct mxhw_option_value {
 mxhw_status mxhw_get_option(const mxhw_config* config, const char* name, mxhw_option_value* value,
                             mxhw_error* error);
 
-/* What an option decides: "storage", "storage_b", "encoder", "accumulator", "port_type" or "hardware". Null
- * for an unknown name. */
+/* What an option decides: "storage", "storage_b", "encoder", "input", "accumulator", "port_type" or
+ * "hardware". Null for an unknown name. */
 const char* mxhw_option_role(const char* name);
 
 /* Each gives 0 for a null configuration, and mxhw_block_count for a shape that no memory could hold. */
@@ -172,7 +172,8 @@ mxhw_status mxhw_matmul(const mxhw_config* config, const mxhw_tensor* a, const m
                         uint8_t* flags, int threads, mxhw_error* error);
 
 /* The calls above take NVFP4's global scale g as 1, as the units do. Those below take it as given, and ignore
- * it for other formats. A tensor's usual g is mxhw_global_scale_for its mxhw_finite_amax. */
+ * it for other formats. A tensor's usual g is mxhw_global_scale_for its mxhw_finite_amax, after any
+ * mxhw_rotate. */
 
 mxhw_status mxhw_finite_amax(const float* values, size_t rows, size_t cols, float* amax, mxhw_error* error);
 mxhw_status mxhw_global_scale_for(float amax, float* global_scale, mxhw_error* error);
@@ -186,6 +187,33 @@ mxhw_status mxhw_decode_bf16_global(const mxhw_config* config, const mxhw_tensor
 mxhw_status mxhw_matmul_global(const mxhw_config* config, const mxhw_tensor* a, float a_global_scale,
                                const mxhw_tensor* b, float b_global_scale, float* out, uint8_t* flags,
                                int threads, mxhw_error* error);
+
+/* Tuned layers */
+
+float mxhw_gain_value(uint8_t code);
+mxhw_status mxhw_nearest_gains(const float* gains, size_t count, uint8_t* codes, mxhw_error* error);
+/* `offsets` and `gains` have an entry for each column, or are both null. */
+mxhw_status mxhw_adjust(const mxhw_config* config, const float* values, size_t rows, size_t cols,
+                        const float* offsets, const uint8_t* gains, float* adjusted, mxhw_error* error);
+/* `rotated` has mxhw_block_size values for each of mxhw_block_count blocks. */
+mxhw_status mxhw_rotate(const mxhw_config* config, const float* values, size_t rows, size_t cols,
+                        float* rotated, mxhw_error* error);
+/* The base for other data like that whose codes run from lo to hi. */
+mxhw_status mxhw_calibrated_base(const mxhw_config* config, uint8_t lo, uint8_t hi, int* base,
+                                 mxhw_error* error);
+
+typedef struct mxhw_column_block {
+  float* values;
+  size_t rows;
+  const float* feedback;
+  const float* importance;
+  int base;
+  float global_scale;
+  int searches;
+} mxhw_column_block;
+
+mxhw_status mxhw_round_columns(const mxhw_config* config, const mxhw_column_block* block, uint8_t* elements,
+                               uint8_t* scales, mxhw_error* error);
 
 /* A unit at its pins, clock for clock: set inputs, tick, read outputs */
 

@@ -9,5 +9,6 @@
 #include <mxhw/mac.hpp>
 #include <mxhw/scale.hpp>
 #include <mxhw/tensor.hpp>
+#include <mxhw/tuning.hpp>
 #include <mxhw/unit.hpp>
 #include <mxhw/version.hpp>

@@ -21,7 +21,7 @@ struct BlockInfo {
 /// so its blocks have MXFP4's codes.
 std::uint8_t scale_code(const Config& config, std::uint32_t amax_bits);
 
-/// Looks at one block of `block_size` values.
+/// Looks at one block of `block_size` values, as `quant` does.
 BlockInfo scan_block(const Config& config, const float* values);
 
 /// The range of the codes of a tensor's finite, non-zero blocks: the model of `scale-span`.
@@ -51,6 +51,9 @@ class Span {
 
   /// The base for the scale's options and `anchor`; 0 where the scale has none.
   int base(const Config& config) const;
+
+  /// The base for other data like this: any spare codes lie half below the span, and half above it.
+  int calibrated_base(const Config& config) const;
 
  private:
   std::uint8_t lo_ = e8m0_nan;

@@ -4,6 +4,9 @@
 // tensor is two buffers, in the order of the blocks: `block_bytes` of packed elements a block (see
 // pack_elements), and one byte a block for the scale field.
 //
+// Under `rotate`, each padded block is rotated before it is scanned or encoded, and decode undoes that.
+// Encode activations with config.operand_b(), since weights take a factor that they do not.
+//
 // To stream a tensor, pass it in pieces of whole rows (or of whole blocks of one row), with one base, or
 // one global scale, for all.
 #pragma once
@@ -72,12 +75,14 @@ EncodeResult encode(const Config& config, const float* values, Shape shape, std:
                     std::uint8_t* scales, std::optional<int> base = std::nullopt);
 
 /// The same with NVFP4's g as given, which must be positive and finite. Without one it takes
-/// global_scale_for(finite_amax(values, shape)). Other formats ignore it.
+/// global_scale_for(finite_amax(config, values, shape)). Other formats ignore it.
 EncodeResult encode(const Config& config, const float* values, Shape shape, std::uint8_t* elements,
                     std::uint8_t* scales, std::optional<int> base, std::optional<float> global_scale);
 
 /// The greatest finite magnitude among the values, or 0.
 float finite_amax(const float* values, Shape shape);
+/// The same after any rotation.
+float finite_amax(const Config& config, const float* values, Shape shape);
 
 /// NVFP4's g for a tensor whose greatest finite magnitude is `amax`.
 float global_scale_for(float amax);

@@ -37,7 +37,7 @@ enum class ResetStyle { async_low, async_high, sync_low, sync_high };
 enum class Mapping { area, timing };
 
 /// The formats that follow the first, in a unit that chooses at run time: `{&mxfp6_e2m3, &mxfp8_e4m3}`.
-using MoreFormats = std::array<const Format*, 5>;
+using MoreFormats = std::array<const Format*, 7>;
 
 /// The bits of `out_flags`.
 inline constexpr std::uint8_t flag_nan = 1;
@@ -93,9 +93,15 @@ struct Config {
   int bus_bits = 128;        ///< Of an engine's AXI4 data.
   int buffer_bytes = 65536;  ///< Of all an engine's memories together, at most.
 
+  bool rotate = false;  ///< Each block is multiplied by a Hadamard matrix before it is quantised.
+  /// No option: operand_b() sets it. The tensor functions rotate activations as `quant` does, and weights
+  /// with the factor 1 / K.
+  bool is_activations = false;
+
   /// This configuration with B's format and scale width in the place of A's, as needed to encode B.
   Config operand_b() const {
     Config b = *this;
+    b.is_activations = true;
     b.format = format_b.value_or(format);
     if (format_b) b.more_formats = more_formats_b;
     b.scale_bits = scale_bits_b.value_or(b.format.has_float_scale() ? 8 : scale_bits);

@@ -1,4 +1,4 @@
-// Element formats of OCP Microscaling v1.0, and NVFP4.
+// Element formats of OCP Microscaling v1.0, two narrow integers, and NVFP4.
 #pragma once
 
 #include <cstdint>
@@ -27,6 +27,8 @@ struct Format {
 
   constexpr bool has_float_scale() const { return scale_exponent_bits > 0; }
   constexpr bool is_integer() const { return exponent_bits == 0; }
+  /// One exponent bit gives evenly spaced values, so the bits below the sign are a whole number of units.
+  constexpr bool is_sign_and_magnitude() const { return exponent_bits == 1; }
 
   /// The code of the largest finite value.
   constexpr unsigned largest_code() const {
@@ -63,10 +65,12 @@ inline constexpr Format mxfp6_e3m2{"mxfp6_e3m2", 6, 3, 2, 3, Specials::none};
 inline constexpr Format mxfp8_e4m3{"mxfp8_e4m3", 8, 4, 3, 7, Specials::nan_only};
 inline constexpr Format mxfp8_e5m2{"mxfp8_e5m2", 8, 5, 2, 15, Specials::ieee};
 inline constexpr Format mxint8{"mxint8", 8, 0, 6, 0, Specials::none};
+inline constexpr Format mxint4{"mxint4", 4, 1, 2, 1, Specials::none};
+inline constexpr Format mxint6{"mxint6", 6, 1, 4, 1, Specials::none};
 inline constexpr Format nvfp4{"nvfp4", 4, 2, 1, 1, Specials::none, 4};
 inline constexpr Format nvfp4_e5m3{"nvfp4_e5m3", 4, 2, 1, 1, Specials::none, 5};
 
-/// The six MX formats. NVFP4 takes no scale options, so it stands apart.
+/// OCP's six MX formats, then mxint4 and mxint6. NVFP4 takes no scale options, so it stands apart.
 const std::vector<Format>& formats();
 
 /// NVFP4 under each of its scales.

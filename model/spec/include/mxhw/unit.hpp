@@ -8,7 +8,7 @@
 
 namespace mxhw {
 
-enum class Unit { scale_pack, scale_unpack, scale_span, quant, dequant, dot, mac, array, engine };
+enum class Unit { scale_pack, scale_unpack, scale_span, quant, dequant, dot, mac, array, engine, adjust };
 
 /// Every unit.
 const std::vector<Unit>& units();

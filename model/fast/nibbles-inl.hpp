@@ -1,60 +1,63 @@
-// Block products of MXFP4 by MXFP4 or MXINT8, straight from the packed codes.
+// Block products of a 4-bit format by another or by MXINT8, straight from the packed codes.
 
-inline constexpr std::size_t mxfp4_block_bytes = 16;
+inline constexpr std::size_t nibble_block_bytes = 16;
 
-// A byte for each MXFP4 code, made from its value in units.
-template <typename Entry>
-constexpr std::array<std::uint8_t, 16> mxfp4_table(Entry entry) {
+// A byte for each code: its value in units, plus an offset.
+constexpr std::array<std::uint8_t, 16> nibble_table(const Format& format, int offset) {
   std::array<std::uint8_t, 16> table{};
   for (std::uint32_t code = 0; code < table.size(); ++code) {
-    const reference::Number value = reference::unpack(mxfp4, code);
-    const int units = static_cast<int>(value.significand << (value.exponent - mxfp4.unit_exponent()));
-    table[code] = static_cast<std::uint8_t>(entry(value.negative ? -units : units));
+    const reference::Number value = reference::unpack(format, code);
+    const int units = static_cast<int>(value.significand << (value.exponent - format.unit_exponent()));
+    table[code] = static_cast<std::uint8_t>((value.negative ? -units : units) + offset);
   }
   return table;
 }
 
-inline constexpr int mxfp4_offset = static_cast<int>(mxfp4.largest_units());
-alignas(16) inline constexpr auto mxfp4_values = mxfp4_table([](int units) { return units; });
-alignas(16) inline constexpr auto mxfp4_offset_values = mxfp4_table([](int units) {
-  return units + mxfp4_offset;
-});
+// It makes the values of either format unsigned.
+inline constexpr int nibble_offset = static_cast<int>(mxfp4.largest_units());
+
+template <int offset>
+HWY_INLINE hn::Vec<U8> load_nibble_table(const Format& format) {
+  alignas(16) static constexpr auto of_floats = nibble_table(mxfp4, offset);
+  alignas(16) static constexpr auto of_integers = nibble_table(mxint4, offset);
+  return hn::LoadDup128(U8(), (format.is_sign_and_magnitude() ? of_integers : of_floats).data());
+}
 
 // On x86 a look-up ignores bits 4 to 6 of an index, so nibbles that have lost their signs need no mask.
 template <int first_bit, bool has_signs = true>
-HWY_INLINE hn::Vec<U8> look_up_nibbles(const std::array<std::uint8_t, 16>& table, hn::Vec<U8> pairs) {
+HWY_INLINE hn::Vec<U8> look_up_nibbles(hn::Vec<U8> table, hn::Vec<U8> pairs) {
   auto indices = hn::BitCast(U8(), hn::ShiftRight<first_bit>(hn::BitCast(I16(), pairs)));
   if constexpr (has_signs || !HWY_ARCH_X86) indices = hn::And(indices, hn::Set(U8(), 15));
-  return hn::TableLookupBytes(hn::LoadDup128(U8(), table.data()), indices);
+  return hn::TableLookupBytes(table, indices);
 }
 
 // The products of one vector of A's bytes, from `offset` on, summed in fours.
 template <int bits_b>
-HWY_INLINE hn::Vec<I16> sums_of_four(const std::uint8_t* a, const std::uint8_t* b, std::size_t offset) {
+HWY_INLINE hn::Vec<I16> sums_of_four(hn::Vec<U8> table_a, hn::Vec<U8> table_b, const std::uint8_t* a,
+                                     const std::uint8_t* b, std::size_t offset) {
   const U8 d;
   const auto pairs = hn::LoadU(d, a + offset);
   if constexpr (bits_b == 4) {
     // A's signs move to B.
     const auto magnitudes = hn::And(pairs, hn::Set(d, 0x77));
     const auto others = hn::Xor(hn::Xor(hn::LoadU(d, b + offset), pairs), magnitudes);
-    return hn::Add(multiply_pairs(look_up_nibbles<0, false>(mxfp4_values, magnitudes),
-                                  look_up_nibbles<0>(mxfp4_values, others)),
-                   multiply_pairs(look_up_nibbles<4, false>(mxfp4_values, magnitudes),
-                                  look_up_nibbles<4>(mxfp4_values, others)));
+    return hn::Add(
+        multiply_pairs(look_up_nibbles<0, false>(table_a, magnitudes), look_up_nibbles<0>(table_b, others)),
+        multiply_pairs(look_up_nibbles<4, false>(table_a, magnitudes), look_up_nibbles<4>(table_b, others)));
   } else {
     // -128 cannot be negated, so A is made unsigned by an offset, whose products are then taken away.
     hn::Vec<U8> even, odd;
     hn::LoadInterleaved2(d, b + 2 * offset, even, odd);
-    const auto excess = hn::Set(d, mxfp4_offset);
-    return hn::Sub(hn::Add(multiply_pairs(look_up_nibbles<0>(mxfp4_offset_values, pairs), even),
-                           multiply_pairs(look_up_nibbles<4>(mxfp4_offset_values, pairs), odd)),
+    const auto excess = hn::Set(d, nibble_offset);
+    return hn::Sub(hn::Add(multiply_pairs(look_up_nibbles<0>(table_a, pairs), even),
+                           multiply_pairs(look_up_nibbles<4>(table_a, pairs), odd)),
                    hn::Add(multiply_pairs(excess, even), multiply_pairs(excess, odd)));
   }
 }
 
 // Folding leaves vector i's block j in lane 4j + i. These indices restore the order.
 HWY_INLINE auto block_order() {
-  const std::size_t blocks_a_vector = hn::Lanes(U8()) / mxfp4_block_bytes;
+  const std::size_t blocks_a_vector = hn::Lanes(U8()) / nibble_block_bytes;
   std::array<std::int32_t, max_vector_bytes / sizeof(std::int32_t)> lanes{};
   for (std::size_t block = 0; block < hn::Lanes(I32()); ++block) {
     lanes[block] = static_cast<std::int32_t>(block % blocks_a_vector * 4 + block / blocks_a_vector);
@@ -64,8 +67,11 @@ HWY_INLINE auto block_order() {
 
 // One block's sum in each lane, out of order. Half a block's fits 16 bits.
 template <int bits_b>
-HWY_INLINE hn::Vec<I32> block_sums(const std::uint8_t* a, const std::uint8_t* b) {
-  const auto vector = [=](std::size_t i) HWY_ATTR { return sums_of_four<bits_b>(a, b, i * hn::Lanes(U8())); };
+HWY_INLINE hn::Vec<I32> block_sums(hn::Vec<U8> table_a, hn::Vec<U8> table_b, const std::uint8_t* a,
+                                   const std::uint8_t* b) {
+  const auto vector = [=](std::size_t i) HWY_ATTR {
+    return sums_of_four<bits_b>(table_a, table_b, a, b, i * hn::Lanes(U8()));
+  };
   const auto halves = fold_four(I16(), vector, [](auto x, auto y) HWY_ATTR { return hn::Add(x, y); });
   return multiply_word_pairs(halves, hn::Set(I16(), 1));
 }
@@ -82,7 +88,7 @@ struct PaddedBlocks {
     return {elements.data(), scales.data()};
   }
 
-  std::array<std::uint8_t, most * 2 * mxfp4_block_bytes> elements;
+  std::array<std::uint8_t, most * 2 * nibble_block_bytes> elements;
   std::array<std::uint8_t, most> scales;
 };
 
@@ -95,19 +101,23 @@ HWY_INLINE auto scaled_sums(hn::Vec<I32> sums, hn::Vec<I32> exponents) {
 }
 
 template <int bits_b>
-HWY_FLATTEN TermTally find_terms(Row a, Row b, std::size_t blocks, int exponent, float* terms) {
-  constexpr std::size_t bytes_b = mxfp4_block_bytes * bits_b / 4;
+HWY_FLATTEN TermTally find_terms(const Format& format_a, const Format& format_b, Row a, Row b,
+                                 std::size_t blocks, int exponent, float* terms) {
+  constexpr std::size_t bytes_b = nibble_block_bytes * bits_b / 4;
   const I32 d;
   const hn::Rebind<std::uint8_t, I32> d8;
   const hn::RebindToUnsigned<I32> du;
   const hn::RebindToFloat<I32> df;
   const auto order = block_order();
+  const auto table_a = load_nibble_table < bits_b == 4 ? 0 : nibble_offset > (format_a);
+  const auto table_b = load_nibble_table<0>(format_b);
 
   auto least = hn::Set(du, 2 * e8m0_nan);
   auto greatest_a = hn::Zero(d), greatest_b = hn::Zero(d);
   auto sum = hn::Zero(df), magnitudes = hn::Zero(df);
   const auto add_vector = [&](Row next_a, Row next_b) HWY_ATTR {
-    const auto sums = hn::TableLookupLanes(block_sums<bits_b>(next_a.elements, next_b.elements), order);
+    const auto sums =
+        hn::TableLookupLanes(block_sums<bits_b>(table_a, table_b, next_a.elements, next_b.elements), order);
     const auto field_a = hn::PromoteTo(d, hn::LoadU(d8, next_a.scales));
     const auto field_b = hn::PromoteTo(d, hn::LoadU(d8, next_b.scales));
     const auto fields = hn::Add(field_a, field_b);
@@ -124,12 +134,12 @@ HWY_FLATTEN TermTally find_terms(Row a, Row b, std::size_t blocks, int exponent,
 
   for (; blocks >= hn::Lanes(d); blocks -= hn::Lanes(d), terms += hn::Lanes(d)) {
     add_vector(a, b);
-    a = {a.elements + hn::Lanes(d) * mxfp4_block_bytes, a.scales + hn::Lanes(d)};
+    a = {a.elements + hn::Lanes(d) * nibble_block_bytes, a.scales + hn::Lanes(d)};
     b = {b.elements + hn::Lanes(d) * bytes_b, b.scales + hn::Lanes(d)};
   }
   if (blocks > 0) {
     PaddedBlocks last_a, last_b;
-    add_vector(last_a.fill(a, blocks, mxfp4_block_bytes), last_b.fill(b, blocks, bytes_b));
+    add_vector(last_a.fill(a, blocks, nibble_block_bytes), last_b.fill(b, blocks, bytes_b));
   }
 
   // The three extremes are found in one pass.
@@ -144,6 +154,8 @@ HWY_FLATTEN TermTally find_terms(Row a, Row b, std::size_t blocks, int exponent,
           extremes[1], extremes[2]};
 }
 
-TermTally mxfp4_terms(int bits_b, Row a, Row b, std::size_t blocks, int exponent, float* terms) {
-  return (bits_b == 4 ? find_terms<4> : find_terms<8>)(a, b, blocks, exponent, terms);
+TermTally nibble_terms(const Format& format_a, const Format& format_b, Row a, Row b, std::size_t blocks,
+                       int exponent, float* terms) {
+  return (format_b.bits == 4 ? find_terms<4> : find_terms<8>)(format_a, format_b, a, b, blocks, exponent,
+                                                              terms);
 }
