@@ -28,6 +28,11 @@ std::string describe_format(std::string_view subject, const Format& format) {
     return fmt::format("{} are {}: two's complement with {} fraction bits. {}; the most negative code is -2.",
                        subject, format.name, format.mantissa_bits, extent);
   }
+  if (format.is_sign_and_magnitude()) {
+    return fmt::format(
+        "{} are {}: a sign above a magnitude with {} fraction bits. {}; there is no NaN or infinity.",
+        subject, format.name, format.mantissa_bits, extent);
+  }
   const char* specials = "there is no NaN or infinity";
   if (format.specials == Specials::nan_only) specials = "all ones after the sign is NaN";
   if (format.specials == Specials::ieee) specials = "infinity and NaN are as in IEEE 754";
@@ -214,7 +219,26 @@ Facts quant(const Config& config) {
       "Each value is divided by the scale exactly and rounded once, to nearest, `{}`; overflow is `{}`.",
       get_option(config, "rounding"), get_option(config, "overflow")));
   facts.emplace_back("A block with a NaN or an infinity gets zero elements and flag 0.");
+  if (config.rotate) {
+    facts.push_back(
+        fmt::format("The block is first multiplied by Sylvester's Hadamard matrix, with no factor. Each "
+                    "value is cut toward zero "
+                    "to {} bits from the top bit of the block's largest, and the sums are exact. Inputs and "
+                    "sums below 2^-126 "
+                    "count as +0, and a sum beyond FP32 as an infinity.",
+                    detail::rotation_bits));
+  }
   return facts;
+}
+
+Facts adjust() {
+  return {
+      "Each result is (value - offset) * gain. Both steps are rounded to the values' type, to nearest even, "
+      "with "
+      "subnormals and signed zeros. Every NaN is 0x7FC00000 (0x7FC0 in BF16).",
+      fmt::format("From its top bit, a gain is an exponent e and a fraction f of {} bits, meaning 2^(e - {}) "
+                  "* (1 + f / {}).",
+                  detail::gain_fraction_bits, detail::gain_bias, 1 << detail::gain_fraction_bits)};
 }
 
 Facts dequant(const Config& config) {
@@ -249,6 +273,8 @@ Facts facts_of(Unit unit, const Config& config) {
       return quant(config);
     case Unit::dequant:
       return dequant(config);
+    case Unit::adjust:
+      return adjust();
     case Unit::dot:
       return {elements("A's elements", detail::operand_a(config)),
               elements("B's elements", detail::operand_b(config)),
@@ -276,6 +302,8 @@ std::string summary(const gen::Design& design) {
   if (detail::unit_info(design.unit).kind == detail::UnitKind::product)
     look_at(detail::operand_b(design.config));
   const std::string_view unit = unit_name(design.unit);
+  if (detail::unit_info(design.unit).kind == detail::UnitKind::floats)
+    return "The offsets and gains of a tuned layer's inputs.";
   if (has_nvfp4) return fmt::format("An NVFP4 {} unit.", unit);
   if (has_mantissa && !has_port(design, "out_sum"))
     return fmt::format("A block-scaled {} unit, with MX elements and a mantissa in the scale.", unit);

@@ -31,6 +31,8 @@ Recipe recipe_for(Unit unit) {
       return {build_quant, Part::scale_path};
     case Unit::dequant:
       return {build_dequant, Part::scale_path};
+    case Unit::adjust:
+      return {build_adjust, Part::conversion};
     case Unit::dot:
       return {build_dot, Part::control};
     case Unit::mac:

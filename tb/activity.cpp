@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <cmath>
+#include <mxhw/tuning.hpp>
 
 #include "checkpoint/formats/input.hpp"
 #include "model/spec/accumulator.hpp"
@@ -156,6 +158,12 @@ class Composer {
     const Field data = layout_.field("in_data");
     for (int i = 0; data.exists() && i < tile_.block_size; ++i)
       data.set(beat, std::bit_cast<std::uint32_t>(values[i]) >> (32 - data.item_width), i);
+    // A channel's mean is usually well under its values, and its gain anywhere near 1.
+    for (int i = 0; layout_.field("in_offset").exists() && i < tile_.block_size; ++i) {
+      const float offset = values[(i + 1) % tile_.block_size] / 4;
+      layout_.field("in_offset").set(beat, std::bit_cast<std::uint32_t>(offset) >> (32 - data.item_width), i);
+      layout_.field("in_gain").set(beat, nearest_gain(1 + std::fmin(std::abs(offset), 1.0F) * 4), i);
+    }
     const BlockInfo info = scan_block(pair_, values.data());
     layout_.field("in_code").set(beat, info.code);
     layout_.field("in_zero").set(beat, info.is_zero() ? 1 : 0);

@@ -40,6 +40,8 @@ std::unique_ptr<Scenarios> make_scenarios(Unit unit, const Config& config, std::
       return span_scenarios(config, seed);
     case Unit::quant:
       return quant_scenarios(config, seed);
+    case Unit::adjust:
+      return adjust_scenarios(config, seed);
     case Unit::dequant:
       return dequant_scenarios(config, seed);
     case Unit::dot:

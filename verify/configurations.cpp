@@ -1,6 +1,7 @@
 // Lint and co-simulation, of random configurations and of the presets.
 #include <fmt/format.h>
 
+#include <bit>
 #include <map>
 #include <set>
 
@@ -123,6 +124,10 @@ Config random_config(Unit unit, Random& random) {
   if (config.format.has_float_scale()) config.scale_rule = Config{}.scale_rule;
   if (unit == Unit::array) draw_tile(config, random);
   if (random.percent(40)) draw_interface(config, random);
+  if (unit == Unit::quant && random.one_in(3)) {
+    config.rotate = true;
+    config.block_size = static_cast<int>(std::bit_floor(static_cast<unsigned>(config.block_size)));
+  }
   if (detail::unit_info(unit).accumulates() && random.one_in(8)) draw_gpu(config, random);
   return config;
 }

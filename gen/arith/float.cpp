@@ -16,11 +16,12 @@ constexpr int fp32_bias = 127;
 
 }  // namespace
 
-Float unpack_fp32(Module& module, const std::string& name, const Expr& word) {
-  const Expr field = word.slice(23, 8);
+Float unpack_float(Module& module, const std::string& name, const Expr& word) {
+  const Expr field = word.slice(word.width() - 9, 8);
   const Expr is_normal = module.wire(name + "_is_normal", any(field));
   const Expr exponent = with_range(concat({field.from(1), field[0] | ~is_normal}), {1, 255});
-  return {word.top(1), module.wire(name + "_exponent", exponent), concat({is_normal, word.low(23)})};
+  return {word.top(1), module.wire(name + "_exponent", exponent),
+          concat({is_normal, word.low(word.width() - 9)})};
 }
 
 Result add_floats(Module& module, const Float& sum, const Float& product) {
@@ -51,8 +52,8 @@ Result add_floats(Module& module, const Float& sum, const Float& product) {
       "addend", concat({resize(aligned.value, width + 2) ^ subtracts, subtracts & ~aligned.sticky}));
   const Expr carried = module.wire("carried", wrapping_add(concat({leader, zeros(guard_bits), 1}), addend));
   const Expr total = as_signed(carried.from(1));
-  const Fp32Magnitude magnitude =
-      round_to_fp32(module, total, aligned.sticky, exponent + 1, Underflow::gradual);
+  const FloatMagnitude magnitude = round_to_float(module, total, aligned.sticky, exponent + 1,
+                                                  Underflow::gradual, sum.significand.width() - 1);
   const Expr sign = module.wire("sign", (leader_sign ^ total.is_negative()) & (any(total) | aligned.sticky));
   return {sign, magnitude};
 }
@@ -64,8 +65,8 @@ Result multiply_floats(Module& module, const Float& a, const Float& b) {
   const Expr top_exponent = module.wire(
       "top_exponent",
       exponents - named("BIAS", fp32_bias - 1, "leaves the biased exponent of the product's top bit"));
-  return {a.sign ^ b.sign, round_to_fp32(module, as_signed(concat({0, product.low(width - 1)})), 0,
-                                         top_exponent, Underflow::gradual)};
+  return {a.sign ^ b.sign, round_to_float(module, as_signed(concat({0, product.low(width - 1)})), 0,
+                                          top_exponent, Underflow::gradual, a.significand.width() - 1)};
 }
 
 }  // namespace mxhw::gen

@@ -1,4 +1,4 @@
-// Finite FP32 arithmetic, rounded to nearest even, with subnormals.
+// Finite FP32 and BF16 arithmetic, rounded to nearest even, with subnormals.
 #pragma once
 
 #include "gen/arith/rounder.hpp"
@@ -13,12 +13,12 @@ struct Float {
 
 struct Result {
   Expr sign;
-  Fp32Magnitude magnitude;
+  FloatMagnitude magnitude;
 };
 
-Float unpack_fp32(Module& module, const std::string& name, const Expr& word);
+Float unpack_float(Module& module, const std::string& name, const Expr& word);
 
-// `sum` is an FP32 value, and `product` may be wider. An exact zero is +0.
+// Each result has the type of the first operand, and the second may be wider. An exact zero sum is +0.
 Result add_floats(Module& module, const Float& sum, const Float& product);
 
 Result multiply_floats(Module& module, const Float& a, const Float& b);

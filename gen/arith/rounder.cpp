@@ -8,8 +8,6 @@
 namespace mxhw::gen {
 namespace {
 
-constexpr int fp32_mantissa_bits = 23;
-
 Expr rounds_up(Rounding rounding, const Expr& last, const Expr& guard, const Expr& sticky) {
   if (rounding == Rounding::ties_away) return guard;
   return guard & (rounding == Rounding::ties_even ? sticky | last : sticky);
@@ -35,10 +33,10 @@ Expr round_magnitude(Module& module, const Unrounded& value, int mantissa_bits, 
                      concat({field, shifted.value.slice(1, mantissa_bits)}) + module.wire("round_up", up));
 }
 
-Fp32Magnitude round_to_fp32(Module& module, const Expr& value, const Expr& sticky, const Expr& top_exponent,
-                            Underflow underflow) {
+FloatMagnitude round_to_float(Module& module, const Expr& value, const Expr& sticky, const Expr& top_exponent,
+                              Underflow underflow, int mantissa_bits) {
   // With enough sign bits in front, a subnormal result needs only a shorter shift left, and none right.
-  const int most_padding = underflow == Underflow::gradual ? fp32_mantissa_bits + 2 : 1;
+  const int most_padding = underflow == Underflow::gradual ? mantissa_bits + 2 : 1;
   const int padding =
       static_cast<int>(std::clamp<std::int64_t>(1 - top_exponent.range().lo, 0, most_padding));
   module.comment("The sum may move left only until its exponent is FP32's least, which leaves a subnormal.");
@@ -47,7 +45,7 @@ Fp32Magnitude round_to_fp32(Module& module, const Expr& value, const Expr& stick
                                    "gives the longest shift that leaves an exponent of 1 or more"));
   const Expr limit = module.wire("limit", within(mux(room.is_negative(), 0, room), {0, room.range().hi}));
   const Normalised normal =
-      normalise(module, "normal", resize(value, value.width() + padding), fp32_mantissa_bits + 3, limit);
+      normalise(module, "normal", resize(value, value.width() + padding), mantissa_bits + 3, limit);
 
   module.comment(
       "Round to nearest even and take the magnitude with one increment: as -(x + up) is ~x + ~up, a negative "
@@ -55,7 +53,7 @@ Fp32Magnitude round_to_fp32(Module& module, const Expr& value, const Expr& stick
   const Expr sign = module.wire("is_negative", value.is_negative());
   const Expr up = rounds_up(Rounding::ties_even, normal.value[1], normal.value[0], normal.sticky | sticky);
   const Expr step = module.wire("increment", up ^ sign);
-  const Expr significand = module.wire("magnitude", normal.value.slice(1, fp32_mantissa_bits + 1) ^ sign);
+  const Expr significand = module.wire("magnitude", normal.value.slice(1, mantissa_bits + 1) ^ sign);
   const Expr start = module.wire(
       "start_exponent",
       top_exponent + named("EXPONENT_OFFSET", padding, "gives the biased exponent before normalising"));
@@ -63,7 +61,7 @@ Fp32Magnitude round_to_fp32(Module& module, const Expr& value, const Expr& stick
       "result_exponent", within(start - normal.shift, {0, std::max<std::int64_t>(start.range().hi, 255)}));
   const Expr field = module.wire("unrounded_field", exponent & significand.top(1));
 
-  const auto [fraction, into_field] = increment(module, significand.low(fp32_mantissa_bits), step);
+  const auto [fraction, into_field] = increment(module, significand.low(mantissa_bits), step);
   const Expr carried =
       module.target().adder == AdderStyle::quick
           ? mux(into_field, module.wire("raised_field", wrapping_add(field.low(8), 1)), field.low(8))

@@ -14,10 +14,12 @@ struct Unrounded {
 // Returns the exponent field over the mantissa. It keeps every bit of the exponent, and a carry.
 Expr round_magnitude(Module& module, const Unrounded& value, int mantissa_bits, Rounding rounding);
 
+inline constexpr int fp32_mantissa_bits = 23;
+
 enum class Underflow { gradual, flush };
 
-struct Fp32Magnitude {
-  Expr bits;  // 31 of them
+struct FloatMagnitude {
+  Expr bits;  // eight of exponent, and the mantissa
   Expr overflow = 0;
   // It overflows even before rounding, which is known sooner. Only then are the bits meaningless.
   Expr is_huge = 0;
@@ -25,7 +27,7 @@ struct Fp32Magnitude {
 
 // The magnitude of a signed integer, rounded to nearest even. `sticky` adds a positive sliver to it, and
 // `top_exponent` is the biased exponent of the bit under its sign.
-Fp32Magnitude round_to_fp32(Module& module, const Expr& value, const Expr& sticky, const Expr& top_exponent,
-                            Underflow underflow);
+FloatMagnitude round_to_float(Module& module, const Expr& value, const Expr& sticky, const Expr& top_exponent,
+                              Underflow underflow, int mantissa_bits = fp32_mantissa_bits);
 
 }  // namespace mxhw::gen

@@ -1,7 +1,7 @@
 #include "gen/engine/finish.hpp"
 
-#include "gen/arith/float.hpp"
 #include "gen/build.hpp"
+#include "gen/units/float_words.hpp"
 #include "gen/units/status.hpp"
 
 namespace mxhw::gen {
@@ -11,26 +11,14 @@ bool has_gain(const Config& tile) {
   return tile.format.has_float_scale() || tile.operand_b().format.has_float_scale();
 }
 
-// What an FP32 word is, where it is not a number like any other.
-struct Kinds {
-  Kinds(Module& module, const std::string& name, const Expr& word)
-      : is_special(module.wire(name + "_is_special", all(word.slice(23, 8)))),
-        is_nan(module.wire(name + "_is_nan", is_special & any(word.low(23)))),
-        is_zero(module.wire(name + "_is_zero", ~any(word.low(31)))) {}
-
-  Expr is_special;  // a NaN or an infinity
-  Expr is_nan;
-  Expr is_zero;
-};
-
 Expr times_gain(Module& top, const Expr& any_sum) {
   Module module = top.instantiate("multiply", "multiplies two FP32 values", Part::conversion);
   const Expr sum = module.input("sum", any_sum);
   const Expr gain = module.input("gain", top.top_data("in_gain"));
   const Kinds of_sum(module, "sum", sum);
   const Kinds of_gain(module, "gain", gain);
-  const Float first = unpack_fp32(module, "sum", sum);
-  const Result product = multiply_floats(module, first, unpack_fp32(module, "gain", gain));
+  const Float first = unpack_float(module, "sum", sum);
+  const Result product = multiply_floats(module, first, unpack_float(module, "gain", gain));
   const Expr is_nan =
       module.wire("is_nan", of_sum.is_nan | of_gain.is_nan | (of_sum.is_special & of_gain.is_zero) |
                                 (of_sum.is_zero & of_gain.is_special));
@@ -46,19 +34,7 @@ Expr plus_bias(Module& top, const Expr& any_value) {
   Module module = top.instantiate("add", "adds two FP32 values", Part::conversion);
   const Expr value = module.input("value", any_value);
   const Expr bias = module.input("bias", top.top_data("in_bias"));
-  const Kinds of_value(module, "value", value);
-  const Kinds of_bias(module, "bias", bias);
-  const Float first = unpack_fp32(module, "value", value);
-  const Result sum = add_floats(module, first, unpack_fp32(module, "bias", bias));
-  const Expr is_nan =
-      module.wire("is_nan", of_value.is_nan | of_bias.is_nan |
-                                (of_value.is_special & of_bias.is_special & (value[31] ^ bias[31])));
-  const Expr is_infinite =
-      module.wire("is_infinite", of_value.is_special | of_bias.is_special | sum.magnitude.is_huge);
-  module.comment(
-      "An infinity outweighs every number, so it gives the sign by itself. Two negative zeros give one.");
-  const Expr sign = module.wire("result_sign", sum.sign | (value[31] & bias[31]));
-  return module.output("biased", described(float_word(sign, sum.magnitude.bits, is_nan, is_infinite),
+  return module.output("biased", described(add_words(module, "value", value, "bias", bias),
                                            "the value plus the bias, in FP32"));
 }
 

@@ -110,7 +110,7 @@ class ExactAccumulator : public AccumulatorDesign {
     const Expr total =
         as_signed(state.contains("carries") ? absorb_carries(module, kept, state.at("carries")) : kept);
     const Expr top_exponent = bases + (unit_exponent_at_code_zero(config_) + total.width() - 2);
-    const Fp32Magnitude magnitude = round_to_fp32(module, total, 0, top_exponent, Underflow::gradual);
+    const FloatMagnitude magnitude = round_to_float(module, total, 0, top_exponent, Underflow::gradual);
     return {total.is_negative(), magnitude};
   }
 

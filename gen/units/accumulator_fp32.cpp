@@ -37,7 +37,7 @@ class Fp32Accumulator : public AccumulatorDesign {
         "subnormals. The exponents hold the bases and the bias.");
     const Float product = normalise_product(module, addend);
     RunRegister sum(module, "acc", 32, addend.is_first, "the run's sum, in FP32");
-    const Result result = add_floats(module, unpack_fp32(module, "acc", sum.so_far()), product);
+    const Result result = add_floats(module, unpack_float(module, "acc", sum.so_far()), product);
     Bundle state = keep_status(module, addend, result.magnitude.overflow, result.sign);
     state["total"] = sum.close(concat({result.sign, result.magnitude.bits}));
     return state;

@@ -43,7 +43,7 @@ class SteppingAccumulator : public AccumulatorDesign {
         module.wire("acc_so_far", addend.start.is_zero() ? total & ~addend.is_first
                                                          : mux(addend.is_first, addend.start, total));
     const Step step = gather(module, addend, so_far);
-    const Float c = unpack_fp32(module, "c", step.start);
+    const Float c = unpack_float(module, "c", step.start);
     const Expr exponent = common_exponent(module, c, step.terms, addend.scale);
     const Result sum = to_fp32(module, add_cut(module, c, step.terms, addend.scale, exponent), exponent);
 

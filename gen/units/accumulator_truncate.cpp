@@ -63,7 +63,7 @@ class TruncatingAccumulator : public AccumulatorDesign {
     const Expr exponent = module.wire("based_exponent", state.at("exponent") + bases);
     const Expr top_exponent =
         exponent + (unit_exponent_at_code_zero(config_) + detail::term_bits(config_) - 2);
-    const Fp32Magnitude magnitude = round_to_fp32(module, mantissa, 0, top_exponent, Underflow::flush);
+    const FloatMagnitude magnitude = round_to_float(module, mantissa, 0, top_exponent, Underflow::flush);
     const Expr is_kept = any(magnitude.bits.top(8)) | magnitude.overflow;
     return {module.wire("sign", mantissa.is_negative() & is_kept), magnitude};
   }

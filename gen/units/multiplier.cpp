@@ -79,6 +79,7 @@ Product multiply_integers(Module& lane, const Config& config, const Bundle& a, c
 }
 
 Expr shift_by_binades(Module& lane, const Expr& magnitude, const Expr& a, const Expr& b, int width) {
+  if (width <= magnitude.width()) return magnitude;  // neither format has a second binade
   lane.comment("The binades move the product up by 0 to 4 places: by 0 or 1, and then by 0, 2 or 4.");
   const Expr is_odd = lane.wire("is_odd", a[1] ^ b[1]);
   const Expr fine = shift_left(lane, "fine", magnitude, is_odd, 0, 0, magnitude.width() + 1);

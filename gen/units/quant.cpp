@@ -6,6 +6,7 @@
 #include "gen/units/element.hpp"
 #include "gen/units/scale_choice.hpp"
 #include "gen/units/units.hpp"
+#include "model/spec/encoder.hpp"
 
 namespace mxhw::gen {
 namespace {
@@ -20,11 +21,10 @@ struct LaneInputs {
 int bias_of(const Format& format) { return greatest_exponent(format) - format.emax(); }
 
 // A value's magnitude over the scale, with an element's exponent field for its exponent.
-Unrounded divide_by_scale(Module& lane, const Config& config, const FormatChoice& choice,
-                          const LaneInputs& in) {
+Unrounded divide_by_scale(Module& lane, const FormatChoice& choice, const LaneInputs& in) {
   const int bits = greatest_of(choice.formats(), &Format::mantissa_bits) + 2;
   const int bias = greatest_of(choice.formats(), bias_of);
-  const Expr fraction = in.value.low(fraction_bits(config));
+  const Expr fraction = in.value.low(in.value.width() - 9);
   const Expr field = in.value.slice(fraction.width(), 8);
 
   lane.comment(
@@ -69,7 +69,7 @@ Expr round_to_element(Module& lane, const Config& config, const Format& format, 
 
 // The formats of a list share the division, and each has a rounder of its own.
 Expr quantise_lane(Module& lane, const Config& config, const FormatChoice& choice, const LaneInputs& in) {
-  const Unrounded scaled = divide_by_scale(lane, config, choice, in);
+  const Unrounded scaled = divide_by_scale(lane, choice, in);
   return choice.pick([&](const Format& format) {
     if (choice.is_fixed()) return round_to_element(lane, config, format, scaled, in.value.top(1), in.is_nan);
     const std::string name(format.name);
@@ -94,7 +94,13 @@ void build_quant(Module& top, const Config& config) {
       "The block's largest magnitude sets its scale. out_elems[i] is then in_data[i] over the scale, taken "
       "exactly and rounded once. A block with a NaN or an infinity gets zero elements.");
   const FormatChoice choice(top, detail::operand_a(config), "");
-  const ChosenScale scale = choose_scale(top, config, choice);
+  const detail::EncoderSpec encoder = detail::encoder_of(config);
+  FloatBlock block{top.top_data("in_data"), encoder.input_fraction_bits()};
+  if (encoder.rotates) {
+    top.explain("Before all that, in_data is multiplied by a Hadamard matrix.");
+    block = rotate(top, block, config.block_size);
+  }
+  const ChosenScale scale = choose_scale(top, config, choice, block);
   const Expr bias = choice.constant("ORIGIN_OFFSET", bias_of,
                                     "the elements' bias, less any that the scale's exponent lacks");
   const Expr origin = top.wire(
@@ -103,7 +109,7 @@ void build_quant(Module& top, const Config& config) {
   Module lane = top.instantiate("lane", "rounds one value to an element", Part::conversion,
                                 block_size(config.block_size));
   const LaneInputs in{
-      lane.input_item("value", top.top_data("in_data")), lane.input("origin", origin),
+      lane.input_item("value", block.values), lane.input("origin", origin),
       lane.input("block_is_nan", scale.stored.status.nan),
       lane.input("scale_fraction", described(scale.fraction, "the fraction of the scale's significand"))};
   top.top_output("out_elems",

@@ -8,6 +8,7 @@
 #include "gen/arith/divider.hpp"
 #include "gen/arith/greatest.hpp"
 #include "gen/units/counts.hpp"
+#include "model/spec/encoder.hpp"
 #include "model/spec/float_scale.hpp"
 
 namespace mxhw::gen {
@@ -49,18 +50,18 @@ struct BlockCode {
   Expr fraction = zeros(0);
 };
 
-BlockCode find_code(Module& top, const Config& config, const FormatChoice& outer) {
+BlockCode find_code(Module& top, const Config& config, const FormatChoice& outer, const FloatBlock& input) {
   Module module = top.instantiate(
       "code", "the E8M0 code that the scale rule gives a block's largest magnitude", Part::scale_path);
-  const Expr values = module.input("values", top.top_data("in_data"));
+  const Expr values = module.input("values", input.values);
   const FormatChoice choice = outer.inside(module);
   const Greatest greatest = find_greatest(module, "exponent", values, block_size(config.block_size),
-                                          ones(config.block_size), fraction_bits(config), 8);
+                                          ones(config.block_size), input.fraction_bits, 8);
 
   Module probe = module.instantiate("probe", "what one value's fraction says about the scale",
                                     Part::scale_path, block_size(config.block_size));
   const Expr value = probe.input_item("value", values);
-  const Expr fraction = value.low(fraction_bits(config));
+  const Expr fraction = value.low(input.fraction_bits);
   const FormatChoice own = choice.inside(probe);
   const Expr raises = own.pick([&](const Format& format) {
     Expr if_normal = takes_next_scale(config, own, format, fraction);
@@ -94,8 +95,9 @@ struct Ratio {
 };
 
 // The block's largest magnitude over the largest element, in `bits` bits and a sticky one.
-Ratio find_ratio(Module& module, const Config& config, const FormatChoice& outer, const Expr& values,
+Ratio find_ratio(Module& module, const Config& config, const FormatChoice& outer, const FloatBlock& input,
                  int bits) {
+  const Expr values = module.input("values", input.values);
   const FormatChoice choice = outer.inside(module);
   const auto odd_part = [](const Format& format) {
     return static_cast<int>(format.largest_units() >> std::countr_zero(format.largest_units()));
@@ -107,8 +109,8 @@ Ratio find_ratio(Module& module, const Config& config, const FormatChoice& outer
   const Expr divisor =
       module.wire("divisor", choice.constant("LARGEST", aligned, "the significand of the largest element"));
   // The bits that cannot change the quotient race as one sticky bit.
-  const int kept = std::min(dividend_bits(divisor.width(), bits), fraction_bits(config));
-  const int dropped = fraction_bits(config) - kept;
+  const int kept = std::min(dividend_bits(divisor.width(), bits), input.fraction_bits);
+  const int dropped = input.fraction_bits - kept;
   Greatest greatest;
   if (dropped > 1) {
     Module probe = module.instantiate("probe", "the bits of one value that bear on the scale",
@@ -121,7 +123,7 @@ Ratio find_ratio(Module& module, const Config& config, const FormatChoice& outer
                              8 + kept + 1);
   } else {
     greatest = find_greatest(module, "magnitude", values, block_size(config.block_size),
-                             ones(config.block_size), 0, 8 + fraction_bits(config));
+                             ones(config.block_size), 0, 8 + input.fraction_bits);
   }
 
   const Expr field = greatest.value.top(8);
@@ -133,12 +135,12 @@ Ratio find_ratio(Module& module, const Config& config, const FormatChoice& outer
           is_zero_of(~any(greatest.value))};
 }
 
-BlockCode find_code_and_fraction(Module& top, const Config& config, const FormatChoice& choice) {
+BlockCode find_code_and_fraction(Module& top, const Config& config, const FormatChoice& choice,
+                                 const FloatBlock& input) {
   const int mantissa_bits = config.scale_mantissa;
   Module module = top.instantiate(
       "code", "a block's largest magnitude over the largest element, rounded to a scale", Part::scale_path);
-  const Ratio ratio =
-      find_ratio(module, config, choice, module.input("values", top.top_data("in_data")), mantissa_bits + 2);
+  const Ratio ratio = find_ratio(module, config, choice, input, mantissa_bits + 2);
   const auto& [significand, sticky, exponent] = ratio.value;
   const bool is_upward = detail::encoder_of(config).rounds_scale_up();
   const Expr up = module.wire(
@@ -171,14 +173,13 @@ ChosenScale clamp_to_base(Module& top, const ScaleSpec& scale, const BlockCode& 
 
 // The units know no global scale, so this is NVFP4's with g = 1.
 ChosenScale choose_floating(Module& top, const Config& config, const FormatChoice& choice,
-                            const ScaleSpec& scale) {
+                            const FloatBlock& input, const ScaleSpec& scale) {
   const std::string name = scale.name();
   const std::string greatest = detail::greatest_scale_text(scale);
   const int width = scale.exponent_bits + scale.mantissa_bits;
   Module module =
       top.instantiate("code", "a block's largest magnitude over 6, rounded to " + name, Part::scale_path);
-  Ratio ratio = find_ratio(module, config, choice, module.input("values", top.top_data("in_data")),
-                           scale.mantissa_bits + 2);
+  Ratio ratio = find_ratio(module, config, choice, input, scale.mantissa_bits + 2);
   ratio.value.exponent =
       module.wire("exponent", ratio.value.exponent - named("BIAS_GAP", e8m0_bias - scale.as_format().bias,
                                                            "E8M0's bias less " + name + "'s"));
@@ -206,21 +207,22 @@ ChosenScale choose_floating(Module& top, const Config& config, const FormatChoic
 
 }  // namespace
 
-ChosenScale choose_scale(Module& top, const Config& config, const FormatChoice& choice) {
+ChosenScale choose_scale(Module& top, const Config& config, const FormatChoice& choice,
+                         const FloatBlock& input) {
   const ScaleSpec scale = detail::scale_of(config);
   switch (scale.kind) {
     case ScaleKind::e8m0: {
-      const BlockCode block = find_code(top, config, choice);
+      const BlockCode block = find_code(top, config, choice, input);
       return {{block.code | block.is_nan, {.nan = block.is_nan}}, block.code, block.fraction};
     }
     case ScaleKind::narrow:
-      return clamp_to_base(top, scale, find_code(top, config, choice));
+      return clamp_to_base(top, scale, find_code(top, config, choice, input));
     case ScaleKind::mantissa:
-      return clamp_to_base(top, scale, find_code_and_fraction(top, config, choice));
+      return clamp_to_base(top, scale, find_code_and_fraction(top, config, choice, input));
     case ScaleKind::floating:
       break;
   }
-  return choose_floating(top, config, choice, scale);
+  return choose_floating(top, config, choice, input, scale);
 }
 
 }  // namespace mxhw::gen

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gen/units/format_choice.hpp"
+#include "gen/units/rotation.hpp"
 #include "gen/units/scale.hpp"
-#include "model/spec/encoder.hpp"
 
 namespace mxhw::gen {
 
@@ -14,10 +14,8 @@ struct ChosenScale {
   Expr fraction;
 };
 
-// From the ports `in_data` and `base`.
-ChosenScale choose_scale(Module& top, const Config& config, const FormatChoice& choice);
-
-// Of the quantiser's input.
-inline int fraction_bits(const Config& config) { return detail::encoder_of(config).input_fraction_bits(); }
+// With the port `base`.
+ChosenScale choose_scale(Module& top, const Config& config, const FormatChoice& choice,
+                         const FloatBlock& block);
 
 }  // namespace mxhw::gen

@@ -146,7 +146,7 @@ Sequence build_tile(Module& top, const Config& config, const Expr& start = 0) {
   const Status too_long{
       .too_long = port.input("run_too_long", through_drain(top, "too_long", sequence.too_long, sequence))};
   const Result result = accumulator->read_out(port, state, port.input("bases", held_bases));
-  const Fp32Magnitude& magnitude = result.magnitude;
+  const FloatMagnitude& magnitude = result.magnitude;
   const Status status = (Status::from(state) | too_long).resolved(port);
   const Expr sign = (result.sign & ~status.positive_infinity) | status.negative_infinity;
   const Expr is_infinite =

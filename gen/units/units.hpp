@@ -8,6 +8,7 @@ namespace mxhw::gen {
 void build_scale_pack(Module& top, const Config& config);
 void build_scale_unpack(Module& top, const Config& config);
 void build_scale_span(Module& top, const Config& config);
+void build_adjust(Module& top, const Config& config);
 void build_quant(Module& top, const Config& config);
 void build_dequant(Module& top, const Config& config);
 void build_dot(Module& top, const Config& config);

@@ -19,6 +19,7 @@ int operations_on_a_block(Unit unit, const Config& tile) {
   switch (detail::unit_info(unit).kind) {
     case detail::UnitKind::product:
       return 2 * tile.block_size * tile.rows * tile.cols;
+    case detail::UnitKind::floats:
     case detail::UnitKind::conversion:
       return tile.block_size;
     case detail::UnitKind::scale:

@@ -70,8 +70,8 @@ std::vector<std::string> work_sentences(const Result& result) {
   std::vector<std::string> sentences{
       fmt::format("An operation is {}.", unit.kind == detail::UnitKind::product
                                              ? "a multiplication or an addition"
-                                         : unit.has_elements() ? "one value"
-                                                               : "one scale"),
+                                         : unit.kind != detail::UnitKind::scale ? "one value"
+                                                                                : "one scale"),
       fmt::format("Rates are at the shortest clock period{}.", work),
       "They take the timed area, which includes the buffers, as square micrometres."};
   if (result.job) sentences.push_back(memories_sentence());

@@ -2,6 +2,7 @@
 #include <limits>
 #include <mxhw/block.hpp>
 
+#include "model/spec/encoder.hpp"
 #include "tb/stimulus.hpp"
 #include "tb/stimulus/fp32.hpp"
 #include "tb/stimulus/operand.hpp"
@@ -223,7 +224,9 @@ class QuantScenarios : public Scenarios {
 }  // namespace
 
 std::unique_ptr<Scenarios> quant_scenarios(const Config& config, std::uint64_t seed) {
-  return std::make_unique<QuantScenarios>(config, seed);
+  auto plain = std::make_unique<QuantScenarios>(detail::without_rotation(config), seed);
+  if (config.rotate) return rotation_scenarios(config, seed, std::move(plain));
+  return plain;
 }
 
 }  // namespace mxhw::tb

@@ -42,6 +42,10 @@ std::unique_ptr<Scenarios> make_scenarios(Unit unit, const Config& config, std::
 std::unique_ptr<Scenarios> field_scenarios(Unit unit, const Config& config, std::uint64_t seed);
 std::unique_ptr<Scenarios> span_scenarios(const Config& config, std::uint64_t seed);
 std::unique_ptr<Scenarios> quant_scenarios(const Config& config, std::uint64_t seed);
+// Under --rotate: blocks whose rotation is what `plain` gives, and blocks that try the rotation itself.
+std::unique_ptr<Scenarios> rotation_scenarios(const Config& config, std::uint64_t seed,
+                                              std::unique_ptr<Scenarios> plain);
+std::unique_ptr<Scenarios> adjust_scenarios(const Config& config, std::uint64_t seed);
 std::unique_ptr<Scenarios> dequant_scenarios(const Config& config, std::uint64_t seed);
 std::unique_ptr<Scenarios> product_scenarios(Unit unit, const Config& config, std::uint64_t seed);
 // For a unit with format ports: every pair of formats' own scenarios, mixed run by run.
