@@ -23,7 +23,8 @@ void declare(Command& command) {
       "mxhw decode packed.safetensors -o model.safetensors --out-type bf16\n"
       "mxhw decode packed.safetensors -o weights.npy";
   command.run = run;
-  command.positional("IN", "A file from `mxhw encode`, or an MX, NVFP4, FP8 or GGUF checkpoint");
+  command.positional(
+      "IN", "A file from `mxhw encode`, a folder from `mxhw tune`, or an MX, NVFP4, FP8 or GGUF checkpoint");
   command.option("output", "OUT", "The .npy or .safetensors file to write").required();
   command.config_options({"out-type"});
 }

@@ -13,6 +13,7 @@
 #include "checkpoint/formats/file_version.hpp"
 #include "cli/command.hpp"
 #include "cli/selection_options.hpp"
+#include "model/spec/engine.hpp"
 #include "model/spec/options.hpp"
 #include "support/output_folder.hpp"
 
@@ -20,6 +21,12 @@ namespace mxhw::cli::encode_command {
 namespace {
 
 void check_calibrated_for(const Config& config, const Config& calibrated, const std::string& file) {
+  if (calibrated.is_activations) {
+    throw Error(
+        fmt::format("{}: its bases are for rotated activations, and encode rotates its tensors as weights; "
+                    "they are for eval",
+                    file));
+  }
   // These three move no scale code.
   for (const std::string_view name : io::encoding_options({"rounding", "overflow", "anchor"})) {
     if (get_option(config, name) == get_option(calibrated, name)) continue;
@@ -98,6 +105,8 @@ Config stored_format(const Arguments& arguments, const io::Selection& selection)
   const auto stored = std::find_if(selection.taken.begin(), selection.taken.end(),
                                    [](const io::Tensor& tensor) { return tensor.encoding.has_value(); });
   if (arguments.has("format") || stored == selection.taken.end()) return config;
+  if (stored->tuning) return detail::stored_operand(stored->encoding->config);
+  config.rotate = stored->encoding->config.rotate;
   config.format = stored->encoding->config.format;
   config.block_size = stored->encoding->config.block_size;
   config.scale_mantissa = stored->encoding->config.scale_mantissa;
@@ -165,8 +174,8 @@ void declare(Command& command) {
       "mxhw encode weights.npy --scale-bits 4 --memh images\n"
       "mxhw encode rows.csv --format mxfp8 --json";
   command.run = run;
-  command.positional("IN",
-                     "A .npy, .safetensors, .gguf or text file, a model's folder, or - for standard input");
+  command.positional(
+      "IN", "A .npy, .safetensors, .gguf or text file, a model's or a tuned folder, or - for standard input");
   command.option("output", "OUT", "The packed .safetensors file to write");
   command.option("memh", "DIR", "Write $readmemh images into this folder").writes();
   command

@@ -40,6 +40,10 @@ int run(const Arguments& arguments) {
   const std::vector<std::string> names = comma_list(arguments.all("format"));
   if (names.empty()) throw Error("--format needs a name, or a list such as mxfp4,mxfp8");
   const std::vector<Config> configs = listed_configs(names, arguments.config_text());
+  for (const Config& config : configs) {
+    if (config.rotate && config.block_size != configs.front().block_size)
+      throw Error("--rotate gives blocks of each size other values, so these formats need one --block-size");
+  }
   std::vector<float> values;
   for (const std::string& word : comma_list(arguments.all("VALUES")))
     values.push_back(analysis::parse_value(word));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "checkpoint/formats/tuned_folder.hpp"
 #include "cli/clock.hpp"
 #include "cli/selection_options.hpp"
 #include "cli/sim_engine.hpp"
@@ -57,6 +58,7 @@ int run_weights(const Arguments& arguments, const tb::Case& tested, const tb::Si
   std::vector<std::string> repeated{"weights", "activations", "include", "exclude", "axis"};
   for (const std::string_view option : detail::options_with({detail::Role::encoder}))
     repeated.emplace_back(option);
+  if (tested.config.rotate) words += " --rotate";
   for (const std::string& option : repeated) {
     if (!arguments.has(option)) continue;
     for (const std::string& value : arguments.all(option))
@@ -73,7 +75,25 @@ int run_weights(const Arguments& arguments, const tb::Case& tested, const tb::Si
   return weights.result.passed() ? exit_done : exit_check_failed;
 }
 
-int run(const Arguments& arguments) {
+// A tuned folder gives the options that decide results, as a preset would.
+Arguments with_tuned_options(Arguments arguments) {
+  if (!arguments.has("weights") || !io::is_tuned_folder(arguments.text("weights"))) return arguments;
+  const io::Selection selection =
+      io::select_tensors(io::open_input(arguments.text("weights")), selection_options(arguments));
+  const Config& tuned = selection.taken.front().tuning->config;
+  detail::TypedOptions written;
+  for (const detail::OptionInfo& option : detail::options()) {
+    const std::string name(option.name);
+    const std::string value = get_option(tuned, name);
+    if (!option.decides_results() || value == get_option(detail::with_options(written), name)) continue;
+    written.emplace_back(name, value);
+    if (!arguments.has(name)) arguments.set(name, {value}, Arguments::Source::preset);
+  }
+  return arguments;
+}
+
+int run(const Arguments& typed) {
+  const Arguments arguments = with_tuned_options(typed);
   const tb::SimOptions options = read_options(arguments);
   if (!arguments.has("weights"))
     arguments.refuse("without --weights", {"activations", "include", "exclude", "axis"});
@@ -118,8 +138,9 @@ void declare(Command& command) {
   command.option("name", "NAME", "The top module of --verilog");
   command.flag("any-latency", "Let the results of --verilog come at any time, in order, as through buffers");
   command.flag("from-quant", "Feed a mac's operand B from a quant");
-  command.option("weights", "PATH",
-                 "Stream these weights instead; a narrow scale is also compared with 8 bits");
+  command.option(
+      "weights", "PATH",
+      "Stream these weights, or a tuned folder, instead; a narrow scale is also compared with 8 bits");
   command.option("activations", "PATH", "Run each row of --weights against every row of this matrix");
   command.option("results", "FILE", "Write those products, as the RTL gave them, to a .npy file").writes();
   declare_selection_options(command);

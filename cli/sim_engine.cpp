@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "checkpoint/formats/npy.hpp"
+#include "checkpoint/formats/tuned_folder.hpp"
 #include "cli/selection_options.hpp"
 #include "support/output_file.hpp"
 #include "support/table.hpp"
@@ -48,14 +49,10 @@ tb::Layer gaussian_layer(const std::string& shape, tb::Random& random) {
 }
 
 tb::Matrix whole_matrix(const io::BlockedTensor& tensor) {
-  tb::Matrix matrix{{}, {tensor.rows(), tensor.row_length()}};
-  const io::Chunks chunks(tensor, 1);
-  for (std::size_t i = 0; i < chunks.size(); ++i)
-    std::ranges::copy(tb::read_matrix(tensor, chunks[i]).values, std::back_inserter(matrix.values));
-  return matrix;
+  return tb::read_matrix(tensor, {0, tensor.rows(), 0, tensor.row_length()});
 }
 
-tb::Layer stored_layer(const Arguments& arguments) {
+tb::Layer stored_layer(const Arguments& arguments, const Config& config) {
   arguments.refuse("with --weights, which gives the job's shape", {"job"});
   if (!arguments.has("activations")) throw Error("sim engine --weights needs --activations");
   const io::Selection weights =
@@ -71,7 +68,13 @@ tb::Layer stored_layer(const Arguments& arguments) {
                             io::place_of(matrix), matrix.row_length(), activations.row_length()));
   }
   check_size(matrix.rows(), activations.rows(), matrix.row_length());
-  return {whole_matrix(matrix), whole_matrix(activations)};
+  tb::check_tuned_for(config, matrix);
+  tb::Layer layer{whole_matrix(matrix), whole_matrix(activations)};
+  if (!matrix.tuning) return layer;
+  arguments.refuse("with a tuned layer, which has its own", {"bias"});
+  tb::adjust_for(*matrix.tuning, layer.activations);
+  layer.bias = io::TunedVectors(*matrix.tuning).bias;
+  return layer;
 }
 
 std::vector<float> read_bias(const std::string& source, std::size_t rows, tb::Random& random) {
@@ -84,15 +87,15 @@ std::vector<float> read_bias(const std::string& source, std::size_t rows, tb::Ra
   return whole_matrix(tensors[0]).values;
 }
 
-tb::Layer read_layer(const Arguments& arguments, tb::Random& random) {
+tb::Layer read_layer(const Arguments& arguments, const Config& config, tb::Random& random) {
   static const std::map<std::string, std::uint32_t> types{
       {"fp32", engine_mode::fp32}, {"bf16", engine_mode::bf16}, {"mx", engine_mode::mx}};
   const auto type = types.find(arguments.text("store"));
   if (type == types.end())
     throw Error(fmt::format("--store takes fp32, bf16 or mx, not '{}'", arguments.text("store")));
   if (type->second != engine_mode::fp32) arguments.refuse("with --store " + type->first, {"results"});
-  tb::Layer layer =
-      arguments.has("weights") ? stored_layer(arguments) : gaussian_layer(arguments.text("job"), random);
+  tb::Layer layer = arguments.has("weights") ? stored_layer(arguments, config)
+                                             : gaussian_layer(arguments.text("job"), random);
   layer.mode = type->second | (arguments.has("relu") ? engine_mode::relu : 0U);
   if (arguments.has("bias")) layer.bias = read_bias(arguments.text("bias"), layer.weights.shape.rows, random);
   return layer;
@@ -141,7 +144,7 @@ void run_random_jobs(Json& json, std::string& text, const tb::Case& tested, cons
 void run_layer(Json& json, std::string& text, const Arguments& arguments, const tb::Case& tested,
                const tb::SimOptions& options) {
   tb::Random random(options.seed);
-  const tb::Layer layer = read_layer(arguments, random);
+  const tb::Layer layer = read_layer(arguments, tested.config, random);
   std::optional<support::OutputFile> results;
   if (arguments.has("results")) results.emplace(arguments.text("results"));
   const tb::Setup setup = tb::lay_out(tested.config, layer, random, false);

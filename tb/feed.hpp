@@ -2,22 +2,48 @@
 #pragma once
 
 #include <mxhw/tensor.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "checkpoint/tensors/block_storage.hpp"
 #include "checkpoint/tensors/stream.hpp"
 #include "tb/pins.hpp"
 
 namespace mxhw::tb {
 
+// A tuned tensor's own bits, which no encoder would find again from its values.
+struct StoredMatrix {
+  Config config;
+  io::PackedBlocks blocks;
+};
+
+// What a whole tensor has beside its blocks.
+struct TensorScale {
+  int base = 0;
+  float global_scale = 1;
+};
+
 struct Matrix {
   std::vector<float> values;
   Shape shape;
+  std::optional<TensorScale> scale = {};  // if a tuning has settled it
+  std::optional<StoredMatrix> stored = {};
 };
 
 // Seeded values from N(0, 1).
 Matrix gaussian_matrix(Shape shape, std::uint64_t seed);
 Matrix read_matrix(const io::BlockedTensor& tensor, const io::Chunk& chunk);
+
+// Makes them the inputs of a tuned layer's quantiser.
+void adjust_for(const io::Tuning& tuning, Matrix& activations);
+
+// Throws Error if the tensor was tuned for other operands.
+void check_tuned_for(const Config& config, const io::Tensor& tensor);
+
+// Into `block_count` blocks. A scale that the matrix has already takes the place of `own`.
+EncodeResult encode_matrix(const Config& operand, const Matrix& matrix, const TensorScale& own,
+                           io::PackedBlocks& blocks);
 
 // What a whole tensor's base or global scale depends on.
 struct TensorRange {
@@ -25,6 +51,7 @@ struct TensorRange {
   float amax = 0;
 
   void add(const Config& operand, const Matrix& piece);
+  TensorScale scale(const Config& operand) const;
 };
 
 class Feed {
@@ -42,7 +69,7 @@ class Feed {
  private:
   Config config_;
   std::size_t rows_, blocks_per_row_;
-  std::vector<std::uint8_t> elements_, scales_;
+  io::PackedBlocks blocks_;
   Field elems_port_, scale_port_, base_port_;
   EncodeResult encoded_;
 };

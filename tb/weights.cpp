@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "checkpoint/formats/npy.hpp"
+#include "checkpoint/formats/tuned_folder.hpp"
 #include "checkpoint/tensors/stream.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
@@ -136,16 +137,19 @@ class Stream {
 // A .npy file of [rows of weights, tokens].
 class ProductFile {
  public:
-  ProductFile(const std::filesystem::path& path, std::uint64_t rows, std::uint64_t tokens)
-      : file_(path), header_(io::npy_header({rows, tokens})), tokens_(tokens) {
+  ProductFile(const std::filesystem::path& path, const io::BlockedTensor& weights, std::uint64_t tokens)
+      : file_(path), header_(io::npy_header({weights.rows(), tokens})), tokens_(tokens) {
+    if (weights.tuning) bias_ = io::TunedVectors(*weights.tuning).bias;
     file_.write_at(0, header_);
   }
 
   void write(const Stream& stream, const Piece& piece, std::size_t token, std::size_t columns) {
     std::vector<float> products(std::min(columns, piece.activations.shape.rows - token));
     for (std::size_t row = 0; row < piece.chunk.rows; ++row) {
-      for (std::size_t column = 0; column < products.size(); ++column)
+      for (std::size_t column = 0; column < products.size(); ++column) {
         products[column] = stream.product(row, column);
+        if (!bias_.empty()) products[column] += bias_[piece.chunk.first_row + row];
+      }
       const std::uint64_t first = (piece.chunk.first_row + row) * tokens_ + piece.first_token + token;
       file_.write_at(header_.size() + first * sizeof(float),
                      {reinterpret_cast<const char*>(products.data()), products.size() * sizeof(float)});
@@ -158,6 +162,7 @@ class ProductFile {
   support::OutputFile file_;
   std::string header_;
   std::uint64_t tokens_;
+  std::vector<float> bias_;  // a tuned layer's
 };
 
 class Streamer {
@@ -233,6 +238,7 @@ class Streamer {
       const io::Chunks token_chunks(*options_.activations, tile_.block_size);
       for (std::size_t j = 0; j < token_chunks.size(); ++j) {
         piece.activations = read_matrix(*options_.activations, token_chunks[j]);
+        if (tensor.tuning) adjust_for(*tensor.tuning, piece.activations);
         piece.first_token = token_chunks[j].first_row;
         visit(piece);
       }
@@ -273,9 +279,12 @@ WeightsResult stream_weights(Unit unit, const Config& config, const std::vector<
   std::optional<ProductFile> file;
   ProductFile* products = nullptr;
   if (options.activations && !options.products.empty())
-    products = &file.emplace(options.products, tensors.front().rows(), options.activations->rows());
+    products = &file.emplace(options.products, tensors.front(), options.activations->rows());
   std::uint64_t blocks = 0;
-  for (const io::BlockedTensor& tensor : tensors) blocks += tensor.blocks(config.block_size);
+  for (const io::BlockedTensor& tensor : tensors) {
+    check_tuned_for(config, tensor);
+    blocks += tensor.blocks(config.block_size);
+  }
   const Streamer streamer(unit, config, options, blocks);
 
   support::Progress progress(fmt::format("Streaming weights through {}", unit_name(unit)),

@@ -6,9 +6,11 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdlib>
+#include <mxhw/tuning.hpp>
 
 #include "model/reference/block.hpp"
 #include "model/reference/scale.hpp"
+#include "model/spec/encoder.hpp"
 
 namespace mxhw::analysis {
 namespace {
@@ -19,6 +21,12 @@ void check_base(const Config& config, int base) {
     throw Error(fmt::format("--base can be at most {} with {} {} bits", scale.greatest_base(),
                             scale.exponent_bits, scale.is_power_of_two() ? "scale" : "exponent"));
   }
+}
+
+Distortion distortion_of(const std::vector<float>& values, const std::vector<float>& decoded) {
+  Distortion distortion(values, decoded);
+  if (std::isnan(distortion.noise)) distortion.max_error = distortion.noise;
+  return distortion;
 }
 
 }  // namespace
@@ -34,7 +42,7 @@ float Explanation::largest_element() const {
 }
 
 double Explanation::rms_error() const {
-  return std::sqrt(distortion.noise / static_cast<double>(values.size()));
+  return std::sqrt(distortion.noise / static_cast<double>(given_count()));
 }
 
 float parse_value(const std::string& word) {
@@ -46,6 +54,27 @@ float parse_value(const std::string& word) {
   return value;
 }
 
+namespace {
+
+// The steps are those of the rotated values, as weights. The totals are those of the user's own.
+Explanation explain_rotated(const Config& config, const std::vector<float>& values, std::optional<int> base,
+                            std::optional<float> global_scale) {
+  const Shape shape{1, values.size()};
+  std::vector<float> rotated(config.block_size);
+  rotate(config, values.data(), shape, rotated.data());
+  Explanation result = explain(detail::without_rotation(config), rotated, base, global_scale);
+  result.config = config;
+  std::vector<std::uint8_t> elements(block_bytes(config));
+  std::uint8_t scale = 0;
+  encode(config, values.data(), shape, elements.data(), &scale, result.base, result.global_scale);
+  result.given = result.restored = values;
+  decode(config, {elements.data(), &scale, shape, result.base, result.global_scale}, result.restored.data());
+  result.distortion = distortion_of(values, result.restored);
+  return result;
+}
+
+}  // namespace
+
 Explanation explain(const Config& config, const std::vector<float>& values, std::optional<int> base,
                     std::optional<float> global_scale) {
   const std::size_t block_size = config.block_size;
@@ -55,6 +84,7 @@ Explanation explain(const Config& config, const std::vector<float>& values, std:
                             values.size(), block_size));
   }
   if (base) check_base(config, *base);
+  if (config.rotate) return explain_rotated(config, values, base, global_scale);
   std::vector<float> block = values;
   block.resize(block_size);
   const BlockInfo info = scan_block(config, block.data());
@@ -83,8 +113,7 @@ Explanation explain(const Config& config, const std::vector<float>& values, std:
                                   decoded.data());
   if (config.format.has_float_scale() && info.is_finite() && !info.is_zero())
     result.e8m0_code = std::ilogb(result.block_scale()) + e8m0_bias;
-  result.distortion = Distortion(values, decoded);
-  if (std::isnan(result.distortion.noise)) result.distortion.max_error = result.distortion.noise;
+  result.distortion = distortion_of(values, decoded);
 
   for (std::size_t i = 0; i < values.size(); ++i) {
     const double scaled = result.scale() == 0 ? 0 : values[i] / result.scale();

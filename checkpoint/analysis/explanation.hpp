@@ -31,9 +31,12 @@ struct Explanation {
   int base = 0;
   float global_scale = 1;
   ScaleResult field;
-  std::vector<ExplainedValue> values;  // without the padding
+  std::vector<ExplainedValue> values;  // without the padding; or else the whole rotated block
+  std::vector<float> given;            // under a rotation: the user's values,
+  std::vector<float> restored;         // and what they decode to
   Distortion distortion;
 
+  std::size_t given_count() const { return config.rotate ? given.size() : values.size(); }
   bool is_nan() const { return e8m0_code == e8m0_nan; }
   detail::ScaleKind kind() const { return detail::scale_of(config).kind; }
   double block_scale() const;  // what the field stands for

@@ -36,6 +36,7 @@ std::string explanation_json(const std::vector<Explanation>& formats) {
                    {"sqnr_db", format.distortion.sqnr_db()},
                    {"block_bits", format.block_bits()},
                    {"bits_per_value", format.bits_per_value()}});
+    if (format.config.rotate) all.back().update({{"given", format.given}, {"restored", format.restored}});
   }
   return Json{{"formats", all}}.dump(2) + '\n';
 }

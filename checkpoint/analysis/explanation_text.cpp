@@ -41,7 +41,7 @@ std::string bar(double value, double full) {
 std::string element_bits(const Format& format, unsigned code) {
   std::string bits = fmt::format("{:0{}b}", code, format.bits);
   if (format.is_integer()) return bits;
-  bits.insert(bits.end() - format.mantissa_bits, ' ');
+  if (!format.is_sign_and_magnitude()) bits.insert(bits.end() - format.mantissa_bits, ' ');
   bits.insert(bits.begin() + 1, ' ');
   return bits;
 }
@@ -92,8 +92,12 @@ std::string block_step(const Formats& formats) {
   if (other != formats.end())
     text += fmt::format(" ({} in {})", other->config.block_size, other->config.format.name);
   text += " that share one scale";
-  if (other != formats.end() || std::cmp_less(first.values.size(), first.config.block_size))
-    text += fmt::format(": your {}, padded with zeros", first.values.size());
+  if (other != formats.end() || std::cmp_less(first.given_count(), first.config.block_size))
+    text += fmt::format(": your {}, padded with zeros", first.given_count());
+  if (first.config.rotate)
+    text +=
+        ".\n   As a weight's, it is multiplied by a Hadamard matrix and divided by its size. Steps 2 and 3 "
+        "are of that";
   if (first.is_nan())
     return text + ".\n   It holds a NaN or an infinity, so its scale is NaN and all of it decodes as NaN.\n";
   text += fmt::format(".\n   Its largest magnitude is amax = {}.", first.amax);
@@ -216,7 +220,8 @@ std::string values_step(const Formats& formats) {
   double largest_error = 0;
   std::vector<std::string> header{"Value", "Size"};
   for (const Explanation& format : formats) {
-    largest_error = std::max(largest_error, format.distortion.max_error);
+    for (const ExplainedValue& value : format.values)
+      largest_error = std::max(largest_error, std::abs(value.error()));
     if (is_alone) header.insert(header.end(), {"Value / scale", "Element"});
     header.insert(header.end(),
                   {fmt::format("{} bits", format.config.format.name), "Decoded", "Error", "Error size"});
@@ -236,6 +241,19 @@ std::string values_step(const Formats& formats) {
   return "3. Each value is divided by the scale and rounded to the nearest element, whose bits are stored\n"
          "   (a float's are sign, exponent and mantissa). Decoding multiplies the element by the scale.\n\n" +
          table.terminal();
+}
+
+std::string restored_step(const Formats& formats) {
+  if (!formats.front().config.rotate) return "";
+  std::vector<std::string> header{"Your value"};
+  for (const Explanation& format : formats) header.emplace_back(format.config.format.name);
+  Table table(header);
+  for (std::size_t i = 0; i < formats.front().given.size(); ++i) {
+    std::vector<Cell> row{exactly(formats.front().given[i])};
+    for (const Explanation& format : formats) row.push_back(exactly(format.restored[i]));
+    table.add_row(std::move(row));
+  }
+  return "\n   The same Hadamard matrix turns the decoded block back.\n\n" + table.terminal();
 }
 
 std::string count_of(const Explanation& e, bool ExplainedValue::*mark) {
@@ -262,8 +280,8 @@ std::string totals_step(const Formats& formats) {
 }  // namespace
 
 std::string explanation_text(const Formats& formats) {
-  return fmt::format("{}\n{}\n{}\n{}", block_step(formats), scale_step(formats), values_step(formats),
-                     totals_step(formats));
+  return fmt::format("{}\n{}\n{}\n{}", block_step(formats), scale_step(formats),
+                     values_step(formats) + restored_step(formats), totals_step(formats));
 }
 
 }  // namespace mxhw::analysis

@@ -35,7 +35,7 @@ bool is_stored_as(const io::BlockedTensor& tensor, const Config& config) {
   if (!tensor.encoding || tensor.encoding->axis != tensor.axis) return false;
   const Config& stored = tensor.encoding->config;
   return stored.format == config.format && stored.block_size == config.block_size &&
-         stored.scale_mantissa == config.scale_mantissa;
+         stored.scale_mantissa == config.scale_mantissa && stored.rotate == config.rotate;
 }
 
 std::uint8_t code_of_nvfp4_scale(const Config& config, std::uint8_t byte) {
@@ -92,27 +92,36 @@ TensorResult scan_chunk(const Survey& survey, const Result& result, const ChunkO
     }
     const ScaleStatistics statistics(blocks);
     part.scales.add(statistics);
-    part.amax = std::max(part.amax, is_finite ? statistics.amax() : finite_amax(slice_values, shape));
+    part.amax = std::max(part.amax, is_finite ? statistics.amax() : finite_amax(config, slice_values, shape));
     if (survey.has_row_a_token(piece.tensor)) add_rows(slice, blocks, part.growth);
   });
   return part;
 }
 
-// Beside an MX format, it is that of the NVFP4 trial.
+// Beside an MX format, it is that of the NVFP4 trial, whose blocks of another size may rotate to larger
+// values.
 float own_global_scale(const Result& result, float amax) {
-  return detail::reference::own_global_scale(trial_config(result.config, nvfp4_trial), amax);
+  const Config trial = trial_config(result.config, nvfp4_trial);
+  const auto [least, greatest] = std::minmax(trial.block_size, result.config.block_size);
+  const float room = trial.rotate ? static_cast<float>(greatest) / static_cast<float>(least) : 1;
+  return detail::reference::own_global_scale(trial, std::min(amax * room, std::numeric_limits<float>::max()));
 }
 
-// NVFP4's scales depend on the whole tensor, so they take a reading of their own.
+// NVFP4's scales depend on the whole tensor, so they take a reading of their own. A rotation takes one for
+// each block size.
 void find_global_scales(Survey& survey) {
-  std::vector<float> amax(survey.selection.taken.size());
-  walk_chunks(
-      survey.selection.taken, 1, "Finding global scales",
-      [](const ChunkOf& piece, const float* values) {
-        return finite_amax(values, {1, piece.chunk.size()});
-      },
-      [&](std::size_t tensor, float part) { amax[tensor] = std::max(amax[tensor], part); });
+  std::vector<float> amax;
   for (Result& result : survey.results) {
+    const Config& config = result.config;
+    if (amax.empty() || config.rotate) {
+      amax.assign(survey.selection.taken.size(), 0);
+      walk_chunks(
+          survey.selection.taken, config.block_size, "Finding global scales",
+          [&](const ChunkOf& piece, const float* values) {
+            return finite_amax(config, values, {piece.chunk.rows, piece.chunk.columns});
+          },
+          [&](std::size_t tensor, float part) { amax[tensor] = std::max(amax[tensor], part); });
+    }
     for (std::size_t i = 0; i < amax.size(); ++i)
       result.tensors[i].global_scale = own_global_scale(result, amax[i]);
   }
@@ -225,11 +234,7 @@ io::Bases Survey::bases(int scale_bits) const {
       calibrated.global_scales[name(tensor)] = own_global_scale(result, result.tensors[tensor].amax);
       continue;
     }
-    const Span& span = result.tensors[tensor].scales.span();
-    const int spare_codes = std::max(calibrated.config.scale_codes() - span.size(), 0);
-    const int centred = spare_codes > 0 ? span.lo() - spare_codes / 2 : span.base(calibrated.config);
-    calibrated.bases[name(tensor)] =
-        std::clamp(centred, 0, detail::scale_of(calibrated.config).greatest_base());
+    calibrated.bases[name(tensor)] = result.tensors[tensor].scales.span().calibrated_base(calibrated.config);
   }
   return calibrated;
 }

@@ -49,9 +49,9 @@ Span ChunkEncoder::scan(const Config& config, const BlockedTensor& tensor, const
   return span;
 }
 
-float ChunkEncoder::amax(const BlockedTensor& tensor, const Chunk& chunk) {
+float ChunkEncoder::amax(const Config& config, const BlockedTensor& tensor, const Chunk& chunk) {
   read_values(tensor, chunk, values_);
-  return finite_amax(values_.data(), {chunk.rows, chunk.columns});
+  return finite_amax(config, values_.data(), {chunk.rows, chunk.columns});
 }
 
 EncodedChunk ChunkEncoder::encode(const Config& config, const PackedEntry& entry, const Chunk& chunk) {

@@ -29,7 +29,7 @@ class ChunkEncoder {
  public:
   Span scan(const Config& config, const BlockedTensor& tensor, const Chunk& chunk);
 
-  float amax(const BlockedTensor& tensor, const Chunk& chunk);
+  float amax(const Config& config, const BlockedTensor& tensor, const Chunk& chunk);
 
   // The runs last until the next call. Throws Error for a block that is not finite, if scales have no NaN.
   EncodedChunk encode(const Config& config, const PackedEntry& entry, const Chunk& chunk);

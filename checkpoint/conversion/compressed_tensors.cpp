@@ -90,6 +90,7 @@ void check_compressed_tensors_config(const Config& config) {
   if (config.block_size != (config.format == nvfp4 ? 16 : 32)) refuse("block-size");
   if (config.scale_mantissa != 0) refuse("scale-mantissa");
   if (config.scale_bits != 8) refuse("scale-bits");
+  if (config.rotate) refuse("rotate");
 }
 
 CompressedTensorsWriter::CompressedTensorsWriter(const std::filesystem::path& folder, const Config& config,

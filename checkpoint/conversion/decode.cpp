@@ -7,9 +7,12 @@
 #include <iterator>
 #include <map>
 #include <mxhw/error.hpp>
+#include <mxhw/tuning.hpp>
+#include <utility>
 
 #include "checkpoint/formats/npy.hpp"
 #include "checkpoint/formats/safetensors_writer.hpp"
+#include "checkpoint/formats/tuned_folder.hpp"
 #include "checkpoint/tensors/input_file.hpp"
 #include "checkpoint/tensors/stream.hpp"
 #include "support/parallel.hpp"
@@ -36,6 +39,41 @@ std::vector<std::uint16_t> upper_halves(const std::vector<float>& values) {
   return halves;
 }
 
+void write_values(support::OutputFile& file, std::uint64_t start, const BlockedTensor& tensor,
+                  const Chunk& chunk, FloatType type, const std::vector<float>& values) {
+  if (type == FloatType::fp32) return write_chunk(file, start, tensor, chunk, values);
+  write_chunk(file, start, tensor, chunk, upper_halves(values));
+}
+
+// A tuned layer as a plain one: its weights times their gains, and a bias that takes in the offsets.
+void write_untuned(const Tensor& source, FloatType type, SafetensorsWriter& writer) {
+  const TunedVectors vectors(*source.tuning);
+  const bool has_rows_first = source.encoding->axis == 1;
+  std::vector<float> gains(vectors.gains.size());
+  std::ranges::transform(vectors.gains, gains.begin(), gain_value);
+  std::vector<double> bias(vectors.bias.begin(), vectors.bias.end());
+  Config rounding;
+  rounding.in_type = type;
+
+  const BlockedTensor tensor{source, 1};
+  const Chunks chunks(tensor, 1);
+  std::vector<float> values;
+  for (std::size_t index = 0; index < chunks.size(); ++index) {
+    const Chunk chunk = chunks[index];
+    read_values(tensor, chunk, values);
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      std::uint64_t output = chunk.first_row + i / chunk.columns;
+      std::uint64_t input = chunk.first_column + i % chunk.columns;
+      if (!has_rows_first) std::swap(output, input);
+      values[i] *= gains[input];
+      bias[output] -= double{values[i]} * vectors.offsets[input];
+    }
+    adjust(rounding, values.data(), {1, values.size()}, nullptr, nullptr, values.data());
+    write_values(writer.file(), writer.offset_of(source.name), tensor, chunk, type, values);
+  }
+  writer.write(source.tuning->bias_name, std::vector<float>(bias.begin(), bias.end()));
+}
+
 // Rows along the last axis are the order of the output, whichever axis the blocks run along.
 void write_decoded(const Tensor& source, FloatType type, support::OutputFile& file, std::uint64_t start,
                    support::Progress& progress) {
@@ -47,11 +85,7 @@ void write_decoded(const Tensor& source, FloatType type, support::OutputFile& fi
     const Chunk chunk = chunks[index];
     std::vector<float>& values = buffers[worker];
     read_values(tensor, chunk, values);
-    if (type == FloatType::fp32) {
-      write_chunk(file, start, tensor, chunk, values);
-    } else {
-      write_chunk(file, start, tensor, chunk, upper_halves(values));
-    }
+    write_values(file, start, tensor, chunk, type, values);
     progress.advance(chunk.size());
   };
   support::parallel_for(chunks.size(), decode_chunk, static_cast<int>(buffers.size()));
@@ -71,6 +105,8 @@ void write_npy(const Input& input, const std::filesystem::path& output) {
                             input.path, tensors.size()));
   }
   const Tensor& tensor = tensors.front();
+  if (tensor.tuning)
+    throw Error(input.path + ": a tuned layer has weights and a bias; decode it to .safetensors");
   const std::string header = npy_header(tensor.shape);
   support::OutputFile file(output);
   file.reserve(header.size() + tensor.size() * sizeof(float));
@@ -92,6 +128,8 @@ void write_checkpoint(const Input& input, const std::filesystem::path& output, F
       outputs.back().dtype = std::string(type == FloatType::fp32 ? "F32" : "BF16");
       converted.push_back(tensor.name);
       encoded_values += tensor.size();
+      if (tensor.tuning)
+        outputs.push_back(planned_tensor(tensor.tuning->bias_name, "F32", tensor.tuning->bias.shape));
     } else {
       unchanged.push_back(tensor);
     }
@@ -100,8 +138,12 @@ void write_checkpoint(const Input& input, const std::filesystem::path& output, F
   writer.copy(unchanged);
   support::Progress progress("Decoding", encoded_values);
   for (const Tensor& tensor : input.tensors) {
-    if (tensor.is_quantised())
+    if (tensor.tuning) {
+      write_untuned(tensor, type, writer);
+      progress.advance(tensor.size());
+    } else if (tensor.is_quantised()) {
       write_decoded(tensor, type, writer.file(), writer.offset_of(tensor.name), progress);
+    }
   }
   writer.file().commit();
 }

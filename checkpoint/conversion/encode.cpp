@@ -31,6 +31,16 @@ void check_repackable(const EncodeOptions& options, const Tensor& tensor) {
         place_of(tensor), is_nvfp4 ? "NVFP4" : "MX", stored.format.name, stored.block_size,
         has_mantissa ? fmt::format(" --scale-mantissa {}", stored.scale_mantissa) : ""));
   }
+  if (stored.rotate != config.rotate) {
+    throw Error(fmt::format("{}: is stored {}, and repacking keeps its bits; {} --rotate, or decode it first",
+                            place_of(tensor), stored.rotate ? "rotated" : "without a rotation",
+                            stored.rotate ? "add" : "drop"));
+  }
+  if (tensor.tuning && (options.packed_file || options.compressed_tensors_folder)) {
+    throw Error(place_of(tensor) +
+                ": is tuned, and only --memh can hold its inputs' offsets and gains; the folder's own files "
+                "are packed already");
+  }
   if (is_nvfp4 && (options.global_scale || options.bases)) {
     throw Error(fmt::format("{}: is NVFP4 already, and keeps its global scale; drop {}, or decode it first",
                             place_of(tensor), options.bases ? "--bases" : "--global-scale"));
@@ -159,7 +169,7 @@ class Encoder {
   float amax_of(const BlockedTensor& tensor, support::Progress& progress) {
     std::vector<float> parts(workers_.size());
     for_each_chunk(tensor, progress, [&](const Chunk& chunk, int worker) {
-      parts[worker] = std::max(parts[worker], workers_[worker].amax(tensor, chunk));
+      parts[worker] = std::max(parts[worker], workers_[worker].amax(config(), tensor, chunk));
     });
     return *std::max_element(parts.begin(), parts.end());
   }
@@ -209,7 +219,10 @@ class Encoder {
     if (options_.fewest_scale_bits) result_.config.scale_bits = b_min;
     for (std::size_t i = 0; i < spans.size(); ++i) {
       PackedEntry& entry = result_.entries[i];
-      if (!has_bases) entry.base = spans[i].base(config());
+      const std::optional<Encoding>& stored = entry.tensor.encoding;
+      const bool keeps_base =
+          entry.tensor.tuning && stored && stored->config.scale_codes() == config().scale_codes();
+      if (!has_bases) entry.base = keeps_base ? stored->base : spans[i].base(config());
       if (entry.tensor.encoding) check_span_fits(config(), entry.tensor, spans[i], entry.base);
     }
   }

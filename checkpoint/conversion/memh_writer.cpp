@@ -1,9 +1,12 @@
 #include "checkpoint/conversion/memh_writer.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <bit>
 #include <cctype>
+
+#include "checkpoint/formats/tuned_folder.hpp"
 
 namespace mxhw::io {
 namespace {
@@ -38,6 +41,16 @@ const char* tensor_port(const Config& config) {
       break;
   }
   return "";
+}
+
+// A BF16 value is one already.
+std::string float_lines(const std::vector<float>& values, FloatType type) {
+  std::string lines;
+  for (const float value : values) {
+    const auto bits = std::bit_cast<std::uint32_t>(value);
+    lines += type == FloatType::fp32 ? fmt::format("{:08x}\n", bits) : fmt::format("{:04x}\n", bits >> 16);
+  }
+  return lines;
 }
 
 // Lines have one length, so each has its place in the file.
@@ -75,16 +88,28 @@ support::OutputFile& MemhWriter::add_file(const Tensor& tensor, std::string_view
 void MemhWriter::begin(const PackedEntry& entry) {
   elements_ = &add_file(entry.tensor, "elems");
   scales_ = &add_file(entry.tensor, "scale");
-  const std::string_view port = tensor_port(config_);
-  if (port.empty()) return;
-  support::OutputFile& file = add_file(entry.tensor, port);
-  if (port == "base") {
-    file.write(fmt::format("{:02x}\n", entry.base));
-  } else {
-    for (const float scale : entry.global_scales())
-      file.write(fmt::format("{:08x}\n", std::bit_cast<std::uint32_t>(scale)));
-  }
+  write_tensor_scale(entry.tensor, "", config_, entry.base, entry.global_scales());
+  if (!entry.tensor.tuning) return;
+  const Tuning& tuning = *entry.tensor.tuning;
+  const TunedVectors vectors(tuning);
+  write_tensor_scale(entry.tensor, "in_", tuning.config.operand_b(), tuning.base, {tuning.global_scale});
+  write_whole(entry.tensor, "offset", float_lines(vectors.offsets, tuning.config.in_type));
+  write_whole(entry.tensor, "gain", fmt::format("{:02x}\n", fmt::join(vectors.gains, "\n")));
+  write_whole(entry.tensor, "bias", float_lines(vectors.bias, FloatType::fp32));
+}
+
+void MemhWriter::write_whole(const Tensor& tensor, std::string_view port, const std::string& lines) {
+  support::OutputFile& file = add_file(tensor, port);
+  file.write(lines);
   file.close();
+}
+
+void MemhWriter::write_tensor_scale(const Tensor& tensor, const std::string& prefix, const Config& operand,
+                                    int base, const std::vector<float>& global_scales) {
+  const std::string port = tensor_port(operand);
+  if (port.empty()) return;
+  write_whole(tensor, prefix + port,
+              port == "base" ? fmt::format("{:02x}\n", base) : float_lines(global_scales, FloatType::fp32));
 }
 
 void MemhWriter::write(const BlockRun& run) {

@@ -19,6 +19,9 @@ class MemhWriter : public TensorWriter {
 
  private:
   support::OutputFile& add_file(const Tensor& tensor, std::string_view port);
+  void write_whole(const Tensor& tensor, std::string_view port, const std::string& lines);
+  void write_tensor_scale(const Tensor& tensor, const std::string& prefix, const Config& operand, int base,
+                          const std::vector<float>& global_scales);
 
   Config config_;
   support::OutputFolder folder_;

@@ -26,6 +26,7 @@ void write_bases(const std::filesystem::path& path, const Bases& bases) {
                 {"config", stored_config(bases.config)},
                 {"bases", bases.bases}};
   if (bases.config.format.has_float_scale()) document["global_scales"] = bases.global_scales;
+  if (bases.config.rotate) document["of_activations"] = bases.config.is_activations;
   support::write_file(path, json_text(document, 2) + '\n');
 }
 
@@ -42,6 +43,7 @@ Bases read_bases(const InputFile& file) {
   }
 
   Bases result{read_stored_config(object_at(document, "config", place), version, place), {}};
+  result.config.is_activations = document.value("of_activations", Json()) == true;
   const Json& bases = object_at(document, "bases", place);
   for (const auto& item : bases.items()) {
     result.bases[item.key()] =

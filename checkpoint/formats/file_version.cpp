@@ -14,12 +14,14 @@ namespace {
 
 // Released versions are frozen, so a new option needs a new version, and must be left out of these.
 std::vector<std::string_view> stored_options(int version) {
-  return version == 1 ? encoding_options({"scale-mantissa"}) : encoding_options();
+  if (version == 1) return encoding_options({"scale-mantissa", "rotate"});
+  return version == 2 ? encoding_options({"rotate"}) : encoding_options();
 }
 
 }  // namespace
 
 int version_for(const Config& config) {
+  if (config.rotate) return 3;
   switch (detail::scale_of(config).kind) {
     case detail::ScaleKind::e8m0:
     case detail::ScaleKind::narrow:

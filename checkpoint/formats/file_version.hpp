@@ -10,7 +10,7 @@
 
 namespace mxhw::io {
 
-inline constexpr int newest_version = 2;
+inline constexpr int newest_version = 3;
 
 // The oldest that can hold it, so that older releases read all that they are able to.
 int version_for(const Config& config);

@@ -15,6 +15,7 @@
 #include "checkpoint/formats/shard_name.hpp"
 #include "checkpoint/formats/sort_tensors.hpp"
 #include "checkpoint/formats/text.hpp"
+#include "checkpoint/formats/tuned_folder.hpp"
 #include "support/file_guard.hpp"
 
 namespace mxhw::io {
@@ -33,6 +34,14 @@ Input read_as_stored(const std::shared_ptr<const InputFile>& file) {
   return input;
 }
 
+Input in_order(Input input, const std::string& path) {
+  input.path = path;
+  sort_tensors(input.tensors, [](const Tensor& a, const Tensor& b) {
+    return ::strverscmp(a.name.c_str(), b.name.c_str()) < 0;
+  });
+  return input;
+}
+
 Input with_weights_joined(Input input, const std::string& path) {
   input.path = path;
   if (is_packed(input)) {
@@ -43,10 +52,7 @@ Input with_weights_joined(Input input, const std::string& path) {
   } else if (input.is_checkpoint && !input.is_gguf) {
     join_quantised_weights(input);
   }
-  sort_tensors(input.tensors, [](const Tensor& a, const Tensor& b) {
-    return ::strverscmp(a.name.c_str(), b.name.c_str()) < 0;
-  });
-  return input;
+  return in_order(std::move(input), path);
 }
 
 }  // namespace
@@ -73,6 +79,7 @@ Input open_input(const fs::path& path) {
   if (path.empty()) throw Error("the input's name is empty");
   std::error_code error;
   const bool is_folder = fs::is_directory(path, error);
+  if (is_folder && is_tuned_folder(path)) return in_order(read_tuned_folder(path), path);
   const fs::path folder = is_folder ? snapshot_of(path) : path.parent_path();
   Input input = is_folder ? read_folder(folder) : read_as_stored(InputFile::open(path));
   if (input.is_checkpoint && !input.is_gguf) {

@@ -31,8 +31,8 @@ void add_sentence(std::string& note, const std::string& sentence);
 std::map<std::string, std::string> metadata_without(const Input& input,
                                                     const std::vector<std::string>& converted);
 
-// A .npy, text, safetensors or GGUF file, a shard index, a model's folder or its Hugging Face cache folder.
-// Throws Error, naming the file, the place and the remedy.
+// A .npy, text, safetensors or GGUF file, a shard index, a model's folder or its Hugging Face cache folder,
+// or a tuned folder. Throws Error, naming the file, the place and the remedy.
 Input open_input(const std::filesystem::path& path);
 
 // One file's contents, of whichever kind they are.

@@ -49,6 +49,7 @@ struct Encoding {
 
 struct TileScales;
 struct GlobalScale;
+struct Tuning;
 
 struct Tensor {
   std::string name;
@@ -62,6 +63,7 @@ struct Tensor {
   std::optional<Encoding> encoding;
   std::shared_ptr<const TileScales> tile_scales;
   std::shared_ptr<const GlobalScale> global_scale;
+  std::shared_ptr<const Tuning> tuning;
 
   std::string unreadable;     // names the quantisation of a weight that mxhw cannot read
   bool is_companion = false;  // it belongs with a quantised weight, and is not one itself
@@ -86,6 +88,18 @@ struct TileScales {
 struct GlobalScale {
   Tensor values;
   bool divides = false;  // the file stores 1 / g, which no FP32 g need equal
+};
+
+// The rest of a tuned layer, which computes quant(rotate((x - offset) * gain)) times its weights, plus its
+// bias.
+struct Tuning {
+  Config config;  // with the activations' options
+  int base = 0;   // the activations', as is g
+  float global_scale = 1;
+  Tensor offset;
+  Tensor gain;
+  Tensor bias;
+  std::string bias_name;  // of the model's own, or the name that one would have
 };
 
 // A tensor with the axis that its blocks run along. Its rows are in row-major order with that axis last.

@@ -39,10 +39,11 @@ class Placer {
   // B's registers are in the order of A's, `bank` bytes further on.
   void put_operand(const Config& operand, const Matrix& matrix, std::uint32_t bank) {
     const Config stored = detail::stored_operand(operand);
-    Bytes scales(block_count(stored, matrix.shape));
-    Bytes elements(scales.size() * block_bytes(stored));
-    const EncodeResult encoded =
-        encode(stored, matrix.values.data(), matrix.shape, elements.data(), scales.data());
+    TensorRange range;
+    range.add(stored, matrix);
+    io::PackedBlocks blocks;
+    const EncodeResult encoded = encode_matrix(stored, matrix, range.scale(stored), blocks);
+    const auto& [elements, scales] = blocks;
     const std::size_t width = stored.scale_bits;
     Bytes packed((scales.size() * width + 7) / 8);
     for (std::size_t bit = 0; bit < scales.size() * width; ++bit)
@@ -50,9 +51,9 @@ class Placer {
     put(bank + at::a_elements, elements.data(), elements.size());
     put(bank + at::a_scales, packed.data(), packed.size());
     setup_.registers[bank + at::a_rows] = matrix.shape.rows;
-    setup_.registers[bank + at::a_base] =
-        stored.format.has_float_scale() ? std::bit_cast<std::uint32_t>(encoded.global_scale)
-                                        : scan(stored, matrix.values.data(), matrix.shape).base(operand);
+    setup_.registers[bank + at::a_base] = stored.format.has_float_scale()
+                                              ? std::bit_cast<std::uint32_t>(encoded.global_scale)
+                                              : matrix.scale.value_or(range.scale(operand)).base;
   }
 
  private:
