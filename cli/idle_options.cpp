@@ -34,12 +34,14 @@ void add_encoders_of_data(std::vector<Consumer>& consumers, const Arguments& arg
   if (!arguments.has("weights") && !arguments.has("energy") && !arguments.has("model")) return;
   add_encoder(consumers, config);
   add_encoder(consumers, config.operand_b());
+  if (arguments.has("model")) consumers.push_back({Unit::adjust, config});  // it reads --in-type
 }
 
 std::vector<Consumer> swept_consumers(const Arguments& arguments) {
   if (arguments.has("file")) {
     if (!arguments.has("model")) return {{arguments.unit(), {}}};
-    return {{arguments.unit(), {}}, {Unit::quant, {}, true}, {Unit::scale_span, {}, true}};
+    return {
+        {arguments.unit(), {}}, {Unit::quant, {}, true}, {Unit::scale_span, {}, true}, {Unit::adjust, {}}};
   }
   explore::Axes axes;
   for (const auto& [name, last] : arguments.config_text()) {

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "model/spec/options.hpp"
 
 namespace mxhw::cli::python_commands {
 namespace {
@@ -67,6 +68,11 @@ Command declared(const Declaration& declaration) {
       command.flag(name.substr(2), help);
     }
   }
+  if (json.value("takes_config", false)) {
+    using detail::Role;
+    command.config_options(detail::options_with(
+        {Role::storage, Role::storage_b, Role::encoder, Role::input, Role::accumulator}));
+  }
   for (const nlohmann::json& word : json.at("main_options")) command.put_first({word.get<std::string>()});
   return command;
 }
@@ -75,7 +81,11 @@ std::vector<std::string> typed_words(const Command& command, const Arguments& ar
   std::vector<std::string> words;
   std::vector<std::string> positionals{"--"};
   for (const Parameter& parameter : command.parameters) {
-    if (!arguments.has(parameter.name)) continue;
+    if (!arguments.has(parameter.name) || parameter.name == "preset") continue;
+    if (parameter.is_configuration) {
+      words.push_back(fmt::format("--{}={}", parameter.name, arguments.text(parameter.name)));
+      continue;
+    }
     if (parameter.kind == Parameter::Kind::flag) words.push_back("--" + parameter.name);
     if (parameter.kind == Parameter::Kind::positional) positionals.push_back(arguments.text(parameter.name));
     if (parameter.kind != Parameter::Kind::option) continue;
@@ -88,7 +98,9 @@ std::vector<std::string> typed_words(const Command& command, const Arguments& ar
 }
 
 int run(const Command& command, const Arguments& arguments) {
-  const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path program = fs::read_symlink("/proc/self/exe");
+  const fs::path folder = program.parent_path();
+  ::setenv("MXHW_PROGRAM", program.c_str(), 1);  // which reads quantised checkpoints for the package
   std::vector<std::string> words = typed_words(command, arguments);
   words.insert(words.begin(),
                {find_python(folder), find_script(command.name, folder).string(), command.name});

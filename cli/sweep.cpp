@@ -66,7 +66,7 @@ void refuse(const Arguments& arguments, const std::vector<std::string>& options,
 
 std::optional<explore::Workload> read_workload(const Arguments& arguments) {
   if (!arguments.has("model")) {
-    refuse(arguments, {"text", "tokens", "context", "max-loss"}, "it needs --model");
+    refuse(arguments, {"text", "tokens", "context", "max-loss", "tune", "tune-tokens"}, "it needs --model");
     return std::nullopt;
   }
   if (!arguments.has("text")) throw Error("--model needs --text, a file to measure its perplexity on");
@@ -77,7 +77,13 @@ std::optional<explore::Workload> read_workload(const Arguments& arguments) {
   const auto count = [&](const char* option) {
     return static_cast<int>(arguments.integer(option, 2, 1 << 30));
   };
-  return explore::Workload{arguments.text("model"), arguments.text("text"), count("tokens"), count("context")}
+  if (!arguments.has("tune")) refuse(arguments, {"tune-tokens"}, "it needs --tune");
+  return explore::Workload{.model = arguments.text("model"),
+                           .text = arguments.text("text"),
+                           .tokens = count("tokens"),
+                           .context = count("context"),
+                           .tuning_text = arguments.text("tune"),
+                           .tuning_tokens = count("tune-tokens")}
       .anchored();
 }
 
@@ -148,7 +154,7 @@ int collect(const Arguments& arguments) {
 }
 
 int run(const Arguments& arguments) {
-  for (const std::string option : {"file", "emit", "collect", "run", "model", "text"}) {
+  for (const std::string option : {"file", "emit", "collect", "run", "model", "text", "tune"}) {
     if (arguments.has(option) && arguments.text(option).empty()) throw Error("--" + option + " needs a path");
   }
   if (arguments.has("run")) return run_job(arguments);
@@ -199,6 +205,9 @@ void declare(Command& command) {
   command.option("text", "FILE", "The text to measure its perplexity on");
   command.option("tokens", "N", "How many tokens of the text", "2048");
   command.option("context", "N", "Tokens in a window", "512");
+  command.option("tune", "FILE",
+                 "Tune the model for each arithmetic on this other text, and give both losses");
+  command.option("tune-tokens", "N", "How many tokens of that text", "8192");
   command.option("max-loss", "PERCENT", "Name the cheapest design whose perplexity rises no more", "10");
   command.option("analysis", "FILE",
                  "The JSON of mxhw analyze: names the designs with the same values as E8M0");
@@ -210,7 +219,7 @@ void declare(Command& command) {
   command.option("run", "DIR", "What each job calls: do one job of that folder");
   command.option("point", "N", "That job, counted from 1");
   command.config_options();
-  command.put_first({"file", "model", "text", "max-loss", "output"});
+  command.put_first({"file", "model", "text", "tune", "max-loss", "output"});
 }
 
 const Registration registration(declare);

@@ -8,10 +8,13 @@ namespace {
 
 using synth::or_null;
 
-constexpr std::array quality_figures{
-    std::pair{"reference_perplexity", &Quality::reference_perplexity},
-    std::pair{"perplexity", &Quality::perplexity}, std::pair{"perplexity_error", &Quality::perplexity_error},
-    std::pair{"kl", &Quality::kl}, std::pair{"bits_per_weight", &Quality::bits_per_weight}};
+constexpr std::array quality_figures{std::pair{"reference_perplexity", &Quality::reference_perplexity},
+                                     std::pair{"perplexity", &Quality::perplexity},
+                                     std::pair{"perplexity_error", &Quality::perplexity_error},
+                                     std::pair{"kl", &Quality::kl},
+                                     std::pair{"bits_per_weight", &Quality::bits_per_weight},
+                                     std::pair{"untuned_perplexity", &Quality::untuned_perplexity},
+                                     std::pair{"untuned_kl", &Quality::untuned_kl}};
 
 }  // namespace
 
@@ -31,11 +34,18 @@ void to_json(Json& json, const Workload& workload) {
           {"tokens", workload.tokens},
           {"context", workload.context},
           {"revision", workload.revision}};
+  if (!workload.tuning_text.empty())
+    json.update({{"tuning_text", workload.tuning_text}, {"tuning_tokens", workload.tuning_tokens}});
 }
 
 void from_json(const Json& json, Workload& workload) {
-  workload = {json.at("model"), json.at("text"), json.at("tokens"), json.at("context"),
-              json.value("revision", "")};
+  workload = {json.at("model"),
+              json.at("text"),
+              json.at("tokens"),
+              json.at("context"),
+              json.value("revision", ""),
+              json.value("tuning_text", ""),
+              json.value("tuning_tokens", 0)};
 }
 
 void to_json(Json& json, const Quality& quality) {
@@ -52,7 +62,7 @@ void from_json(const Json& json, Quality& quality) {
              .warnings = json.value("warnings", std::vector<std::string>()),
              .error = json.at("error")};
   for (const auto& [key, figure] : quality_figures) {
-    if (!json.at(key).is_null()) quality.*figure = json.at(key).get<double>();
+    if (!json.value(key, Json()).is_null()) quality.*figure = json.at(key).get<double>();
   }
 }
 
@@ -62,7 +72,10 @@ void to_json(Json& json, const Result& result) {
   if (result.failed()) return;
   if (!result.warnings.empty()) json["warnings"] = result.warnings;
   if (result.quality) {
-    for (const Metric& one : quality_metrics()) json[std::string(one.key)] = or_null(one.of(result));
+    for (const Metric& one : quality_metrics()) {
+      if (one.of(result) || !one.key.starts_with("untuned_"))
+        json[std::string(one.key)] = or_null(one.of(result));
+    }
     json["arithmetic"] = arithmetic_of(result.point).value_or("");
   }
   for (const auto& entry : result.derived) {

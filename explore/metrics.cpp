@@ -21,6 +21,7 @@ auto percent_of_reference(Value Quality::*figure, double less = 0) {
 }
 
 Cell two_decimals(double number) { return Cell::fixed(number, 2); }
+Cell three_decimals(double number) { return Cell::fixed(number, 3); }
 Cell percentage(double number) { return Cell::fixed(number, 1, "%"); }
 
 }  // namespace
@@ -31,7 +32,10 @@ const std::vector<Metric>& quality_metrics() {
       {"perplexity", "Perplexity", of_quality(&Quality::perplexity), two_decimals},
       {"loss_percent", "Loss", percent_of_reference(&Quality::perplexity, 100), percentage},
       {"loss_error_percent", "Its error", percent_of_reference(&Quality::perplexity_error), percentage},
-      {"kl", "KL", of_quality(&Quality::kl), [](double kl) { return Cell::fixed(kl, 3); }}};
+      {"kl", "KL", of_quality(&Quality::kl), three_decimals},
+      {"untuned_loss_percent", "Untuned loss", percent_of_reference(&Quality::untuned_perplexity, 100),
+       percentage},
+      {"untuned_kl", "Untuned KL", of_quality(&Quality::untuned_kl), three_decimals}};
   return all;
 }
 

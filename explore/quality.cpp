@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <deque>
 #include <filesystem>
 #include <mxhw/version.hpp>
@@ -33,9 +34,16 @@ Quality read_quality(const std::string& entry) {
   const auto figure = [&](const char* key) {
     return json.contains(key) && json[key].is_number() ? json[key].get<double>() : std::optional<double>();
   };
-  return {
-      figure("reference_perplexity"), figure("perplexity"), figure("perplexity_error"), figure("kl"),
-      figure("bits_per_weight"),      json.at("tokens"),    json.at("revision"),        json.at("warnings")};
+  return {figure("reference_perplexity"),
+          figure("perplexity"),
+          figure("perplexity_error"),
+          figure("kl"),
+          figure("bits_per_weight"),
+          {},
+          {},
+          json.at("tokens"),
+          json.at("revision"),
+          json.at("warnings")};
 }
 
 std::string last_line(std::string_view log) {
@@ -45,23 +53,39 @@ std::string last_line(std::string_view log) {
   return std::string(log);
 }
 
-// What `mxhw eval` prints.
-std::string run_eval(const Workload& workload, const std::vector<std::string>& options) {
+// What a command of this program prints.
+std::string run_own(const char* name, const std::string& model, const std::string& text,
+                    const std::vector<std::string>& options) {
   const support::ScratchFolder scratch;
   const fs::path answer = scratch.path() / "answer";
-  support::Command command{{"sh", "-c", R"(exec "$@" >"$0")", answer, fs::read_symlink("/proc/self/exe"),
-                            "eval", "--text", workload.text}};
+  support::Command command{
+      {"sh", "-c", R"(exec "$@" >"$0")", answer, fs::read_symlink("/proc/self/exe"), name, "--text", text}};
   command.arguments.insert(command.arguments.end(), options.begin(), options.end());
-  command.arguments.insert(command.arguments.end(), {"--", workload.model});
+  command.arguments.insert(command.arguments.end(), {"--", model});
   command.time_limit = std::chrono::weeks(1);
 
   const support::Outcome outcome = support::run(command);
   if (outcome.end == support::Outcome::End::exited && outcome.code == 2) throw Error(last_line(outcome.log));
-  if (!outcome.succeeded()) throw support::ToolError("mxhw eval failed", outcome.log);
+  if (!outcome.succeeded()) throw support::ToolError(fmt::format("mxhw {} failed", name), outcome.log);
   return support::read_text(answer);
 }
 
-// One entry of the cache for each arithmetic.
+// In the cache, where an interrupted tuning goes on, and a finished one serves any text that it is tested on.
+std::string tuned_folder(const Workload& workload, const std::string& arithmetic, int threads) {
+  const std::string tokens = std::to_string(workload.tuning_tokens);
+  const std::string context = std::to_string(std::min(workload.context, workload.tuning_tokens));
+  std::string folder = support::cache_folder("tuned") /
+                       support::content_hash({version(), workload.model, workload.revision, tokens, context,
+                                              support::read_text(workload.tuning_text), arithmetic});
+  std::vector<std::string> options = {
+      "--jobs", std::to_string(threads), "--tokens", tokens, "--context", context, "--output", folder};
+  for (const auto& [name, value] : detail::split_options(arithmetic))
+    options.push_back(fmt::format("--{}={}", name, value));
+  run_own("tune", workload.model, workload.tuning_text, options);
+  return folder;
+}
+
+// One entry of the cache for each arithmetic. A tuned one comes alone.
 std::vector<std::string> evaluate_together(const Workload& workload, const Arithmetics& arithmetics,
                                            int threads) {
   std::vector<std::string> options = {"--json",
@@ -71,8 +95,13 @@ std::vector<std::string> evaluate_together(const Workload& workload, const Arith
                                       std::to_string(workload.tokens),
                                       "--context",
                                       std::to_string(workload.context)};
-  for (const std::string& arithmetic : arithmetics) options.push_back("--config=" + arithmetic);
-  const std::string answer = run_eval(workload, options);
+  std::string model = workload.model;
+  if (workload.tuning_text.empty()) {
+    for (const std::string& arithmetic : arithmetics) options.push_back("--config=" + arithmetic);
+  } else {
+    model = tuned_folder(workload, arithmetics.front(), threads);
+  }
+  const std::string answer = run_own("eval", model, workload.text, options);
   try {
     const nlohmann::json json = nlohmann::json::parse(answer);
     std::vector<std::string> entries;
@@ -114,32 +143,93 @@ std::string hash_of_folder(const fs::path& folder, std::set<fs::path>& seen) {
   return hash;
 }
 
-std::deque<Arithmetics> in_calls(const Arithmetics& arithmetics) {
+std::deque<Arithmetics> in_calls(const Arithmetics& arithmetics, std::size_t most) {
   std::deque<Arithmetics> calls;
   for (const std::string& arithmetic : arithmetics) {
-    if (calls.empty() || calls.back().size() == most_in_a_call) calls.emplace_back();
+    if (calls.empty() || calls.back().size() == most) calls.emplace_back();
     calls.back().push_back(arithmetic);
   }
   return calls;
 }
 
+std::string plain_file(const char* option, const std::string& path) {
+  if (fs::exists(path) && !fs::is_regular_file(path))
+    throw Error(fmt::format("{} {} must be a plain file, since each job reads it again", option, path));
+  support::read_text(path);
+  return fs::absolute(path);
+}
+
+Qualities measure_each(const Workload& workload, const Arithmetics& arithmetics, int threads) {
+  const std::string hash = workload.hash();
+  const bool is_tuned = !workload.tuning_text.empty();
+  const char* work = is_tuned ? "Tuning and evaluating" : "Evaluating";
+  const auto key = [&](const std::string& arithmetic) {
+    return std::vector<std::string_view>{version(), hash, arithmetic};
+  };
+  Qualities qualities;
+  Arithmetics missing;
+  for (const std::string& arithmetic : arithmetics) {
+    if (const auto entry = support::recall(quality_cache, key(arithmetic))) {
+      qualities[arithmetic] = read_quality(*entry);
+    } else {
+      missing.push_back(arithmetic);
+    }
+  }
+
+  support::Progress progress(fmt::format("{} {} arithmetics", work, missing.size()), missing.size());
+  std::set<std::string> errors;
+  for (std::deque<Arithmetics> calls = in_calls(missing, is_tuned ? 1 : most_in_a_call); !calls.empty();) {
+    const Arithmetics call = calls.front();
+    calls.pop_front();
+    for (const std::string& arithmetic : call) progress.note(fmt::format("{} {}", work, arithmetic));
+    std::vector<std::string> entries;
+    try {
+      entries = evaluate_together(workload, call, threads);
+    } catch (const Error& error) {
+      // Each is tried alone. The same message from two of them is about the model, the text or the machine.
+      if (call.size() > 1) {
+        for (auto one = call.rbegin(); one != call.rend(); ++one) calls.push_front({*one});
+      } else if (arithmetics.size() == 1 || !errors.insert(error.what()).second) {
+        throw;
+      } else {
+        qualities[call[0]].error = error.what();
+        progress.advance();
+      }
+      continue;
+    }
+    const bool has_changed = workload.anchored().hash() != hash;
+    for (std::size_t i = 0; i < call.size(); ++i) {
+      Quality& quality = qualities[call[i]] = read_quality(entries[i]);
+      if (has_changed) {
+        quality.warnings.emplace_back(
+            "the text, the model or a file in its folder changed during the evaluation");
+      } else {
+        support::remembered(quality_cache, key(call[i]), [&] { return entries[i]; });
+      }
+    }
+    progress.advance(call.size());
+  }
+  return qualities;
+}
+
 }  // namespace
 
 Workload Workload::anchored() const {
-  if (fs::exists(text) && !fs::is_regular_file(text)) {
-    throw Error(fmt::format("--text {} must be a plain file, since each job reads it again", text));
-  }
-  support::read_text(text);
-  Workload now{fs::exists(model) ? fs::absolute(model).string() : model, fs::absolute(text), tokens, context};
+  Workload now = *this;
+  now.text = plain_file("--text", text);
+  if (!tuning_text.empty()) now.tuning_text = plain_file("--tune", tuning_text);
+  if (fs::exists(model)) now.model = fs::absolute(model);
   std::set<fs::path> seen;
   now.revision = fs::is_directory(model) ? support::content_hash({hash_of_folder(model, seen)})
-                                         : last_line(run_eval(now, {"--identify"}));
+                                         : last_line(run_own("eval", now.model, now.text, {"--identify"}));
   return now;
 }
 
 std::string Workload::hash() const {
-  return support::content_hash(
+  std::string hash = support::content_hash(
       {model, revision, fmt::format("{} {}", tokens, context), support::read_text(text)});
+  if (tuning_text.empty()) return hash;
+  return support::content_hash({hash, std::to_string(tuning_tokens), support::read_text(tuning_text)});
 }
 
 std::string Workload::model_name() const {
@@ -187,52 +277,16 @@ std::optional<std::string> arithmetic_of(const Point& point) {
 }
 
 Qualities measure_qualities(const Workload& workload, const Arithmetics& arithmetics, int threads) {
-  const std::string hash = workload.hash();
-  const auto key = [&](const std::string& arithmetic) {
-    return std::vector<std::string_view>{version(), hash, arithmetic};
-  };
-  Qualities qualities;
-  Arithmetics missing;
-  for (const std::string& arithmetic : arithmetics) {
-    if (const auto entry = support::recall(quality_cache, key(arithmetic))) {
-      qualities[arithmetic] = read_quality(*entry);
-    } else {
-      missing.push_back(arithmetic);
-    }
-  }
-
-  support::Progress progress(fmt::format("Evaluating {} arithmetics", missing.size()), missing.size());
-  std::set<std::string> errors;
-  for (std::deque<Arithmetics> calls = in_calls(missing); !calls.empty();) {
-    const Arithmetics call = calls.front();
-    calls.pop_front();
-    for (const std::string& arithmetic : call) progress.note(fmt::format("Evaluating {}", arithmetic));
-    std::vector<std::string> entries;
-    try {
-      entries = evaluate_together(workload, call, threads);
-    } catch (const Error& error) {
-      // Each is tried alone. The same message from two of them is about the model, the text or the machine.
-      if (call.size() > 1) {
-        for (auto one = call.rbegin(); one != call.rend(); ++one) calls.push_front({*one});
-      } else if (arithmetics.size() == 1 || !errors.insert(error.what()).second) {
-        throw;
-      } else {
-        qualities[call[0]].error = error.what();
-        progress.advance();
-      }
-      continue;
-    }
-    const bool has_changed = workload.anchored().hash() != hash;
-    for (std::size_t i = 0; i < call.size(); ++i) {
-      Quality& quality = qualities[call[i]] = read_quality(entries[i]);
-      if (has_changed) {
-        quality.warnings.emplace_back(
-            "the text, the model or a file in its folder changed during the evaluation");
-      } else {
-        support::remembered(quality_cache, key(call[i]), [&] { return entries[i]; });
-      }
-    }
-    progress.advance(call.size());
+  Qualities qualities = measure_each(workload, arithmetics, threads);
+  if (workload.tuning_text.empty()) return qualities;
+  Workload as_it_stands = workload;
+  as_it_stands.tuning_text.clear();
+  for (const auto& [arithmetic, untuned] : measure_each(as_it_stands, arithmetics, threads)) {
+    Quality& quality = qualities.at(arithmetic);
+    quality.untuned_perplexity = untuned.perplexity;
+    quality.untuned_kl = untuned.kl;
+    if (!untuned.error.empty())
+      quality.warnings.push_back("its untuned quality is unknown: " + untuned.error);
   }
   return qualities;
 }

@@ -17,13 +17,15 @@ struct Workload {
   std::string text;   // a file
   int tokens = 0;
   int context = 0;
-  std::string revision = {};  // the hub's commit, or a hash of what the folder holds
+  std::string revision = {};     // the hub's commit, or a hash of what the folder holds
+  std::string tuning_text = {};  // a file to tune each arithmetic on, if any
+  int tuning_tokens = 0;
 
   // With paths that hold from any folder, and the model's present revision. Throws Error unless the text is a
   // file that can be read, and the model can be found.
   Workload anchored() const;
 
-  // Changes with the text, the numbers, and the model's name and revision.
+  // Changes with the texts, the numbers, and the model's name and revision.
   std::string hash() const;
 
   // For people: a folder in the hub's cache has the name that it was fetched by.
@@ -37,6 +39,9 @@ struct Quality {
   std::optional<double> perplexity_error = {};
   std::optional<double> kl = {};
   std::optional<double> bits_per_weight = {};
+  // Where the figures above are of a tuned model.
+  std::optional<double> untuned_perplexity = {};
+  std::optional<double> untuned_kl = {};
   int tokens = 0;             // that were used, which may be fewer than were asked for
   std::string revision = {};  // of the model; empty in what release 0.1.0 stored
   std::vector<std::string> warnings = {};

@@ -12,7 +12,8 @@ set_target_properties(mxhw_python PROPERTIES
   OUTPUT_NAME mxhw INSTALL_RPATH $ORIGIN LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/python/mxhw)
 
 # The build's folder python/ holds a working package, which `mxhw eval` runs.
-file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py *.json)
+file(GLOB_RECURSE python_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py *.json *.txt)
+list(REMOVE_ITEM python_sources CMakeLists.txt)
 foreach(source ${python_sources})
   set(copy ${PROJECT_BINARY_DIR}/python/${source})
   add_custom_command(OUTPUT ${copy} DEPENDS ${source} COMMENT ""

@@ -19,7 +19,7 @@ namespace {
 
 using support::shell_quote;
 
-constexpr int plan_version = 4;                 // release 0.1.0 wrote 1 to 3
+constexpr int plan_version = 5;                 // release 0.1.0 wrote 1 to 3
 constexpr std::size_t most_array_tasks = 1000;  // Slurm's default MaxArraySize is 1001
 
 constexpr const char* point_script = R"(#!/bin/sh

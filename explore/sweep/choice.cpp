@@ -48,7 +48,11 @@ std::string workload_sentence(const Report& report, const Workload& workload) {
     sentence += fmt::format(", over FP32's {:.2f}", *result.quality->reference_perplexity);
     break;
   }
-  return sentence + ". Its error is one standard error across the windows.";
+  sentence += ". Its error is one standard error across the windows.";
+  if (workload.tuning_text.empty()) return sentence;
+  return fmt::format("{} Each arithmetic was tuned on the first {} tokens of {}.", sentence,
+                     support::grouped(workload.tuning_tokens),
+                     std::filesystem::path(workload.tuning_text).filename().string());
 }
 
 }  // namespace
