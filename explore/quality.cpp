@@ -25,7 +25,7 @@ namespace {
 constexpr const char* quality_cache = "quality";
 
 // A call pays once for its start and the FP32 reference, but an interrupted one leaves nothing.
-constexpr std::size_t most_in_a_call = 6;
+constexpr std::size_t most_in_a_call = 8;
 
 using Arithmetics = std::vector<std::string>;
 
@@ -70,53 +70,76 @@ std::string run_own(const char* name, const std::string& model, const std::strin
   return support::read_text(answer);
 }
 
-// In the cache, where an interrupted tuning goes on, and a finished one serves any text that it is tested on.
-std::string tuned_folder(const Workload& workload, const std::string& arithmetic, int threads) {
-  const std::string tokens = std::to_string(workload.tuning_tokens);
-  const std::string context = std::to_string(std::min(workload.context, workload.tuning_tokens));
-  std::string folder = support::cache_folder("tuned") /
-                       support::content_hash({version(), workload.model, workload.revision, tokens, context,
-                                              support::read_text(workload.tuning_text), arithmetic});
-  std::vector<std::string> options = {
-      "--jobs", std::to_string(threads), "--tokens", tokens, "--context", context, "--output", folder};
-  for (const auto& [name, value] : detail::split_options(arithmetic))
-    options.push_back(fmt::format("--{}={}", name, value));
-  run_own("tune", workload.model, workload.tuning_text, options);
-  return folder;
+std::vector<std::string> window_options(int tokens, int context, int threads) {
+  return {"--json",
+          "--jobs",
+          std::to_string(threads),
+          "--tokens",
+          std::to_string(tokens),
+          "--context",
+          std::to_string(context)};
 }
 
-// One entry of the cache for each arithmetic. A tuned one comes alone.
-std::vector<std::string> evaluate_together(const Workload& workload, const Arithmetics& arithmetics,
-                                           int threads) {
-  std::vector<std::string> options = {"--json",
-                                      "--jobs",
-                                      std::to_string(threads),
-                                      "--tokens",
-                                      std::to_string(workload.tokens),
-                                      "--context",
-                                      std::to_string(workload.context)};
-  std::string model = workload.model;
-  if (workload.tuning_text.empty()) {
-    for (const std::string& arithmetic : arithmetics) options.push_back("--config=" + arithmetic);
-  } else {
-    model = tuned_folder(workload, arithmetics.front(), threads);
+// The folders are in the cache, where an interrupted tuning goes on, and a finished one serves any other
+// text.
+std::vector<std::string> tune_together(const Workload& workload, const Arithmetics& arithmetics,
+                                       int threads) {
+  const int context = std::min(workload.context, workload.tuning_tokens);
+  const std::string hash = support::content_hash({version(), workload.model, workload.revision,
+                                                  fmt::format("{} {}", workload.tuning_tokens, context),
+                                                  support::read_text(workload.tuning_text)});
+  std::vector<std::string> folders;
+  std::vector<std::string> options;
+  for (const std::string& arithmetic : arithmetics) {
+    const std::string& folder =
+        folders.emplace_back(support::cache_folder("tuned") / support::content_hash({hash, arithmetic}));
+    if (support::recall("tuned", {folder}) && fs::exists(folder)) continue;
+    if (!options.empty()) {
+      options.push_back(fmt::format("--also={}={}", folder, arithmetic));
+      continue;
+    }
+    options = window_options(workload.tuning_tokens, context, threads);
+    options.push_back("--output=" + folder);
+    for (const auto& [name, value] : detail::split_options(arithmetic))
+      options.push_back(fmt::format("--{}={}", name, value));
   }
+  if (!options.empty()) run_own("tune", workload.model, workload.tuning_text, options);
+  for (const std::string& folder : folders) support::remembered("tuned", {folder}, [] { return "finished"; });
+  return folders;
+}
+
+// Adds an entry of the cache for each of eval's results.
+void evaluate(const Workload& workload, const std::string& model, const std::vector<std::string>& options,
+              std::vector<std::string>& entries) {
   const std::string answer = run_own("eval", model, workload.text, options);
   try {
     const nlohmann::json json = nlohmann::json::parse(answer);
-    std::vector<std::string> entries;
-    for (std::size_t i = 0; i < arithmetics.size(); ++i) {
-      nlohmann::json entry = json.at("results").at(i);
+    for (nlohmann::json entry : json.at("results")) {
       entry.update({{"reference_perplexity", json.at("reference").at("perplexity")},
                     {"tokens", json.value("tokens", workload.tokens)},
                     {"revision", workload.revision},
                     {"warnings", json.value("warnings", nlohmann::json::array())}});
       entries.push_back(entry.dump());
     }
-    return entries;
   } catch (const nlohmann::json::exception&) {
     throw support::ToolError("mxhw eval left no figures", answer);
   }
+}
+
+// One entry for each arithmetic.
+std::vector<std::string> evaluate_together(const Workload& workload, const Arithmetics& arithmetics,
+                                           int threads) {
+  std::vector<std::string> options = window_options(workload.tokens, workload.context, threads);
+  std::vector<std::string> entries;
+  if (workload.tuning_text.empty()) {
+    for (const std::string& arithmetic : arithmetics) options.push_back("--config=" + arithmetic);
+    evaluate(workload, workload.model, options, entries);
+  } else {
+    for (const std::string& folder : tune_together(workload, arithmetics, threads))
+      evaluate(workload, folder, options, entries);
+  }
+  if (entries.size() != arithmetics.size()) throw support::ToolError("mxhw eval left no figures", "");
+  return entries;
 }
 
 // A version control's store is no part of a model, and neither is what mxhw writes beside it as it works.
@@ -143,10 +166,10 @@ std::string hash_of_folder(const fs::path& folder, std::set<fs::path>& seen) {
   return hash;
 }
 
-std::deque<Arithmetics> in_calls(const Arithmetics& arithmetics, std::size_t most) {
+std::deque<Arithmetics> in_calls(const Arithmetics& arithmetics) {
   std::deque<Arithmetics> calls;
   for (const std::string& arithmetic : arithmetics) {
-    if (calls.empty() || calls.back().size() == most) calls.emplace_back();
+    if (calls.empty() || calls.back().size() == most_in_a_call) calls.emplace_back();
     calls.back().push_back(arithmetic);
   }
   return calls;
@@ -161,8 +184,7 @@ std::string plain_file(const char* option, const std::string& path) {
 
 Qualities measure_each(const Workload& workload, const Arithmetics& arithmetics, int threads) {
   const std::string hash = workload.hash();
-  const bool is_tuned = !workload.tuning_text.empty();
-  const char* work = is_tuned ? "Tuning and evaluating" : "Evaluating";
+  const char* work = workload.tuning_text.empty() ? "Evaluating" : "Tuning and evaluating";
   const auto key = [&](const std::string& arithmetic) {
     return std::vector<std::string_view>{version(), hash, arithmetic};
   };
@@ -178,7 +200,7 @@ Qualities measure_each(const Workload& workload, const Arithmetics& arithmetics,
 
   support::Progress progress(fmt::format("{} {} arithmetics", work, missing.size()), missing.size());
   std::set<std::string> errors;
-  for (std::deque<Arithmetics> calls = in_calls(missing, is_tuned ? 1 : most_in_a_call); !calls.empty();) {
+  for (std::deque<Arithmetics> calls = in_calls(missing); !calls.empty();) {
     const Arithmetics call = calls.front();
     calls.pop_front();
     for (const std::string& arithmetic : call) progress.note(fmt::format("{} {}", work, arithmetic));

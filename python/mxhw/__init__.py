@@ -16,7 +16,8 @@ from ._cycle import CycleModel, Port, from_port, to_port
 from ._engine import EngineModel
 from ._library import Error, NonFiniteBlockError
 from ._library import version as _version
-from ._tensors import Span, Tensor, decode, decode_bf16, encode, matmul, scan
+from ._tensors import Span, Tensor, decode, decode_bf16, encode, matmul, rotate, scan
+from ._tuning import adjust, gain_values, nearest_gains
 
 __version__: str = _version()
 
@@ -33,6 +34,7 @@ __all__ = [
     "Port",
     "Span",
     "Tensor",
+    "adjust",
     "decode",
     "decode_bf16",
     "decode_block",
@@ -41,8 +43,11 @@ __all__ = [
     "encode",
     "encode_block",
     "from_port",
+    "gain_values",
     "matmul",
+    "nearest_gains",
     "pack_scale",
+    "rotate",
     "scan",
     "to_port",
     "unpack_scale",

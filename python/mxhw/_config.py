@@ -11,7 +11,17 @@ from ._declarations import FUNCTIONS, OptionValue
 from ._library import Error, Handle, call
 
 Format = Literal[
-    "mxfp4", "mxfp6_e2m3", "mxfp6_e3m2", "mxfp8", "mxfp8_e4m3", "mxfp8_e5m2", "mxint8", "nvfp4", "nvfp4_e5m3"
+    "mxfp4",
+    "mxfp6_e2m3",
+    "mxfp6_e3m2",
+    "mxfp8",
+    "mxfp8_e4m3",
+    "mxfp8_e5m2",
+    "mxint8",
+    "mxint4",
+    "mxint6",
+    "nvfp4",
+    "nvfp4_e5m3",
 ]
 FLOAT_SCALED = ("nvfp4", "nvfp4_e5m3")  # these have a global scale, and no base
 FloatType = Literal["fp32", "bf16"]
@@ -54,6 +64,7 @@ class Config:
     mapping: Literal["area", "timing"] = "area"
     bus_bits: int = 128
     buffer_bytes: int = 65536
+    rotate: bool = False
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -88,6 +99,10 @@ class Config:
         return _operand_b(self)
 
 
+class RotatedActivations(Config):
+    """What `operand_b` gives under `rotate`, since weights take a factor that activations do not."""
+
+
 # Each field's type, apart from None.
 _KINDS: dict[str, type] = {
     field.name: bool if field.type is bool else int if field.type in (int, int | None) else str
@@ -105,6 +120,11 @@ def fields_with(*roles: str) -> tuple[str, ...]:
     """Those whose options have any of these roles, as `mxhw_option_role` names them."""
     role_of = FUNCTIONS["option_role"]
     return tuple(name for name in _KINDS if role_of(flag(name)[2:].encode()).decode() in roles)
+
+
+def result_fields() -> tuple[str, ...]:
+    """Those that decide what a model computes."""
+    return fields_with("storage", "storage_b", "encoder", "input", "accumulator")
 
 
 def _without_controls(name: str, text: str) -> str:
@@ -142,7 +162,23 @@ def _operand_b(config: Config) -> Config:
     changes = {name: _option(b, name) for name in _KINDS if f"{name}_b" in _KINDS}
     if changes["format"] in FLOAT_SCALED:
         changes["scale_rule"] = Config.scale_rule  # it takes no other
-    return dataclasses.replace(config, **changes)
+    return (RotatedActivations if config.rotate else Config)(**vars(config) | changes)
+
+
+def as_activations(config: Config) -> Config:
+    """Operand A's format, for an activation that takes the weights' place."""
+    return dataclasses.replace(config, format_b=None, scale_bits_b=None, scale_mantissa_b=None).operand_b()
+
+
+@functools.lru_cache(maxsize=256)
+def options_text(config: Config, fields: tuple[str, ...]) -> str:
+    """As `Config.parse` reads them, without those that it would assume."""
+    words = [f"--format {config.format}"]
+    for name in fields:
+        value = getattr(config, name)
+        if value != getattr(Config.parse(" ".join(words)), name):
+            words.append(flag(name) + ("" if value is True else f" {value}"))
+    return " ".join(words)
 
 
 def has_base(config: Config) -> bool:
@@ -160,7 +196,8 @@ def _open(config: Config) -> Handle:
         for name, value in vars(config).items()
         if value is not None
     ]
-    return Handle("config", " ".join(options).encode())
+    opened = Handle("config", " ".join(options).encode())
+    return Handle("config", opened, maker="operand_b") if isinstance(config, RotatedActivations) else opened
 
 
 handle = functools.lru_cache(maxsize=256)(_open)

@@ -62,6 +62,18 @@ class EncodeResult(ctypes.Structure):
     _fields_ = (("base", c_int), ("clamped_up", c_size_t), ("clamped_down", c_size_t))
 
 
+class ColumnBlock(ctypes.Structure):
+    _fields_ = (
+        ("values", c_void_p),
+        ("rows", c_size_t),
+        ("feedback", c_void_p),
+        ("importance", c_void_p),
+        ("base", c_int),
+        ("global_scale", c_float),
+        ("searches", c_int),
+    )
+
+
 class PortDescription(ctypes.Structure):
     _fields_ = (("name", c_char_p), ("width", c_int), ("is_input", c_int))
 
@@ -106,6 +118,11 @@ _CALLS: dict[str, tuple[Any, ...]] = {
     "decode_global": (_HANDLE, _TENSOR, c_float, _FLOATS),
     "decode_bf16_global": (_HANDLE, _TENSOR, c_float, _HALVES),
     "matmul_global": (_HANDLE, _TENSOR, c_float, _TENSOR, c_float, _FLOATS, _BYTES, c_int),
+    "nearest_gains": (_FLOATS, c_size_t, _BYTES),
+    "adjust": (_HANDLE, *_MATRIX, c_void_p, c_void_p, _FLOATS),
+    "rotate": (_HANDLE, *_MATRIX, _FLOATS),
+    "calibrated_base": (_HANDLE, c_uint8, c_uint8, POINTER(c_int)),
+    "round_columns": (_HANDLE, POINTER(ColumnBlock), _BYTES, _BYTES),
     "unit_create": (c_char_p, _HANDLE, _NEW_HANDLE),
     "unit_port": (_HANDLE, c_size_t, POINTER(PortDescription)),
     "unit_set": (_HANDLE, c_size_t, _WORDS),
@@ -122,6 +139,7 @@ _CALLS: dict[str, tuple[Any, ...]] = {
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "version": (c_char_p,),
     "option_role": (c_char_p, c_char_p),
+    "gain_value": (c_float, c_uint8),
     "element_bits": (c_int, _HANDLE),
     "block_bytes": (c_size_t, _HANDLE),
     "engine_interrupt": (c_int, _HANDLE),

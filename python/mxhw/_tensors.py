@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._config import FLOAT_SCALED, Config, encoding_fields, handle
+from ._config import FLOAT_SCALED, Config, RotatedActivations, encoding_fields, handle
 from ._declarations import EncodeResult, SpanResult, TensorView
 from ._library import Error, call, codes, floats, unsigned
 
@@ -52,10 +52,26 @@ class Tensor:
 
     def elements(self) -> NDArray[np.uint8]:
         """One byte for each element's code, padding included: (..., blocks, block_size)."""
-        size, width = self.config.block_size, self.config.element_bits
-        bits = np.unpackbits(self.packed, axis=-1, count=size * width, bitorder="little")
-        by_element = bits.reshape(*bits.shape[:-1], size, width)
-        return np.packbits(by_element, axis=-1, bitorder="little")[..., 0]
+        return unpacked_codes(self.packed, self.config.element_bits, self.config.block_size)
+
+
+def packed_codes(elements: NDArray[np.uint8], width: int) -> NDArray[np.uint8]:
+    """Each row of codes as a string of bits."""
+    if 8 % width == 0 and elements.shape[-1] * width % 8 == 0:  # far quicker than going through single bits
+        packed = elements[..., :: 8 // width].copy()
+        for place in range(1, 8 // width):
+            packed |= elements[..., place :: 8 // width] << place * width
+        return packed
+    bits = np.unpackbits(elements[..., None], axis=-1, count=width, bitorder="little")
+    return np.packbits(bits.reshape(*elements.shape[:-1], -1), axis=-1, bitorder="little")
+
+
+def unpacked_codes(packed: NDArray[np.uint8], width: int, count: int) -> NDArray[np.uint8]:
+    """The first `count` codes of each row's string of bits."""
+    if width == 8:
+        return packed[..., :count].copy()
+    bits = np.unpackbits(packed, axis=-1, count=count * width, bitorder="little")
+    return np.packbits(bits.reshape(*bits.shape[:-1], count, width), axis=-1, bitorder="little")[..., 0]
 
 
 def _fp32(global_scale: float) -> float:
@@ -83,9 +99,23 @@ def scan(config: Config, values: ArrayLike) -> Span:
     return Span(span.lo, span.hi, span.b_min, span.base)
 
 
-def _own_global_scale(source: NDArray[np.float32]) -> float:
-    amax, global_scale = c_float(), c_float()
+def rotate(config: Config, values: ArrayLike) -> NDArray[np.float32]:
+    """What `encode` quantises: each row padded to whole blocks and, under `rotate`, each block rotated."""
+    source = floats(values)
+    *rows, blocks = _block_shape(config, source.shape)
+    rotated = np.empty((*rows, blocks * config.block_size), np.float32)
+    call("rotate", handle(config), source, *_matrix(source.shape), rotated)
+    return rotated
+
+
+def finite_amax(config: Config, values: ArrayLike) -> float:
+    source, amax = rotate(config, values) if config.rotate else floats(values), c_float()
     call("finite_amax", source, *_matrix(source.shape), amax)
+    return amax.value
+
+
+def global_scale_for(amax: float) -> float:
+    global_scale = c_float()
     call("global_scale_for", amax, global_scale)
     return global_scale.value
 
@@ -98,7 +128,7 @@ def encode(
     if global_scale is not None and config.format in FLOAT_SCALED:
         g = _fp32(global_scale)
     else:
-        g = _own_global_scale(source) if config.format == "nvfp4" else 1.0
+        g = global_scale_for(finite_amax(config, source)) if config.format == "nvfp4" else 1.0
     scales = np.empty(_block_shape(config, source.shape), np.uint8)
     packed = np.empty((*scales.shape, config.block_bytes), np.uint8)
     wanted_base = _AUTO_BASE if base is None else unsigned("base", base, 8)
@@ -146,6 +176,8 @@ def matmul(
     """A times the transpose of B, and each result's flags. B is encoded with `config.operand_b()`."""
     _check_operand("a", config, a)
     _check_operand("b", config.operand_b(), b)
+    if config.rotate and not isinstance(b.config, RotatedActivations):
+        raise Error("under rotate, b must be encoded with config.operand_b(), as activations")
     results = np.empty(a.shape[:-1] + b.shape[:-1], np.float32)
     flags = np.empty(results.shape, np.uint8)
     call(

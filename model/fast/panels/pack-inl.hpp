@@ -46,7 +46,7 @@ struct UnitsOf {
     if (doublings < 0) return hn::BitCast(DI(), hn::Sub(hn::Xor(codes, sign), sign));  // an integer
     // A code's step doubles with each binade after the first two.
     const auto magnitude = hn::AndNot(sign, codes);
-    auto extra = hn::SaturatedSub(magnitude, last_binade);
+    auto extra = doublings == 0 ? hn::Zero(d) : hn::SaturatedSub(magnitude, last_binade);
     auto start = last_binade;
     for (int i = 1; i < doublings; ++i) {
       start = hn::Sub(start, binade);

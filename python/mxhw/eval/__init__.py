@@ -12,9 +12,10 @@ def _evaluate(arguments: argparse.Namespace) -> None:
     complete(arguments)
     # Each of these imports takes a while, so bad arguments are reported first.
     if arguments.identify:
-        from ._revision import revision_of
+        from .._models._revision import revision_of
+        from ..tune._folder import source_of
 
-        print(revision_of(arguments.model) or "", flush=True)
+        print(revision_of(source_of(arguments.model)) or "", flush=True)
         return
     with Text(arguments.text) as text:
         from ._measure import evaluate

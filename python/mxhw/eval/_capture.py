@@ -14,8 +14,8 @@ from transformers import AutoModel, AutoTokenizer
 
 from .._library import Error
 from .._text import Text, special_tokens, windows
-from ..torch._products import float_product
-from ..torch._tracer import Attend, Multiply, Tracer
+from ..torch._products import Multiply, float_product
+from ..torch._tracer import Attend, Tracer
 from ..torch._weights import Matrix, dotted
 
 
@@ -32,10 +32,16 @@ class _Recorder(Tracer):
         self.rows[name].append(functional.pad(values, (0, missing)).contiguous())
 
     def _multiply(
-        self, name: str, _place: Hashable, weights: Tensor, inputs: Tensor, taps: Tensor | None
+        self,
+        name: str,
+        _place: Hashable,
+        weights: Tensor,
+        inputs: Tensor,
+        taps: Tensor | None,
+        bias: Tensor | None,
     ) -> Tensor:
         self._keep(name, inputs.flatten(0, 1))
-        return float_product(weights, inputs, taps)
+        return float_product(weights, inputs, taps, bias)
 
     def _attend(
         self, module: str, query: Tensor, key: Tensor, value: Tensor, *args: Any, **kwargs: Any

@@ -46,6 +46,12 @@ def _title(result: Json) -> str:
 
 
 def _summary(evaluation: Json) -> str:
+    if evaluation["reference"] is None:
+        alone = (
+            [_title(each), _bits(each), f"{each['perplexity']:.3f}", *_clamped(each)]
+            for each in evaluation["results"]
+        )
+        return _table([["Options", "Bits a weight", "Perplexity", "Clamped W", "Clamped A"], *alone])
     reference = evaluation["reference"]["perplexity"]
     rows = [
         ["Options", "Bits a weight", "Perplexity", "Against FP32", "KL", "Clamped W", "Clamped A"],
@@ -77,6 +83,20 @@ def _layer_table(result: Json, tokens: int) -> str:
     return f"{_title(result)}, in one layer at a time, on the first {tokens} tokens:\n\n{_table(rows)}"
 
 
+def _calibration(source: Json | None) -> str:
+    if source is None:
+        return ""
+    where = {
+        "tuning": "the tuning, on ",
+        "files": "the files ",
+        "text": "",
+        "built-in": "mxhw's built-in text",
+    }
+    tokens = f" ({source['tokens']:,} tokens)" if source.get("tokens") else ""
+    origin = where[source["kind"]] + source.get("path", "")
+    return f"\nThe activations' bases or global scales are from {origin}{tokens}."
+
+
 def report_text(evaluation: Json) -> str:
     windows, weights = evaluation["windows"], evaluation["results"][0]["weights"]["values"]
     spread = (
@@ -84,12 +104,16 @@ def report_text(evaluation: Json) -> str:
         if windows > 1
         else "One window gives no spread: raise --tokens to tell a difference from noise."
     )
+    spread += "\nKL is in nats a token."
+    if evaluation["reference"] is None:
+        spread = "There is no float model to compare with; --original names one."
     parts = [
         f"{evaluation['model']} on {evaluation['text']}: {evaluation['tokens']:,} tokens, in windows of "
         f"{evaluation['context']:,}.\n"
-        f"Quantised layers: {len(evaluation['layers'])}, with {weights:,} weights.",
+        f"Quantised layers: {len(evaluation['layers'])}, with {weights:,} weights."
+        + _calibration(evaluation["calibration"]),
         _summary(evaluation),
-        f"{spread}\nKL is in nats a token. Clamped counts the blocks of weights (W) and of activations (A)\n"
+        f"{spread} Clamped counts the blocks of weights (W) and of activations (A)\n"
         "whose scale was below/above its range.",
     ]
     if "tokens_by_layer" in evaluation:

@@ -61,7 +61,7 @@ def _scores(layer: Layer | None, key: Tensor, query: Tensor, seen: Tensor | None
 
 def _mixture(layer: Layer | None, value: Tensor, shares: Tensor, seen: Tensor | None) -> Tensor:
     names = ("value", "softmax")
-    if layer is None or seen is None:
+    if layer is None or seen is None or layer._settings.is_calibrating:
         return _whole(layer, names, value.mT, shares)
     mixture = shares.new_zeros(*shares.shape[:-1], value.shape[-1])
     for entry, heads, queries, keys in _parts(seen, joins_queries=not layer._takes_own_bases()[1]):

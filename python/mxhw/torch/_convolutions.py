@@ -54,7 +54,11 @@ def _convolve(
         ]
 
     results = layer.multiply(
-        layer.place(weight), kernel.movedim(2, -1).flatten(1, -2), rows, taps.flatten(0, rank).flatten(1)
+        layer.place(weight),
+        kernel.movedim(2, -1).flatten(1, -2),
+        rows,
+        taps.flatten(0, rank).flatten(1),
+        None,
     )
     channels_last = finished(results.transpose(0, 1).flatten(1), bias, input).unflatten(
         0, taps.shape[: rank + 1]

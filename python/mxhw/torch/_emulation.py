@@ -1,7 +1,8 @@
 """Hands a model's products to the encoder and the MAC."""
 
+import contextlib
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from os import PathLike
 
@@ -12,9 +13,10 @@ from .._config import Config
 from .._library import Error
 from ._attention import attention
 from ._bases import Bases
-from ._layer import Layer
+from ._layer import Layer, Settings
+from ._products import Multiply
 from ._selection import Selection
-from ._tracer import WEIGHTED_MODULES, Attend, Multiply, Tracer
+from ._tracer import WEIGHTED_MODULES, Attend, Tracer
 from ._weights import Matrix, dotted, matrices
 
 _ATTENTION_PRODUCTS = ("qk", "pv")
@@ -36,25 +38,25 @@ def _checked(config: Config | str) -> Config:
 class Emulation(Tracer):
     """What `quantize` gives. It is in force until `remove()`, and again inside each `with`."""
 
-    def __init__(
-        self,
-        model: Module,
-        selection: Selection,
-        bases: Bases,
-        weights_only: bool,
-        attention: bool,
-        threads: int,
-    ) -> None:
+    def __init__(self, model: Module, selection: Selection, settings: Settings, attention: bool) -> None:
         super().__init__(model)
         self.layers: dict[str, Layer] = {}  # by name, in the order in which they first ran
         self._selection = selection
-        self._bases = bases
-        self._weights_only = weights_only
+        self._settings = settings
         self._attention = attention
-        self._threads = threads
         self._only: str | None = None  # the one layer to quantise, when finding each one's share of the loss
         self._warns = True  # of what was left out, the first time that it is removed after a run
         self._has_run = False
+        self._has_attended = False
+
+    @contextlib.contextmanager
+    def calibrating(self) -> Iterator[None]:
+        """Meanwhile the model runs in FP32. Each activation then keeps the base or g that suited it."""
+        self._settings.is_calibrating = True
+        try:
+            yield
+        finally:
+            self._settings.is_calibrating = False
 
     def left_out(self) -> list[str]:
         """The matrices that were to be quantised, but have met no product."""
@@ -82,14 +84,13 @@ class Emulation(Tracer):
         self.remove()
 
     def _unused_patterns(self) -> list[str]:
-        names = [f"{name}.weight" if layer.has_weights else name for name, layer in self.layers.items()]
-        return self._selection.unused_patterns(names)
+        return self._selection.unused_patterns([f"{name}.weight" for name in self.layers])
 
     def _layer(self, taken: str) -> Layer | None:
         name = taken.removesuffix(".weight")
         if name not in self.layers:
             config = self._selection.config_of(taken)
-            self.layers.setdefault(name, Layer(name, config, self._bases, self._weights_only, self._threads))
+            self.layers.setdefault(name, Layer(name, config, self._settings))
         return self.layers[name] if self._only in (None, name) else None
 
     def _takes(self, matrix: Matrix) -> bool:
@@ -98,7 +99,7 @@ class Emulation(Tracer):
     def _multiplier(self, matrix: Matrix) -> Multiply | None:
         taken = self._selection.taken_name(matrix)
         layer = None if taken is None else self._layer(taken)
-        return None if layer is None else layer._weight_product
+        return None if layer is None else partial(layer._weight_product, matrix.names[0])
 
     def _products_of(self, module: str) -> list[str | None]:
         names = (dotted(module, product) for product in _ATTENTION_PRODUCTS)
@@ -106,6 +107,7 @@ class Emulation(Tracer):
 
     def _attender(self, module: str) -> Attend | None:
         scores, values = (None if name is None else self._layer(name) for name in self._products_of(module))
+        self._has_attended |= any(self._products_of(module))
         return partial(attention, scores, values) if scores or values else None
 
     def _cannot_take(self, layer: str, function: str) -> None:
@@ -123,31 +125,19 @@ class Emulation(Tracer):
 
     def _model_ran(self) -> None:
         self._has_run = True
-        if self._attention and all(layer.has_weights for layer in self.layers.values()):
+        if self._attention and not self._has_attended:
             raise Error(f"--attention found no product: {_USE_SDPA}, and the patterns must take 'qk' or 'pv'")
 
 
-def quantize(
+def select(
     model: Module,
     config: Config | str,
-    *,
-    layers: Mapping[str, Config | str] | None = None,
-    include: Iterable[str] = (),
-    exclude: Iterable[str] = (),
-    bases: FilePath | Iterable[FilePath] = (),
-    weights_only: bool = False,
-    attention: bool = False,
-    threads: int | None = None,
-) -> Emulation:
-    """From now on the model's layers go through the encoder and the MAC, with the weights as operand A.
-
-    A configuration is a `Config`, or options as on the command line. `layers` gives one of their own to the
-    layers that match each pattern. `bases` names files of calibrated bases. A product that is wanted and
-    cannot be quantised raises Error when it runs. It is for inference: no gradient passes a quantised layer.
-    """
-    if weights_only and attention:
-        raise Error("--attention does not go with --weights-only: attention's operands are activations")
-    own_configs = {pattern: _checked(own) for pattern, own in (layers or {}).items()}
+    layers: Mapping[str, Config | str],
+    include: Iterable[str],
+    exclude: Iterable[str],
+    attention: bool,
+) -> Selection:
+    own_configs = {pattern: _checked(own) for pattern, own in layers.items()}
     found = list(matrices(model).values())
     selection = Selection(_checked(config), own_configs, include, exclude, found)
     names = [name for matrix in found for name in matrix.names]
@@ -161,7 +151,35 @@ def quantize(
         raise Error(
             f"no layer is quantised by default, {found[0].layer} among them; name some with --include"
         )
+    return selection
+
+
+def quantize(
+    model: Module,
+    config: Config | str,
+    *,
+    layers: Mapping[str, Config | str] | None = None,
+    include: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    bases: FilePath | Iterable[FilePath] = (),
+    weights_only: bool = False,
+    attention: bool = False,
+    threads: int | None = None,
+    rounds_inputs: bool = False,
+) -> Emulation:
+    """From now on the model's layers go through the encoder and the MAC, with the weights as operand A.
+
+    A configuration is a `Config`, or options as on the command line. `layers` gives one of their own to the
+    layers that match each pattern. `bases` names files of calibrated bases. With `rounds_inputs`,
+    activations are first rounded to `in_type`. A product that is wanted and cannot be quantised raises Error
+    when it runs. It is for inference: no gradient passes a quantised layer.
+    """
+    if weights_only and attention:
+        raise Error("--attention does not go with --weights-only: attention's operands are activations")
+    selection = select(model, config, layers or {}, include, exclude, attention)
     paths = [bases] if isinstance(bases, str | PathLike) else bases
     calibrated = Bases(paths, getattr(model, "base_model_prefix", ""))
     threads = torch.get_num_threads() if threads is None else threads
-    return Emulation(model, selection, calibrated, weights_only, attention, threads).__enter__()
+    return Emulation(
+        model, selection, Settings(calibrated, weights_only, rounds_inputs, threads), attention
+    ).__enter__()

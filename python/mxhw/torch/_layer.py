@@ -9,11 +9,25 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from .._config import Config
+from .._config import Config, as_activations
 from .._library import Error
 from .._tensors import Tensor, decode, encode, matmul
+from .._tuning import adjust
 from ._bases import Bases
-from ._products import autocast, float_product
+from ._products import autocast, float_product, plus
+from ._stored import Store, StoredMatrix
+
+
+@dataclasses.dataclass
+class Settings:
+    """What the layers of one emulation share."""
+
+    bases: Bases
+    weights_only: bool
+    rounds_inputs: bool
+    threads: int
+    store: Store | None = None
+    is_calibrating: bool = False  # products are in FP32, and the bases note what they meet
 
 
 @dataclasses.dataclass
@@ -64,15 +78,14 @@ def _array(values: torch.Tensor) -> Any:
 class Layer:
     """A quantised layer's name and configuration, and the counts so far for operands `a` and `b`."""
 
-    def __init__(self, name: str, config: Config, bases: Bases, weights_only: bool, threads: int) -> None:
+    def __init__(self, name: str, config: Config, settings: Settings) -> None:
         self.name = name
         self.config = config
         self.a = BlockCounts()
         self.b = BlockCounts()
-        self._bases = bases
-        self._weights_only = weights_only
-        self._threads = threads
+        self._settings = settings
         self._counted: dict[Hashable, BlockCounts] = {}  # by place: stacked experts have several
+        self._stored: dict[Hashable, list[StoredMatrix]] = {}
 
     @property
     def has_weights(self) -> bool:
@@ -85,14 +98,20 @@ class Layer:
         except Error as error:
             raise type(error)(f"{self.name}: {error}") from None
 
+    def _read(self, values: torch.Tensor) -> torch.Tensor:
+        """An activation as the quantiser gets it."""
+        is_rounded = self._settings.rounds_inputs and self.config.in_type != "fp32"
+        return torch.from_numpy(adjust(self.config, _array(values))) if is_rounded else values
+
     def _encode_input(self, config: Config, values: torch.Tensor, name: str) -> Tensor:
-        return self._encode(config, values, **self._bases.arguments(config, name))
+        return self._encode(config, self._read(values), **self._settings.bases.arguments(config, name))
 
     def _takes_own_bases(self) -> tuple[bool, bool]:
         """For A and for B: whether an activation's base or g comes from its own values."""
-        return self._bases.lacks(self.config), self._bases.lacks(self.config.operand_b())
+        return self._settings.bases.lacks(self.config), self._settings.bases.lacks(self.config.operand_b())
 
     def _multiply(self, a: Tensor, b: Tensor, taps: torch.Tensor | None) -> torch.Tensor:
+        threads = self._settings.threads
         groups, a_rows, _ = a.shape
         b_rows, tap_count = (b.shape[1], 1) if taps is None else taps.shape
         a_rows //= tap_count
@@ -102,32 +121,99 @@ class Layer:
         results = torch.empty(groups, b_rows, a_rows, dtype=torch.float32)
         if taps is None and b_rows == 1 < groups:
             # One query meets its heads. Pairing every head with every other is quicker than a call for each.
-            pairs = torch.from_numpy(matmul(self.config, a, b, threads=self._threads)[0])
+            pairs = torch.from_numpy(matmul(self.config, a, b, threads=threads)[0])
             return pairs.diagonal(dim1=0, dim2=2).permute(2, 1, 0)
         for group in range(groups if results.numel() else 0):
             runs = _runs(a, group, a_rows), _runs(b, group, b_rows, taps)
-            results[group] = torch.from_numpy(matmul(self.config, *runs, threads=self._threads)[0]).T
+            results[group] = torch.from_numpy(matmul(self.config, *runs, threads=threads)[0]).T
         return results
 
-    def _weight_product(
-        self, place: Hashable, weights: torch.Tensor, inputs: torch.Tensor, taps: torch.Tensor | None
-    ) -> torch.Tensor:
-        """A `Weight`'s `multiply`."""
-        # Nothing tells of a change through `.data` or NumPy, and to look for one costs as much as to encode.
-        a, inputs = self._encode(self.config, autocast(weights)), autocast(inputs)
-        if self._counted.get(place) != (counts := _counts_of(a)):
+    def _count_weights(self, place: Hashable, weights: Tensor) -> None:
+        if self._counted.get(place) != (counts := _counts_of(weights)):
             self._counted[place] = counts
             self.a = sum(self._counted.values(), BlockCounts())
-        if self._weights_only:
-            return float_product(torch.from_numpy(decode(a)).to(inputs.device), inputs, taps)
+
+    def _stored_product(self, place: Hashable, stored: StoredMatrix, inputs: torch.Tensor) -> torch.Tensor:
+        weights = stored.weights
+        a = dataclasses.replace(
+            weights, shape=(1, *weights.shape), packed=weights.packed[None], scales=weights.scales[None]
+        )
+        self._count_weights(place, a)
+        self.config = stored.config or self.config
+        if stored.gain is not None:
+            reading = (
+                dataclasses.replace(self.config, in_type="fp32")
+                if self._settings.weights_only
+                else self.config
+            )
+            inputs = torch.from_numpy(adjust(reading, _array(inputs), stored.offset, stored.gain))
+        elif not self._settings.weights_only:
+            inputs = self._read(inputs)
+        if self._settings.weights_only:
+            return float_product(torch.from_numpy(decode(a)), inputs, None, None)
+        config = self.config.operand_b()
+        b = self._encode(config, inputs, **stored.inputs or self._settings.bases.arguments(config, self.name))
+        self.b += _counts_of(b)
+        return self._multiply(a, b, None)
+
+    def _from_store(
+        self,
+        store: Store,
+        parameter: str,
+        place: Hashable,
+        weights: torch.Tensor,
+        inputs: torch.Tensor,
+        bias: torch.Tensor | None,
+    ) -> torch.Tensor:
+        if place not in self._stored:
+            self._stored[place] = store.find(parameter, weights[0])
+        if not (parts := self._stored[place]):
+            return float_product(weights, inputs, None, bias)
+        products = [self._stored_product((place, index), part, inputs) for index, part in enumerate(parts)]
+        own_bias = parts[0].bias
+        return plus(
+            torch.cat(products, -1) if len(parts) > 1 else products[0],
+            bias if own_bias is None else torch.from_numpy(own_bias),
+        )
+
+    def _weight_product(
+        self,
+        parameter: str,
+        place: Hashable,
+        weights: torch.Tensor,
+        inputs: torch.Tensor,
+        taps: torch.Tensor | None,
+        bias: torch.Tensor | None,
+    ) -> torch.Tensor:
+        """After `parameter`, a `Weight`'s `multiply`."""
+        weights, inputs = autocast(weights), autocast(inputs)
+        if self._settings.is_calibrating:
+            self._settings.bases.observe(self.config.operand_b(), self.name, _array(self._read(inputs)))
+            return float_product(weights, inputs, taps, bias)
+        if self._settings.store is not None:
+            if taps is not None or len(weights) > 1:
+                raise Error(f"{self.name} is a convolution, which has no stored bits; exclude it")
+            return self._from_store(self._settings.store, parameter, place, weights, inputs, bias)
+        # Nothing tells of a change through `.data` or NumPy, and to look for one costs as much as to encode.
+        a = self._encode(self.config, weights)
+        self._count_weights(place, a)
+        if self._settings.weights_only:
+            return float_product(torch.from_numpy(decode(a)).to(inputs.device), inputs, taps, bias)
         b = self._encode_input(self.config.operand_b(), inputs, self.name)
         self.b += _counts_of(b)
-        return self._multiply(a, b, taps).to(inputs.device)
+        return plus(self._multiply(a, b, taps).to(inputs.device), bias)
 
     def _input_product(self, names: tuple[str, str], a: torch.Tensor, b: torch.Tensor) -> torch.Tensor:
         """The same for two activations."""
-        a_tensor = self._encode_input(self.config, a, f"{self.name}.{names[0]}")
-        b_tensor = self._encode_input(self.config.operand_b(), b, f"{self.name}.{names[1]}")
+        configs = as_activations(self.config), self.config.operand_b()
+        operands = list(zip(configs, (a, b), (f"{self.name}.{name}" for name in names), strict=True))
+        if self._settings.is_calibrating:
+            for config, values, name in operands:
+                self._settings.bases.observe(config, name, _array(self._read(values)))
+            return float_product(a, b, None, None)
+        a_tensor, b_tensor = (self._encode_input(*operand) for operand in operands)
         self.a += _counts_of(a_tensor)
         self.b += _counts_of(b_tensor)
-        return self._multiply(a_tensor, b_tensor, None).to(b.device)
+        product = self._multiply(a_tensor, b_tensor, None).to(b.device)
+        # Neither operand's rotation has had the weights' factor.
+        return product / self.config.block_size if self.config.rotate else product

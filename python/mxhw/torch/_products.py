@@ -15,37 +15,44 @@ import torch
 from torch import Tensor
 
 Axes = Sequence[Hashable]
+Multiply = Callable[
+    [Hashable, Tensor, Tensor, Tensor | None, Tensor | None], Tensor
+]  # as Weight describes it
 
 
 @dataclasses.dataclass
 class Weight:
     """An operand that is a layer's weight.
 
-    `multiply(place, weights, inputs, taps)` takes [G, M, D] and [G, N, D], and gives [G, N, M]. The weights
-    are one tensor with one base, and `place` tells them from the layer's others. In a convolution, each row
-    of `taps` lists the T input rows that one output reads, counting from 1, with 0 for padding. The weights
-    are then [G, M * T, D], and a run covers all T.
+    `multiply(place, weights, inputs, taps, bias)` takes [G, M, D] and [G, N, D], and gives [G, N, M] plus
+    any bias. The weights are one tensor with one base, and `place` tells them from the layer's others. In a
+    convolution, each row of `taps` lists the T input rows that one output reads, counting from 1, with 0 for
+    padding. The weights are then [G, M * T, D], and a run covers all T.
     """
 
     tensor: Tensor
     place: Callable[[Tensor], Hashable]
-    multiply: Callable[[Hashable, Tensor, Tensor, Tensor | None], Tensor]
+    multiply: Multiply
 
-    def times(self, matrix: Tensor, rows: Tensor) -> Tensor:
+    def times(self, matrix: Tensor, rows: Tensor, bias: Tensor | None = None) -> Tensor:
         """From [M, D], a view of the tensor, and [N, D], gives [N, M]."""
-        return self.multiply(self.place(matrix), matrix[None], rows[None], None)[0]
+        return self.multiply(self.place(matrix), matrix[None], rows[None], None, bias)[0]
 
 
 Find = Callable[..., Weight | None]
 
 
-def float_product(weights: Tensor, inputs: Tensor, taps: Tensor | None) -> Tensor:
+def float_product(weights: Tensor, inputs: Tensor, taps: Tensor | None, bias: Tensor | None) -> Tensor:
     """What `multiply` gives, in FP32."""
     if taps is not None:
         inputs = torch.nn.functional.pad(inputs, (0, 0, 1, 0))[:, taps].flatten(2)
         weights = weights.reshape(len(inputs), -1, inputs.shape[-1])
     with torch.autocast(inputs.device.type, enabled=False):
-        return inputs.float() @ weights.float().mT
+        return plus(inputs.float() @ weights.float().mT, bias)
+
+
+def plus(result: Tensor, bias: Tensor | None) -> Tensor:
+    return result if bias is None else result + bias
 
 
 def autocast(tensor: Tensor) -> Tensor:
@@ -101,7 +108,7 @@ def _contract(weight: Weight, w_axes: Axes, inputs: Tensor, x_axes: Axes, out_ax
     for place, indices in users.items():
         parts = [inputs[index[:rank]].reshape(1, count, depth) for index in indices]
         joined = torch.cat(parts, 1) if len(parts) > 1 else parts[0]
-        products = weight.multiply(place, matrices[indices[0]].reshape(1, width, depth), joined, None)
+        products = weight.multiply(place, matrices[indices[0]].reshape(1, width, depth), joined, None, None)
         for index, product in zip(indices, products.reshape(len(indices), count, width), strict=True):
             result[index] = product
     result = result.reshape((*stack_shape, *row_shape, *output_shape))
@@ -135,6 +142,25 @@ def _matmul(find: Find, left: Tensor, right: Tensor, *, sums_batch: bool = False
     return _either(find, left, l_axes, right, r_axes, [*batch, *rows, *columns])
 
 
+def _affine(
+    find: Find, input: Tensor, operand: Tensor, depth_axis: int, bias: Tensor | None
+) -> Tensor | None:
+    """A plain layer is handed its bias too, which a tuned one replaces. None for any other form."""
+    if operand.ndim != 2 or input.layout != torch.strided or 0 in operand.shape:
+        return None
+    depth, width = operand.shape[depth_axis], operand.shape[1 - depth_axis]
+    if input.shape[-1:] != (depth,) or (bias is not None and bias.shape != (width,)):
+        return None
+    weight = find(operand, input)
+    if weight is None or weight.tensor is not operand:
+        return None
+    rows = input.reshape(-1, input.shape[-1])
+    result = weight.times(
+        operand if depth_axis == 1 else operand.T, rows, None if bias is None else autocast(bias.detach())
+    )
+    return finished(result.reshape(*input.shape[:-1], width), None, input)
+
+
 def matmul(find: Find, input: Tensor, other: Tensor) -> Tensor | None:
     return _done(_matmul(find, input, other), input)
 
@@ -153,12 +179,16 @@ def addmm(
     alpha: float = 1,
     sums_batch: bool = False,
 ) -> Tensor | None:
+    if alpha == beta == 1 and not sums_batch and (result := _affine(find, left, other, 0, input)) is not None:
+        return result
     result = _matmul(find, left, other, sums_batch=sums_batch)
     return None if result is None else finished(alpha * result, None if beta == 0 else beta * input, left)
 
 
 def linear(find: Find, input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor | None:
     """Also `inner`."""
+    if (result := _affine(find, input, weight, 1, bias)) is not None:
+        return result
     rows, outputs = _leading(input, 1), list(range(weight.ndim - 1))
     return _done(
         _either(find, input, [*rows, "depth"], weight, [*outputs, "depth"], [*rows, *outputs]), input, bias

@@ -6,7 +6,7 @@ import inspect
 import math
 import threading
 import weakref
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import torch
@@ -16,12 +16,11 @@ from torch.nn import Module
 from .._library import Error
 from ._attention import WrittenOut
 from ._operations import LAYER_OPERATIONS, is_product, name_of, restated
-from ._products import Weight
+from ._products import Multiply, Weight
 from ._weights import Matrix, Origin, Origins, dotted, tensors_in
 
 WEIGHTED_MODULES = (torch.nn.Linear, torch.nn.modules.conv._ConvNd)
 
-Multiply = Callable[[Hashable, Tensor, Tensor, Tensor | None], Tensor]  # as Weight describes it
 Attend = Callable[..., tuple[Tensor, Tensor]]  # gives attention's result, and its softmax
 Self = TypeVar("Self", bound="Tracer")
 

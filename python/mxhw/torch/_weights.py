@@ -95,22 +95,22 @@ class Origins:
             tensor: Origin((found[tensor],) if tensor in found else ())
             for tensor in chain(model.parameters(), model.buffers())
         }
-        self._sharing: dict[int, list[Tensor]] = {}
+        self._sharing = WeakIdKeyDictionary()  # for each memory, those of them that lie in it
         for tensor in self._own:
-            self._sharing.setdefault(id(memory_of(tensor)), []).append(tensor)
-        self._kept = [memory_of(tensor) for tensor in self._own]  # so that no id above is used again
+            self._sharing.setdefault(memory_of(tensor), []).append(tensor)
         self._made = WeakIdKeyDictionary()
 
     def of(self, tensor: Tensor) -> Origin | None:
-        if tensor in self._own:
-            return self._own[tensor]
         memory = memory_of(tensor)
-        before = [own for own in self._sharing.get(id(memory), ()) if _start(own) <= _start(tensor)]
+        if tensor in self._own:
+            self._sharing.setdefault(memory, [tensor])  # a hook may have given it other memory
+            return self._own[tensor]
+        before = [own for own in self._sharing.get(memory, ()) if _start(own) <= _start(tensor)]
         return self._own[max(before, key=_start)] if before else self._made.get(memory)
 
     def is_stored(self, tensor: Tensor) -> bool:
         """Whether it is a parameter or a buffer, or a view of one."""
-        return tensor in self._own or id(memory_of(tensor)) in self._sharing
+        return tensor in self._own or memory_of(tensor) in self._sharing
 
     def is_constant(self, tensor: Tensor) -> bool:
         origin = self.of(tensor)
@@ -122,7 +122,7 @@ class Origins:
             memory = memory_of(result)
             is_changed = len(operands) > 1 and result is operands[0]
             is_view = not is_changed and any(memory is memory_of(each) for each in operands)
-            if is_view or id(memory) in self._sharing:
+            if is_view or memory in self._sharing:
                 continue
             if origin := self._origin(function, operands, result):
                 self._made[memory] = origin

@@ -10,6 +10,7 @@ import transformers
 from .._command import Warnings
 from .._library import Error
 from .._text import Text, special_tokens, windows
+from ._narrow import can_stay_narrow, keep_narrow
 from ._revision import cannot_load
 
 _USUAL_CONTEXT = 512
@@ -40,18 +41,16 @@ def _not_causal(name: str, reason: str) -> Error:
     )
 
 
-def load_config(name: str) -> Any:
+def load_config(name: str, revision: str | None = None) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     if Path(name).is_file():
         raise Error(f"{name} is a file; give the folder that holds the model's config.json and tokenizer")
-    config = _load(transformers.AutoConfig, name)
+    config = _load(transformers.AutoConfig, name, revision=revision)
     if getattr(config, "is_encoder_decoder", False):
         raise _not_causal(name, "it has an encoder")
     if type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
         raise _not_causal(name, f"its type is {config.model_type}")
-    if getattr(config, "quantization_config", None):
-        raise Error(f"{name} is quantised already; give the float model, which is eval's reference")
     return config
 
 
@@ -67,11 +66,26 @@ def _context(arguments: argparse.Namespace, config: Any) -> int:
     return int(arguments.context)
 
 
-def load_windows(arguments: argparse.Namespace, config: Any, text: Text, warnings: Warnings) -> list[Window]:
-    context = _context(arguments, config)
-    tokenizer = _load(transformers.AutoTokenizer, arguments.model)
+def is_quantised(config: Any) -> bool:
+    return bool(getattr(config, "quantization_config", None))
+
+
+def load_tokenizer(name: str, revision: str | None = None) -> Any:
+    tokenizer = _load(transformers.AutoTokenizer, name, revision=revision)
     if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise Error(f"{arguments.model} has no tokenizer; save one beside the model")
+        raise Error(f"{name} has no tokenizer; save one beside the model")
+    return tokenizer
+
+
+def as_windows(tokenizer: Any, tokens: list[int], context: int) -> list[Window]:
+    start, _ = special_tokens(tokenizer, tokens)
+    return [Window(torch.tensor(each), max(len(start), 1)) for each in windows(tokens, context, start, [])]
+
+
+def load_windows(
+    arguments: argparse.Namespace, config: Any, tokenizer: Any, text: Text, warnings: Warnings
+) -> list[Window]:
+    context = _context(arguments, config)
     tokens = text.tokens(tokenizer, arguments.tokens)
     if len(tokens) < arguments.tokens:
         raise Error(
@@ -83,10 +97,7 @@ def load_windows(arguments: argparse.Namespace, config: Any, text: Text, warning
         warnings.add(
             f"only the first {count * context} tokens are used, as they fill whole windows of {context}"
         )
-    start, _ = special_tokens(tokenizer, tokens)
-    return [
-        Window(torch.tensor(each), max(len(start), 1)) for each in windows(tokens, context, start, [])[:count]
-    ]
+    return as_windows(tokenizer, tokens, context)[:count]
 
 
 def logits_of(model: Any, window: Window) -> torch.Tensor:
@@ -103,14 +114,28 @@ def _looks_ahead(model: Any, window: Window, vocabulary: int) -> bool:
     return bool((first - second).abs().max() > 1e-4 * first.abs().max())
 
 
-def load_model(name: str, windows: list[Window]) -> Any:
-    model, loaded = _load(
-        transformers.AutoModelForCausalLM,
-        name,
-        dtype=torch.float32,
-        experts_implementation="eager",  # it suits experts of any size
-        output_loading_info=True,
-    )
+def load_model(name: str, windows: list[Window], revision: str | None = None) -> Any:
+    """It computes in FP32, whatever its weights are stored in."""
+
+    def load(dtype: Any) -> Any:
+        return _load(
+            transformers.AutoModelForCausalLM,
+            name,
+            revision=revision,
+            dtype=dtype,
+            experts_implementation="eager",  # it suits experts of any size
+            output_loading_info=True,
+        )
+
+    model, loaded = load("auto")
+    if can_stay_narrow(
+        model, Path(transformers.utils.cached_file(name, "config.json", revision=revision)).parent
+    ):
+        keep_narrow(model)
+    else:
+        del model
+        model, loaded = load(torch.float32)
+    model.requires_grad_(False)
     if loaded["missing_keys"]:
         raise _not_causal(name, f"its checkpoint lacks {min(loaded['missing_keys'])}")
     vocabulary = model.get_input_embeddings().num_embeddings

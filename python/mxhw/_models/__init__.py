@@ -1,0 +1,1 @@
+"""Language models and their text, for the commands that run one."""

@@ -1,0 +1,206 @@
+"""What `eval` runs: a float model under each configuration, a tuned folder, or a quantised checkpoint."""
+
+import argparse
+import contextlib
+import dataclasses
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from .._command import Warnings
+from .._config import Config
+from .._library import Error
+from .._models._loading import (
+    Window,
+    as_windows,
+    is_quantised,
+    load_config,
+    load_model,
+    load_tokenizer,
+    load_windows,
+    logits_of,
+)
+from .._models._revision import revision_of
+from .._progress import Progress
+from .._text import Text
+from .._tuning import needs_calibration
+from ..torch import Emulation, quantize
+from ..tune._folder import TunedFolder, is_tuned
+from ._checkpoint import Checkpoint, CheckpointBits
+from ._report import Json
+
+_BUILT_IN_TEXT = Path(__file__).with_name("calibration.txt")
+_CALIBRATION_TOKENS = 512
+
+
+@dataclasses.dataclass
+class Subject:
+    model: Any
+    windows: list[Window]
+    options: list[str]
+    emulations: list[Emulation]  # one for each of the options
+    original: Any  # the float model, or None
+    original_name: str | None
+    revision: str | None
+    calibration: Json | None
+    bits: CheckpointBits | None = None
+
+    def warn_of_unused_bits(self, warnings: Warnings) -> None:
+        if self.bits and (names := self.bits.unused()):
+            warnings.add(
+                f"{len(names)} of the quantised tensors, such as {names[0]}, met no quantised product"
+            )
+
+
+def _emulation(model: Any, options: str, arguments: argparse.Namespace, **choice: Any) -> Emulation:
+    usual = {
+        name: getattr(arguments, name)
+        for name in ("layers", "include", "exclude", "bases", "weights_only", "attention")
+    }
+    emulation = quantize(model, options, rounds_inputs=True, **usual | choice)
+    emulation._warns = False  # the report does, after the last window
+    emulation.remove()
+    return emulation
+
+
+def _needs_bases(options: str, arguments: argparse.Namespace) -> bool:
+    configs = [Config.parse(each) for each in (options, *arguments.layers.values())]
+    operands = [config.operand_b() for config in configs] + (configs if arguments.attention else [])
+    return not arguments.weights_only and any(map(needs_calibration, operands))
+
+
+def _calibrate(subject: Subject, tokenizer: Any, arguments: argparse.Namespace, warnings: Warnings) -> None:
+    """On tokens that are not the text's, so that none of its tokens changes an earlier one's result."""
+    needy = [
+        each
+        for each, options in zip(subject.emulations, subject.options, strict=True)
+        if _needs_bases(options, arguments)
+    ]
+    if arguments.calibration and not needy:
+        warnings.add("--calibration has no effect, as no activation has a base or a global scale")
+    if arguments.bases:
+        subject.calibration = {"kind": "files", "path": ", ".join(arguments.bases)}
+    if arguments.bases or not needy:
+        return
+    with Text(arguments.calibration or _BUILT_IN_TEXT) as text:
+        tokens = text.tokens(tokenizer, _CALIBRATION_TOKENS)
+    windows = as_windows(tokenizer, tokens, len(subject.windows[0].tokens))
+    with torch.inference_mode(), Progress("Calibrating", len(needy) * len(windows)) as progress:
+        for emulation in needy:
+            for window in windows:
+                with emulation, emulation.calibrating():
+                    logits_of(subject.model, window)
+                progress.advance()
+    source = (
+        {"kind": "text", "path": arguments.calibration} if arguments.calibration else {"kind": "built-in"}
+    )
+    subject.calibration = source | {"tokens": len(tokens)}
+
+
+def _refuse(arguments: argparse.Namespace, options: tuple[str, ...], reason: str) -> None:
+    for option in options:
+        if getattr(arguments, option):
+            raise Error(f"--{option.replace('_', '-')} does not go with {arguments.model}, {reason}")
+
+
+def _float_model(arguments: argparse.Namespace, config: Any, text: Text, warnings: Warnings) -> Subject:
+    _refuse(arguments, ("original",), "which is a float model itself")
+    tokenizer = load_tokenizer(arguments.model)
+    windows = load_windows(arguments, config, tokenizer, text, warnings)
+    model, options = load_model(arguments.model, windows), arguments.config or ["--format mxfp4"]
+    emulations = [_emulation(model, each, arguments) for each in options]
+    subject = Subject(
+        model, windows, options, emulations, model, arguments.model, revision_of(arguments.model), None
+    )
+    _calibrate(subject, tokenizer, arguments, warnings)
+    return subject
+
+
+def _tuned(arguments: argparse.Namespace, text: Text, warnings: Warnings) -> Subject:
+    _refuse(
+        arguments, ("config", "layer", "bases", "calibration"), "whose arithmetic was settled by its tuning"
+    )
+    folder = TunedFolder.open(Path(arguments.model))
+    plan = folder.plan
+    name, revision = (
+        (arguments.original, revision_of(arguments.original))
+        if arguments.original
+        else (plan.model, plan.revision)
+    )
+    if not arguments.original and revision is None and not Path(name).is_dir():
+        raise Error(
+            f"{arguments.model} was tuned from {name}, which is gone; give its new place with --original"
+        )
+    config = load_config(name, revision)
+    windows = load_windows(arguments, config, load_tokenizer(name, revision), text, warnings)
+    model = load_model(name, windows, revision)
+    if arguments.attention and not folder.attention:
+        raise Error(
+            f"--attention needs bases that {arguments.model} lacks, as its model has its own attention"
+        )
+    # A pattern for attention's products names nothing while they stay in FP32.
+    emulation = _emulation(
+        model,
+        plan.options,
+        arguments,
+        include=arguments.include or plan.include,
+        exclude=arguments.exclude + plan.exclude,
+        layers=plan.layers,
+        attention=True,
+        weights_only=False,
+    )
+    emulation._attention = arguments.attention
+    emulation._settings.weights_only = arguments.weights_only
+    emulation._settings.store = folder
+    emulation._settings.bases.settled = folder.attention
+    calibration = {"kind": "tuning", "path": plan.text, "tokens": plan.tokens}
+    return Subject(model, windows, [plan.options], [emulation], model, name, revision, calibration)
+
+
+def _checkpoint(
+    arguments: argparse.Namespace, config: Any, text: Text, scratch: Path, warnings: Warnings
+) -> Subject:
+    _refuse(arguments, ("layer",), "whose weights keep their bits")
+    if not arguments.original:
+        _refuse(arguments, ("by_layer",), "unless --original names its float model")
+    tokenizer = load_tokenizer(arguments.model)
+    windows = load_windows(arguments, config, tokenizer, text, warnings)
+    checkpoint = Checkpoint(arguments.model, config, scratch)
+    model = load_model(str(checkpoint.decoded), windows)
+    if arguments.original and is_quantised(load_config(arguments.original)):
+        raise Error(f"--original {arguments.original} is quantised too; give the float model")
+    original = load_model(arguments.original, windows) if arguments.original else None
+    if (
+        original is not None
+        and original.get_input_embeddings().weight.shape != model.get_input_embeddings().weight.shape
+    ):
+        raise Error(f"--original {arguments.original} is another model than that of {arguments.model}")
+    options = [f"{checkpoint.options} {each}".strip() for each in arguments.config or [""]]
+    subject = Subject(
+        model, windows, options, [], original, arguments.original, revision_of(arguments.model), None
+    )
+    for each in options:
+        # Whatever the checkpoint has quantised is so here, a head too.
+        emulation = _emulation(model, each, arguments, include=arguments.include or ["*"])
+        emulation._settings.store = subject.bits = checkpoint.bits(
+            Config.parse(each), takes_g=not arguments.bases and not arguments.calibration
+        )
+        subject.emulations.append(emulation)
+    _calibrate(subject, tokenizer, arguments, warnings)
+    if subject.calibration and subject.bits and subject.bits.has_input_scales:
+        subject.calibration = {"kind": "files", "path": f"of {arguments.model}"}
+    return subject
+
+
+@contextlib.contextmanager
+def open_subject(arguments: argparse.Namespace, text: Text, warnings: Warnings) -> Iterator[Subject]:
+    if is_tuned(arguments.model):
+        yield _tuned(arguments, text, warnings)
+    elif is_quantised(config := load_config(arguments.model)):
+        with tempfile.TemporaryDirectory(prefix="mxhw-") as scratch:
+            yield _checkpoint(arguments, config, text, Path(scratch), warnings)
+    else:
+        yield _float_model(arguments, config, text, warnings)
