@@ -24,7 +24,17 @@ EXCERPT = re.compile(
 )
 INPUTS = ("LIBERTY", "TEXT")
 # A page's own `make` must measure what the page says, whatever was given to the outer one.
-HIDDEN = ("MAKEFLAGS", "MAKELEVEL", "ONLY", "MODEL", "SEED", "ADD_LIBERTY", "STUDY_FLAGS", *INPUTS)
+HIDDEN = (
+    "MAKEFLAGS",
+    "MAKELEVEL",
+    "ONLY",
+    "MODEL",
+    "SEED",
+    "ADD_LIBERTY",
+    "STUDY_FLAGS",
+    "TUNE_TEXT",
+    *INPUTS,
+)
 
 
 class Error(Exception):

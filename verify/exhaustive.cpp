@@ -1,6 +1,7 @@
 // Every input, where the inputs can be counted.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <map>
@@ -106,6 +107,37 @@ Stimulus every_scale_pair(const Config& config, std::uint64_t seed) {
   };
 }
 
+// Each BF16 value beside a partner at every distance that the rotation's fixed point can tell, in both
+// orders.
+Stimulus every_value_with_partners(const Config& config, std::uint64_t seed) {
+  return numbered_beats(32 << 16, [layout = Layout(Unit::quant, config), random = Random(seed)](
+                                      std::uint64_t number, Word* beat) mutable {
+    const int field =
+        std::max(static_cast<int>(number >> bf16_mantissa_bits & 255) - static_cast<int>(number >> 17), 0);
+    const int lane = static_cast<int>(number >> 16 & 1);
+    layout.field("in_data").set(beat, number, lane);
+    layout.field("in_data").set(beat, (random.next() & ~bf16_infinity) | field << bf16_mantissa_bits,
+                                1 - lane);
+  });
+}
+
+// Each BF16 value under each gain, with no offset; and less an offset at each distance, above and below it.
+Stimulus every_value_with_every_gain(const Config& config, std::uint64_t seed) {
+  return numbered_beats(16 << 16, [layout = Layout(Unit::adjust, config), random = Random(seed)](
+                                      std::uint64_t number, Word* beat) mutable {
+    const int own_field = static_cast<int>(number >> bf16_mantissa_bits & 255);
+    for (int lane = 0; lane < lanes; ++lane) {
+      const int turn = static_cast<int>(number >> 16) * 16 + lane / 2;
+      const int field = std::clamp(own_field + turn % 32 - 16, 0, 255);
+      layout.field("in_data").set(beat, number, lane);
+      layout.field("in_offset")
+          .set(beat, lane % 2 == 0 ? 0 : (random.next() & ~bf16_infinity) | field << bf16_mantissa_bits,
+               lane);
+      layout.field("in_gain").set(beat, turn, lane);
+    }
+  });
+}
+
 Stimulus every_quant_input(const Config& config) {
   const detail::ScaleSpec scale = detail::scale_of(config);
   if (config.block_size == lanes)
@@ -115,6 +147,8 @@ Stimulus every_quant_input(const Config& config) {
 
 Stimulus everything(const Case& tested, std::uint64_t seed) {
   if (tested.unit == Unit::scale_span) return every_span(tested.config);
+  if (tested.unit == Unit::adjust) return every_value_with_every_gain(tested.config, seed);
+  if (tested.config.rotate) return every_value_with_partners(tested.config, seed);
   if (tested.unit == Unit::quant) return every_quant_input(tested.config);
   if (tested.unit == Unit::mac) return every_scale_pair(tested.config, seed);
   return every_input(Layout(tested.unit, tested.config));
@@ -133,7 +167,8 @@ struct Group {
 
 std::vector<Group> fraction_groups() {
   Group pairs{"mac: every pair of scales",
-              {"mac --scale-mantissa 4 --acc exact", "mac --format nvfp4 --acc exact"}};
+              {"mac --scale-mantissa 4 --acc exact", "mac --format nvfp4 --acc exact",
+               "mac --format mxint4 --scale-mantissa 4 --acc exact"}};
   for (const char* scales : {"--scale-mantissa 4", "--format nvfp4", "--format-b nvfp4",
                              "--format nvfp4_e5m3", "--scale-mantissa 4 --format-b nvfp4 --scale-nan",
                              "--scale-bits 4 --scale-bits-b 8 --scale-mantissa-b 4",
@@ -146,7 +181,7 @@ std::vector<Group> fraction_groups() {
   for (const char* type : {"fp32", "bf16"}) {
     for (const char* scale :
          {"--format nvfp4", "--format nvfp4_e5m3", "--scale-mantissa 4", "--scale-mantissa 7 --scale-nan",
-          "--format mxint8 --scale-bits 3 --scale-mantissa 2"})
+          "--format mxint8 --scale-bits 3 --scale-mantissa 2", "--format mxint4 --scale-mantissa 4"})
       decoding.designs.push_back(
           fmt::format("dequant --stages 0 --block-size 1 --out-type {} {}", type, scale));
   }
@@ -162,7 +197,8 @@ std::vector<Group> fraction_groups() {
   Group rounding{"quant, scale with a fraction: every BF16 value at every field"};
   for (const char* options :
        {"--format nvfp4", "--format nvfp4_e5m3", "--scale-mantissa 4",
-        "--scale-mantissa 4 --rounding ties-away", "--format mxfp8_e4m3 --scale-mantissa 3"})
+        "--scale-mantissa 4 --rounding ties-away", "--format mxfp8_e4m3 --scale-mantissa 3",
+        "--format mxint4 --scale-mantissa 4", "--format mxint6 --scale-mantissa 4"})
     rounding.designs.push_back(fmt::format("quant --stages 0 --block-size {} {}", lanes, options));
   return {pairs, decoding, rules, rounding};
 }
@@ -207,7 +243,11 @@ std::vector<Group> groups() {
       spans.designs.push_back("scale-span --anchor bottom " + options);
     }
   }
-  std::vector<Group> all{products, decoding, rules, rounding, fields, spans};
+  const Group rotating{"quant --rotate: every BF16 value beside a partner at each distance",
+                       {"quant --stages 0 --block-size 2 --rotate --format mxint6",
+                        "quant --stages 0 --block-size 2 --rotate --format mxint8 --scale-mantissa 4"}};
+  const Group adjusting{"adjust: every BF16 value with every gain", {"adjust --stages 0"}};
+  std::vector<Group> all{products, decoding, rules, rounding, rotating, adjusting, fields, spans};
   for (const Group& group : fraction_groups()) all.push_back(group);
   return all;
 }

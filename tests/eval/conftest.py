@@ -39,11 +39,11 @@ def quantize(mxhw, torch):
 def program(tmp_path):
     """Runs the program in the test's own folder, and gives its JSON."""
 
-    def run(*words, path=PROGRAM):
+    def run(*words, path=PROGRAM, has_json=True):
         environment = os.environ | {"MXHW_PYTHON": sys.executable}
-        command = [path, *map(str, words), "--json"]
+        command = [path, *map(str, words), *["--json"] * has_json]
         done = subprocess.run(command, cwd=tmp_path, env=environment, check=True, stdout=subprocess.PIPE)
-        return json.loads(done.stdout)
+        return json.loads(done.stdout) if has_json else None
 
     run.path = PROGRAM
     return run

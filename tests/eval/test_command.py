@@ -44,7 +44,9 @@ def test_the_figures_follow_their_definitions(torch, tiny, text, evaluate, quant
     words = torch.tensor(numbers(text)[:45]).reshape(3, 1, 15)
     windows = torch.nn.functional.pad(words, (1, 0), value=1)  # the start token
     plain = [model(window, labels=window) for window in windows]
-    with quantize(model, "--format nvfp4"):
+    with quantize(model, "--format nvfp4", rounds_inputs=True) as emulation:
+        with emulation.calibrating():
+            model(torch.tensor([[1, 7, 8, 9]]))
         quantised = [model(window, labels=window) for window in windows]
     rises, divergences = [], []
     for pair in zip(plain, quantised, strict=True):
@@ -52,7 +54,10 @@ def test_the_figures_follow_their_definitions(torch, tiny, text, evaluate, quant
         divergences.append(torch.distributions.kl_divergence(p, q).mean().item())
         rises.append((pair[1].loss - pair[0].loss).item())
 
-    report = evaluate("gpt2", "--config=--scale-bits 4", "--config=--format nvfp4", "--tokens=50")
+    text.with_name("other.txt").write_text("w7 w8 w9")
+    configs = "--config=--scale-bits 4", "--config=--format nvfp4"
+    report = evaluate("gpt2", *configs, "--tokens=50", "--calibration=other.txt")
+    assert report["calibration"] == {"kind": "text", "path": "other.txt", "tokens": 3}
     narrow, result = report["results"]
     for found, outputs in ((report["reference"], plain), (result, quantised)):
         loss = statistics.mean(output.loss.item() for output in outputs)
@@ -111,6 +116,64 @@ def test_only_as_much_text_is_read_as_gives_the_whole_texts_tokens(mxhw, tmp_pat
         assert count > len(expected) or max(sizes) < len(whole) / 3
 
 
+@pytest.mark.parametrize("options", ["--scale-bits 1", "--format nvfp4 --rotate"])
+def test_no_later_token_changes_an_earlier_prediction(tiny, text, evaluate, monkeypatch, options):
+    tiny("llama", **LLAMA)
+    measure, seen = importlib.import_module("mxhw.eval._measure"), []
+    logits_of = measure.logits_of
+    monkeypatch.setattr(measure, "logits_of", lambda *given: seen.append(logits_of(*given)) or seen[-1])
+    for ending in (" w9 w8", " w30 w4"):
+        text.write_text("w3 w5 w7 w11" + ending * 20)
+        report = evaluate("llama", f"--config={options}", "--tokens=16", "--attention")
+    assert report["calibration"]["kind"] == "built-in"
+    assert seen[1][:5].equal(seen[3][:5]) and not seen[1][5].equal(seen[3][5])
+
+
+def test_activations_are_read_as_in_type_says(tiny, run, evaluate):
+    tiny("gpt2")
+    configs = [f"--config=--format mxint8 {each}" for each in ("", "--in-type bf16", "--in-type fp32")]
+    report = evaluate("gpt2", *configs)
+    usual, narrow, wide = (result["kl"] for result in report["results"])
+    assert usual == narrow != wide and not report["warnings"]
+
+
+def test_rotated_attention_keeps_its_products(tiny, evaluate):
+    tiny("llama", **LLAMA)
+    assert evaluate("llama", "--config=--format mxint8 --rotate", "--attention")["results"][0]["kl"] < 0.05
+
+
+def test_a_large_model_stays_in_16_bits_and_gives_the_same_result(torch, tiny, evaluate, monkeypatch):
+    tiny("mixtral", **EXPERTS).to(torch.bfloat16).save_pretrained("mixtral")
+    wide = evaluate("mixtral")
+    loading, models = importlib.import_module("mxhw._models._loading"), []
+    keep_narrow = loading.keep_narrow
+    monkeypatch.setattr("mxhw._models._narrow._LEAST_WEIGHTS", 0)
+    monkeypatch.setattr(loading, "keep_narrow", lambda model: keep_narrow(model) or models.append(model))
+    assert evaluate("mixtral") == wide
+    assert models[0].model.layers[0].self_attn.q_proj.weight.dtype == torch.bfloat16
+
+
+@pytest.mark.parametrize(
+    ("model_type", "settings", "format"), [("llama", LLAMA, "nvfp4"), ("mixtral", EXPERTS, "mxfp4")]
+)
+def test_a_quantised_checkpoint_keeps_its_bits(
+    tiny, program, run, evaluate, monkeypatch, model_type, settings, format
+):
+    monkeypatch.setenv("MXHW_PROGRAM", str(program.path))
+    tiny(model_type, **settings)
+    # No encoder with the usual options would find these bits again.
+    odd = ["--global-scale=0.03125"] if format == "nvfp4" else ["--scale-rule=ceil"]
+    program("encode", model_type, "--format", format, *odd, "--compressed-tensors", "theirs")
+    program("decode", "theirs", "-o", f"{model_type}/model.safetensors", has_json=False)
+    alone = evaluate("theirs")
+    assert alone["reference"] is None and alone["results"][0]["kl"] is None and not alone["warnings"]
+    assert "no float model" in run("theirs").out and "lm_head" not in alone["layers"]
+    weights_only = evaluate("theirs", "--weights-only", f"--original={model_type}")
+    assert abs(weights_only["results"][0]["kl"]) < 1e-6
+    assert weights_only["results"][0]["perplexity"] != alone["results"][0]["perplexity"]
+    assert "already" in run("theirs", "--config=--format mxint4", status=2).err
+
+
 def test_the_json_has_every_warning(tiny, run):
     tiny("gpt2")
     output = run("gpt2", "--config=--stages 3", "--tokens=50", "--json")
@@ -159,7 +222,7 @@ def test_calibrated_bases_clamp_the_blocks_that_encode_clamps(
     first = "h.0.mlp.c_proj"
     encoded = program("encode", "seen.safetensors", "--bases", "bases.json", "--include", first)["tensors"][0]
 
-    words = ["gpt2", f"--config={options}", "--tokens=16", f"--include={first}"]
+    words = ["gpt2", f"--config={options} --in-type fp32", "--tokens=16", f"--include={first}"]
     own, calibrated = evaluate(*words)["results"][0], evaluate(*words, "--bases=bases.json")["results"][0]
     counts = calibrated["activations"]
     assert counts["clamped_up"] + counts["clamped_down"] == encoded["truncated"] > 0
@@ -192,7 +255,7 @@ def test_what_does_not_suit_gets_status_2_and_advice(tiny, run, tmp_path):
     (tmp_path / "bases.json").write_text(
         json.dumps({"version": 1, "config": config, "bases": {"other": 120}})
     )
-    (tmp_path / "later.json").write_text(json.dumps({"version": 3}))
+    (tmp_path / "later.json").write_text(json.dumps({"version": 4}))
     (tmp_path / "wide.txt").write_text("w1 w2", encoding="utf-16-le")
     mistakes = {
         "it has 100 tokens": ["gpt2", "--tokens=101"],

@@ -22,14 +22,15 @@ const Row& row_of(const Format& format) {
       {"mxfp4", {4, 1, 1, 2, 6}},           {"nvfp4", {4, 1, 1, 2, 6}},
       {"mxfp6_e2m3", {6, 3, 1, 2, 7.5}},    {"mxfp6_e3m2", {6, 2, 3, 4, 28}},
       {"mxfp8_e4m3", {8, 3, 7, 8, 448}},    {"mxfp8_e5m2", {8, 2, 15, 15, 57344}},
-      {"mxint8", {8, 6, 0, 0, 127.0 / 64}}, {"nvfp4_e5m3", {4, 1, 1, 2, 6}}};
+      {"mxint8", {8, 6, 0, 0, 127.0 / 64}}, {"nvfp4_e5m3", {4, 1, 1, 2, 6}},
+      {"mxint4", {4, 2, 0, 0, 7.0 / 4}},    {"mxint6", {6, 4, 0, 0, 31.0 / 16}}};
   return ocp_table.at(format.name);
 }
 
 // As if the format had no specials.
 double magnitude(const Format& format, unsigned code) {
-  if (format.name == "mxint8") return code / 64.0;
   const Row& row = row_of(format);
+  if (format.name.starts_with("mxint")) return std::ldexp(code, -row.mantissa_bits);
   const int field = static_cast<int>(code >> row.mantissa_bits);
   const double fraction = std::ldexp(code % (1U << row.mantissa_bits), -row.mantissa_bits);
   return field == 0 ? std::ldexp(fraction, 1 - row.bias) : std::ldexp(1 + fraction, field - row.bias);

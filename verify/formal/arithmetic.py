@@ -16,6 +16,9 @@ FORMATS = {
     "mxfp8_e4m3": (8, 4, "nan"),
     "mxfp8_e5m2": (8, 5, "ieee"),
     "mxint8": (8, 0, "none"),
+    # With one exponent bit, the value is the magnitude in units.
+    "mxint4": (4, 1, "none"),
+    "mxint6": (6, 1, "none"),
 }
 TREE = "dut_tree"
 
@@ -114,8 +117,9 @@ def proofs() -> Iterator[Proof]:
         prepare = partial(prepare_products, name, name, 4, options=gated)
         yield Proof(statement, dot(name, name, 4, gated), prepare, Method.BDD)
 
-    whole = ("mxfp4", "mxfp4", 4)
-    yield Proof("dot", dot(*whole), partial(prepare_products, *whole), Method.BDD, is_quick=True)
+    for name in ("mxfp4", "mxint4"):
+        prepare = partial(prepare_products, name, name, 4)
+        yield Proof("dot", dot(name, name, 4), prepare, Method.BDD, is_quick=name == "mxfp4")
 
     for name, size in product(FORMATS, (4, 8)):
         if (name, size) == ("mxint8", 8):  # Booth digits make that 40 rows

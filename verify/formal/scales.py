@@ -29,7 +29,7 @@ class Operand:
 
     def macros(self, side: str, has_nan: bool) -> Macros:
         bits, exponent_bits, _ = FORMATS[self.elements]
-        bias = 2 ** (exponent_bits - 1) - 1 if exponent_bits else 0
+        bias = max(2 ** (exponent_bits - 1) - 1, 1) if exponent_bits else 0
         return {
             f"{side}_UNIT": f"({1 - bias - (bits - 1 - exponent_bits)})",
             f"{side}_SCALE_BITS": self.scale_bits,
@@ -41,6 +41,9 @@ class Operand:
 NVFP4 = Operand("nvfp4")
 NVFP4_E5M3 = Operand("nvfp4_e5m3")
 E4M4 = Operand(mantissa_bits=4)
+INT4 = Operand("mxint4", 8, 4)
+INT6 = Operand("mxint6", 8, 4)
+INT4_E2M2 = Operand("mxint4", 4, 2)
 E2M2 = Operand(scale_bits=4, mantissa_bits=2)
 
 
@@ -83,6 +86,8 @@ def proofs() -> Iterator[Proof]:
         (NVFP4, ""),
         (NVFP4_E5M3, ""),
         (E4M4, ""),
+        (INT4, ""),
+        (INT6, ""),
         (E4M4, " --scale-rule ceil --scale-nan"),
         (Operand("mxfp6_e2m3", 6, 2), ""),
         (Operand("mxfp8_e4m3", 8, 3), ""),
@@ -91,7 +96,15 @@ def proofs() -> Iterator[Proof]:
         prepare = partial(prepare_quant, design, operand)
         yield Proof("quantised", design, prepare, Method.SAT, is_quick=operand == NVFP4)
 
-    for operand in (NVFP4, NVFP4_E5M3, E4M4, Operand("mxfp8_e4m3", 8, 4), Operand("mxfp8_e5m2", 8, 7)):
+    for operand in (
+        NVFP4,
+        NVFP4_E5M3,
+        E4M4,
+        INT4,
+        INT6,
+        Operand("mxfp8_e4m3", 8, 4),
+        Operand("mxfp8_e5m2", 8, 7),
+    ):
         for options in (
             " --out-type fp32",
             " --out-type bf16" + ("" if operand.float_bits else " --scale-nan"),
@@ -106,6 +119,7 @@ def proofs() -> Iterator[Proof]:
         (E4M4, E4M4, ""),
         (NVFP4, NVFP4, ""),
         (NVFP4_E5M3, NVFP4_E5M3, ""),
+        (INT4_E2M2, INT4_E2M2, ""),
         (E2M2, E2M2, " --scale-nan"),
     ):
         for accumulator in ("exact", "fp32", "truncate"):

@@ -12,6 +12,7 @@ from safetensors import safe_open
 from torch import Tensor
 from torch.nn import Module
 from torch.utils.weak import WeakIdKeyDictionary
+from transformers.initialization import no_init_weights
 
 _LEAST_WEIGHTS = 500_000_000  # a smaller model is quicker in FP32, and fits
 _TYPE_NAMES = {torch.bfloat16: "BF16", torch.float16: "F16"}
@@ -46,7 +47,7 @@ def _narrow(weights: dict[Tensor, Tensor], *_: Any) -> None:
 
 def keep_narrow(model: Any) -> None:
     # Computed tables, as of a rotary embedding, must be FP32's. The twin's weights are never touched.
-    with transformers.initialization.no_init_weights():
+    with no_init_weights():
         twin = transformers.AutoModelForCausalLM.from_config(model.config, dtype=torch.float32)
     stored = model.state_dict()
     for name, buffer in list(model.named_buffers()):

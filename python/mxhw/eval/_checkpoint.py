@@ -54,17 +54,17 @@ class CheckpointBits:
         self._unused = dict.fromkeys(packed.entries)
         self.has_input_scales = False
         floats = safe_open(decoded, "pt")
+        names = set(floats.keys())
         for name, entry in packed.entries.items():
             values = floats.get_tensor(name).movedim(entry["axis"], -1)
-            g = self._input_scale(floats, name) if takes_g else None
+            g = self._input_scale(floats, names, name.removesuffix(".weight")) if takes_g else None
             self.has_input_scales |= g is not None
             for rows, bits in zip(values.reshape(-1, *values.shape[-2:]), packed.matrices(name), strict=True):
                 stored = StoredMatrix(bits, None if g is None else {"global_scale": g})
                 self._by_first_row[fingerprint(rows[0])].append((name, fingerprint(rows), stored))
 
     @staticmethod
-    def _input_scale(floats: Any, name: str) -> float | None:
-        layer, names = name.removesuffix(".weight"), set(floats.keys())
+    def _input_scale(floats: Any, names: set[str], layer: str) -> float | None:
         for part, power in (("input_global_scale", -1), ("input_scale", 1)):
             if f"{layer}.{part}" in names and (stored := floats.get_tensor(f"{layer}.{part}")).numel() == 1:
                 return float(stored.float() ** power)

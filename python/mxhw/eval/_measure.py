@@ -13,6 +13,7 @@ from .._models._loading import Window, logits_of
 from .._progress import Progress
 from .._text import Text
 from ..torch import BlockCounts, Emulation, Layer
+from ..torch._emulation import gap_sentence
 from ._report import Json
 from ._subjects import Subject, open_subject
 
@@ -111,10 +112,10 @@ def _by_layer(emulation: Emulation, reference: _Reference, progress: Progress) -
     return rows
 
 
-def _warn_of_gaps(emulations: list[Emulation], arguments: argparse.Namespace, warnings: Warnings) -> None:
-    if gap := emulations[0]._gap():
+def _warn_of_gaps(subject: Subject, arguments: argparse.Namespace, warnings: Warnings) -> None:
+    if gap := gap_sentence(subject.left_out()):
         warnings.add(gap)
-    if arguments.bases and not any(emulation._settings.bases.were_used for emulation in emulations):
+    if arguments.bases and not any(emulation._settings.bases.were_used for emulation in subject.emulations):
         warnings.add("--bases has no effect, as no activation has a base or a global scale")
 
 
@@ -138,8 +139,7 @@ def _evaluate(subject: Subject, arguments: argparse.Namespace, warnings: Warning
                 _check_coverage(emulation, arguments)
                 progress.advance()
             del reference
-    _warn_of_gaps(emulations, arguments, warnings)
-    subject.warn_of_unused_bits(warnings)
+    _warn_of_gaps(subject, arguments, warnings)
     runs = zip(subject.options, emulations, scores, strict=True)
     results = [_result(*run, reference_losses) for run in runs]
 
@@ -153,7 +153,7 @@ def _evaluate(subject: Subject, arguments: argparse.Namespace, warnings: Warning
         "context": len(windows[0].tokens),
         "windows": len(windows),
         "layers": list(_quantised(emulations[0])),
-        "left_out": emulations[0].left_out(),
+        "left_out": subject.left_out(),
         "warnings": warnings.sentences,
         "reference": None
         if subject.original is None

@@ -48,11 +48,8 @@ class Subject:
     calibration: Json | None
     bits: CheckpointBits | None = None
 
-    def warn_of_unused_bits(self, warnings: Warnings) -> None:
-        if self.bits and (names := self.bits.unused()):
-            warnings.add(
-                f"{len(names)} of the quantised tensors, such as {names[0]}, met no quantised product"
-            )
+    def left_out(self) -> list[str]:
+        return self.bits.unused() if self.bits else self.emulations[0].left_out()
 
 
 def _emulation(model: Any, options: str, arguments: argparse.Namespace, **choice: Any) -> Emulation:

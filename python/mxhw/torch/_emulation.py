@@ -35,6 +35,11 @@ def _checked(config: Config | str) -> Config:
     return config
 
 
+def gap_sentence(names: list[str]) -> str | None:
+    count = "1 matrix" if len(names) == 1 else f"{len(names)} matrices"
+    return f"{count}, such as {names[0]}, met no product that mxhw saw, and stayed in FP32" if names else None
+
+
 class Emulation(Tracer):
     """What `quantize` gives. It is in force until `remove()`, and again inside each `with`."""
 
@@ -63,20 +68,11 @@ class Emulation(Tracer):
         names = map(self._selection.taken_name, matrices(self._model).values())
         return [name for name in names if name and name not in self._met]
 
-    def _gap(self) -> str | None:
-        names = self.left_out()
-        count = "1 matrix" if len(names) == 1 else f"{len(names)} matrices"
-        return (
-            f"{count}, such as {names[0]}, met no product that mxhw saw, and stayed in FP32"
-            if names
-            else None
-        )
-
     def remove(self) -> None:
         super().remove()
         if self._warns and (self._has_run or self._met):
             self._warns = False
-            if gap := self._gap():
+            if gap := gap_sentence(self.left_out()):
                 warnings.warn(f"{gap}; left_out() lists them", stacklevel=2)
 
     def __exit__(self, *failure: object) -> None:

@@ -156,19 +156,8 @@ class Layer:
         self.b += _counts_of(b)
         return self._multiply(a, b, None)
 
-    def _from_store(
-        self,
-        store: Store,
-        parameter: str,
-        place: Hashable,
-        weights: torch.Tensor,
-        inputs: torch.Tensor,
-        bias: torch.Tensor | None,
-    ) -> torch.Tensor:
-        if place not in self._stored:
-            self._stored[place] = store.find(parameter, weights[0])
-        if not (parts := self._stored[place]):
-            return float_product(weights, inputs, None, bias)
+    def _from_parts(self, place: Hashable, inputs: torch.Tensor, bias: torch.Tensor | None) -> torch.Tensor:
+        parts = self._stored[place]
         products = [self._stored_product((place, index), part, inputs) for index, part in enumerate(parts)]
         own_bias = parts[0].bias
         return plus(
@@ -191,9 +180,13 @@ class Layer:
             self._settings.bases.observe(self.config.operand_b(), self.name, _array(self._read(inputs)))
             return float_product(weights, inputs, taps, bias)
         if self._settings.store is not None:
+            if place not in self._stored:
+                self._stored[place] = self._settings.store.find(parameter, weights[0])
+            if not self._stored[place]:
+                return float_product(weights, inputs, taps, bias)
             if taps is not None or len(weights) > 1:
-                raise Error(f"{self.name} is a convolution, which has no stored bits; exclude it")
-            return self._from_store(self._settings.store, parameter, place, weights, inputs, bias)
+                raise Error(f"{self.name} is a convolution, whose stored bits mxhw cannot use; exclude it")
+            return self._from_parts(place, inputs, bias)
         # Nothing tells of a change through `.data` or NumPy, and to look for one costs as much as to encode.
         a = self._encode(self.config, weights)
         self._count_weights(place, a)

@@ -22,7 +22,7 @@ from .._models._loading import (
 from .._models._revision import revision_of
 from .._text import Text
 from ..torch._bases import Bases
-from ..torch._emulation import Emulation, select
+from ..torch._emulation import Emulation, gap_sentence, select
 from ..torch._layer import Settings
 from . import _sensitivity
 from ._folder import Plan, TunedFolder, is_tuned
@@ -102,10 +102,8 @@ def tune(
             f"no token reached {len(unseen)} of the experts' matrices, such as {unseen[0]}, "
             "so they are only rounded; give more --tokens"
         )
-    if left_out := tuner.left_out():
-        warnings.add(
-            f"{len(left_out)} of the matrices, such as {left_out[0]}, met no product, and stay in FP32"
-        )
+    if gap := gap_sentence(tuner.left_out()):
+        warnings.add(gap)
     return {
         **{name: getattr(plan, name) for name in ("model", "revision", "text", "tokens", "context", "steps")},
         "folders": [
@@ -118,6 +116,6 @@ def tune(
             }
             for folder, count in zip(folders, resumed, strict=True)
         ],
-        "left_out": left_out,
+        "left_out": tuner.left_out(),
         "warnings": warnings.sentences,
     }

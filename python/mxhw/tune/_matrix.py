@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from .._config import Config
+from .._config import FLOAT_SCALED, Config
 from .._tensors import decode, encode, rotate
 from .._tuning import Range, adjust, gain_values, nearest_gains
 from ..torch._stored import StoredMatrix
@@ -34,24 +34,27 @@ def _gains(weights: Tensor, mean_squares: Tensor, tokens: int, sensitivity: Sens
         costs = (sensitivity.outputs @ squares + sensitivity.inputs).double()
     inputs = _floored(mean_squares.double(), _PRIOR_TOKENS / tokens)
     gains = (_floored(costs, 1e-4) / inputs) ** 0.25
-    return gains / gains.log().mean().exp()
+    return (gains / gains.log().mean().exp()).float()
 
 
-def _best_octave_part(
-    config: Config, sample: NDArray[np.float32], offset: NDArray[np.float32], gains: Tensor
+def _best_part_of_an_octave(
+    config: Config, moments: Moments, offset: Tensor, gains: Tensor, sensitivity: Sensitivity | None
 ) -> float:
-    """A scale that is a power of two suits some sizes of block better than others."""
+    """A factor for all the gains, since a scale that is a power of two suits some sizes of block better."""
     operand = config.operand_b()
-    if operand.scale_mantissa or operand.format.startswith("nvfp4"):
+    if operand.scale_mantissa or operand.format in FLOAT_SCALED:
         return 1
     operand = dataclasses.replace(operand, scale_bits=8, scale_bits_b=None)
+    rows, counts = moments.sample(_ROWS_AT_ONCE, sensitivity.start_weight if sensitivity else 1)
+    costs = sensitivity.inputs if sensitivity else gains.square()
 
-    def error(factor: float) -> float:
-        values = adjust(config, sample, offset, nearest_gains((gains * factor).numpy()))
-        noise = np.square(decode(encode(operand, values)) - values).sum(1)
-        return float((noise / np.maximum(np.square(values).sum(1), 1e-30)).sum())
+    def cost(factor: float) -> float:
+        gain = nearest_gains((gains * factor).numpy())
+        values = adjust(config, rows.numpy(), offset.numpy(), gain)
+        noise = torch.from_numpy((decode(encode(operand, values)) - values) / gain_values(gain))
+        return float(counts @ noise.square() @ costs)
 
-    return min((2 ** (part / 8) for part in range(8)), key=error)
+    return min((2 ** (part / 8) for part in range(8)), key=cost)
 
 
 def _rotated_second(config: Config, second: Tensor, gains: Tensor) -> Tensor:
@@ -91,7 +94,7 @@ def tune_matrix(
     gains = torch.ones(len(offset))
     if "gain" in steps:
         gains = _gains(weights, moments.mean_squares(offset, start_weight), tokens, sensitivity)
-        gains *= _best_octave_part(config, rows[1 :: max(tokens // _ROWS_AT_ONCE, 1)], offset.numpy(), gains)
+        gains *= _best_part_of_an_octave(config, moments, offset, gains, sensitivity)
     gain = nearest_gains(gains.numpy())
 
     second = None

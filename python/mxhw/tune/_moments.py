@@ -23,6 +23,8 @@ class Moments:
     def __init__(self, rows: Tensor, starts: slice) -> None:
         self.rows = rows
         self._starts = rows[starts]
+        self._is_other = torch.ones(len(rows), dtype=torch.bool)
+        self._is_other[starts] = False
         self._others = len(rows) - len(self._starts)
         self._mean = (rows.sum(0) - self._starts.sum(0)) / self._others
         centred = rows - self._mean
@@ -31,6 +33,12 @@ class Moments:
 
     def _total(self, start_weight: float) -> float:
         return self._others + start_weight * len(self._starts)
+
+    def sample(self, count: int, start_weight: float) -> tuple[Tensor, Tensor]:
+        """Some of the rows, and as how many tokens each counts."""
+        others = self.rows[self._is_other.nonzero()[:: max(self._others // count, 1), 0]]
+        counts = [self._others / len(others)] * len(others) + [start_weight] * len(self._starts)
+        return torch.cat([others, self._starts]), torch.tensor(counts, dtype=torch.float32)
 
     def mean(self, start_weight: float) -> Tensor:
         return self._mean + (self._starts - self._mean).sum(0) * (start_weight / self._total(start_weight))
