@@ -6,7 +6,7 @@ eval_packages = $(if $(MXHW_PYTHON),,$(EVAL_ENV)/$(1).installed)
 
 export TEXT VECTORS
 
-.PHONY: eval-setup eval-table gpu-table gpu-vectors test-eval test-torch
+.PHONY: eval-setup eval-table tuning-table inputs-in-fp32 gptq-peer gpu-table gpu-vectors test-eval test-torch
 
 eval-setup: build $(call eval_packages,torch) ## Install torch and transformers for `mxhw eval`
 
@@ -30,6 +30,22 @@ $(EVAL_ENV)/torch.installed $(EVAL_ENV)/eval.installed: $(EVAL_ENV)/%.installed:
 
 eval-table: eval-setup ## GPT-2's perplexity under each kind of scale. TEXT is WikiText-2's test split.
 	@$(EVAL_PYTHON) scripts/eval_table.py --program $(MXHW) "$${TEXT:?give TEXT=FILE; docs/guides/quality.md says where to fetch it}"
+
+tuning-table: eval-setup ## Two small models, tuned for five arithmetics. It takes TEXT too.
+	@$(EVAL_PYTHON) scripts/tuning_table.py --program $(MXHW) -o $(BUILD)/tuned "$${TEXT:?give TEXT=FILE}"
+
+inputs-in-fp32: eval-setup ## What the gates' roundings cost the INT4 models of tuning-table, which comes first
+	@PYTHONPATH=$(BUILD)/python $(EVAL_PYTHON) scripts/inputs_in_fp32.py $(BUILD)/tuned/*/int4 --text "$${TEXT:?give TEXT=FILE}" --tokens 8192
+
+PEER_ENV = $(BUILD)/llm-compressor-env
+
+$(PEER_ENV)/installed: mk/packages/requirements-llm-compressor.txt | eval-setup
+	$(EVAL_PYTHON) -m venv --clear --system-site-packages $(PEER_ENV)
+	$(PEER_ENV)/bin/python -m pip install --quiet --disable-pip-version-check -r $< >&2
+	@touch $@
+
+gptq-peer: $(PEER_ENV)/installed ## llm-compressor's GPTQ in NVFP4, beside mxhw's tuning. It takes TEXT too.
+	@$(PEER_ENV)/bin/python scripts/gptq_peer.py --program $(MXHW) -o $(BUILD)/gptq-peer "$${TEXT:?give TEXT=FILE}"
 
 gpu-table: eval-setup ## How often each accumulator gives a GPU's bits in GPT-2, and the perplexity. It takes TEXT too.
 	@PYTHONPATH=$(BUILD)/python $(EVAL_PYTHON) scripts/gpu_table.py --program $(MXHW) "$${TEXT:?give TEXT=FILE}"

@@ -51,7 +51,7 @@ BOTH = [
 
 def evaluate(arguments: argparse.Namespace, rows: list[Row], *options: str) -> Any:
     command = [arguments.program, "eval", MODEL, f"--text={arguments.text}", "--tokens=2048", "--context=512"]
-    configs = [f"--config={row.options}" for row in rows]
+    configs = [f"--config={row.options} --in-type fp32" for row in rows]
     output = subprocess.run([*command, *configs, *options, "--json"], check=True, stdout=subprocess.PIPE)
     return json.loads(output.stdout)
 

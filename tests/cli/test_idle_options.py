@@ -6,7 +6,18 @@ import shutil
 import numpy as np
 import pytest
 
-UNITS = ["scale-pack", "scale-unpack", "scale-span", "quant", "dequant", "dot", "mac", "array", "engine"]
+UNITS = [
+    "scale-pack",
+    "scale-unpack",
+    "scale-span",
+    "adjust",
+    "quant",
+    "dequant",
+    "dot",
+    "mac",
+    "array",
+    "engine",
+]
 
 # For each configuration option, a value that is not its default.
 CHANGES = [
@@ -18,6 +29,7 @@ CHANGES = [
     "--scale-mantissa 1",
     "--scale-mantissa-b 1",
     "--scale-nan",
+    "--rotate",
     "--scale-rule ceil",
     "--rounding ties-away",
     "--overflow special",

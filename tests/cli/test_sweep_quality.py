@@ -250,3 +250,25 @@ def test_jobs_of_release_0_1_are_collected_as_old_and_run_afresh(mxhw, sweep, tm
 def test_bad_input(mxhw, tmp_path, arguments, cause):
     (tmp_path / "t").write_text("words")
     assert cause in mxhw.error("sweep", *arguments.split())
+
+
+def test_each_arithmetic_is_tuned_once(sweep, tmp_path):
+    """The stand-in makes each folder that it is asked for, and gives a tuned one a loss of 1%."""
+    python, log = Path(sweep.environment["MXHW_PYTHON"]), tmp_path / "tunings"
+    stand_in = f"""
+import json, os, sys
+if "tune" in sys.argv:
+    folders = [word.split("=")[1] for word in sys.argv if word.startswith(("--output=", "--also="))]
+    print(len(folders), file=open({str(log)!r}, "a"))
+    sys.exit(any(os.makedirs(folder) for folder in folders))
+if os.path.isdir(sys.argv[-1]):
+    sys.exit(print(json.dumps(dict(reference=dict(perplexity=20), results=[dict(perplexity=20.2)]))))
+"""
+    first, _, rest = python.read_text().partition("\n")
+    python.write_text(f"{first}\n{stand_in}{rest}")
+    options = [*MACS, "--stages", "1,2", "--tune", AWKWARD]
+    for tokens in (1024, 2048):
+        points = sweep(*options, "--tokens", tokens)["points"]
+        assert [point["loss_percent"] for point in points] == pytest.approx([1] * 4)
+        assert [point["untuned_loss_percent"] for point in points] == pytest.approx([30, 30, 4, 4])
+    assert log.read_text() == "2\n"

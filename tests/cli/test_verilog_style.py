@@ -10,6 +10,8 @@ DESIGNS = [
     "quant --scale-mantissa 4 --stages 3",
     "quant --format nvfp4 --in-type fp32",
     "dequant --format mxfp8_e5m2 --scale-bits 5 --out-type bf16",
+    "quant --format mxint4 --rotate --block-size 4 --stages 3",
+    "adjust --stages 2",
     "dot --format mxint8 --stages 2",
     "mac --format nvfp4 --format-b mxfp8_e5m2 --acc truncate --block-size 4",
     "array --scale-bits 4 --acc exact --stages 8",

@@ -16,6 +16,7 @@ PAGES = {
     "analyze": ["analyze"],
     "explain": ["analyze"],
     "eval": ["eval"],
+    "tune": ["tune"],
     "encode": ["encode"],
     "decode": ["encode"],
     "gen": ["gen"],

@@ -19,3 +19,16 @@ def test_a_sweep_gives_the_figures_of_eval(program, tiny, text):
         assert (point["perplexity"], point["kl"]) == pytest.approx((result["perplexity"], result["kl"]))
         ratio = result["perplexity"] / direct["reference"]["perplexity"]
         assert point["loss_percent"] == pytest.approx(100 * (ratio - 1))
+
+
+def test_a_tuned_sweep_gives_both_figures_as_jobs_too(program, tiny, text, tmp_path):
+    tiny("gpt2")
+    (tmp_path / "other.txt").write_text(" ".join(reversed(text.read_text().split())))
+    workload = ["--text", text, "--tokens", 48, "--context", 16]
+    sweep = ["sweep", "mac", "--format=mxint4", "--block-size=2", "--rotate", "--model=gpt2", *workload]
+    program(*sweep, "--tune=other.txt", "--tune-tokens=96", "--emit=jobs", has_json=False)
+    for job in (1, 2):
+        program("sweep", "--run=jobs", f"--point={job}", has_json=False)
+    (point,) = program("sweep", "--collect=jobs")["points"]
+    assert point["arithmetic"] == "--format mxint4 --block-size 2 --rotate"
+    assert point["untuned_kl"] == program(*sweep)["points"][0]["kl"] > point["kl"] > 0

@@ -38,6 +38,14 @@ module package_tb;
     check("FP32", elems == 'hf2 && scale == 127 && data[63:0] == 64'hc0c00000_3f800000);
     mxhw_close(model);
 
+    // (2, 1.5) less (1, 0.5), times (2, 1), is (2, 1). That rotates to (3, 1): 6 and 2 quarters, times 2.
+    model = mxhw_open("--format mxint4 --block-size 2 --rotate");
+    mxhw_adjust_block(model, mxhw_values_t'(32'h3fc0_4000), mxhw_values_t'(32'h3f00_3f80),
+                      mxhw_elements_t'(16'h7880), data);
+    mxhw_quant(model, data, 0, elems, scale, flags);
+    check("a tuned layer", data[31:0] == 32'h3f80_4000 && elems == 'h26 && scale == 128);
+    mxhw_close(model);
+
     // 7.5 and 2.5 are 6 and 2 under the scale 1.25: E4M3's 'h3a, and E4M4's 'h24 over the base 125.
     model = mxhw_open("--format nvfp4");
     mxhw_quant(model, mxhw_values_t'(32'h4020_40f0), 0, elems, scale, flags);
