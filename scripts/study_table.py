@@ -38,9 +38,7 @@ def main() -> None:
         print(f"| {' | '.join(cells)} |")
     run = sweep["workload"]
     model = Path(run["model"]).name
-    print(
-        f"\nIn FP32 the perplexity of {model} is {run['reference_perplexity']:.2f}, on {run['tokens']:,} tokens."
-    )
+    print(f"\nIn FP32 the perplexity of {model} is {run['reference_perplexity']:.2f}.")
 
 
 if __name__ == "__main__":
