@@ -77,7 +77,7 @@ std::vector<Case> standard_suite() {
            "quant --format nvfp4_e5m3 --block-size 3",
            "quant --format mxint4 --block-size 8 --scale-mantissa 4 --rotate --stages 3",
            "adjust --block-size 2 --stages 2",
-           "dot --format mxint4 --format-b mxint6 --block-size 7",
+           "dot --format mxint6 --format-b mxint4 --block-size 7",
            "dot --stages 0",
            "dot --block-size 256 --stages 4",
            "dot --format mxfp6_e2m3 --format-b mxfp6_e3m2 --block-size 7",
