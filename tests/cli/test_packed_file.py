@@ -61,7 +61,7 @@ def test_version_1_sample_opens_for_ever(mxhw, tmp_path, root):
 @pytest.mark.parametrize(
     ("key", "old", "new", "message"),
     [
-        ("mxhw.format_version", "1", "3", "format version '3', and this mxhw reads versions 1 to 2"),
+        ("mxhw.format_version", "1", "4", "format version '4', and this mxhw reads versions 1 to 3"),
         ("mxhw.config", "mxfp4", "mxfp5", "mxfp5"),
         ("mxhw.config", '"block-size":"3"', '"block-size":"0"', "--block-size"),
         ("mxhw.tensors", "[2,4]", "[2,400]", "call for a tensor 'w.mx_elements'"),

@@ -95,7 +95,7 @@ def test_a_given_global_scale(mxhw, tmp_path):
     assert mxhw.json("encode", "w.npy", "--bases", "b.json")["tensors"] == [typed]
     for change, cause in (
         ({"version": 1}, "cannot hold"),
-        ({"version": 3}, "upgrade"),
+        ({"version": 4}, "upgrade"),
         ({"global_scales": {"w": 0}}, "positive"),
     ):
         (tmp_path / "b.json").write_text(json.dumps(bases | change))

@@ -80,7 +80,7 @@ def test_the_cheapest_design_within_a_loss(sweep, tmp_path):
 
 
 def test_each_arithmetic_is_evaluated_once_for_a_text(sweep, tmp_path):
-    sweep(*MACS[:-1], 2, "--in-type", "fp32,bf16")
+    sweep(*MACS[:-1], 2, "--stages", "1,2")
     sweep(*MACS)
     (tmp_path / AWKWARD).write_text(os.urandom(8).hex())
     sweep(*MACS[:-1], 2)

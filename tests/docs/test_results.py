@@ -130,16 +130,22 @@ def test_every_table_of_the_results_has_its_command_and_stamp(results):
         assert "\n|" not in results.RESULT.sub("", page.read_text()), page.name
 
 
-def test_the_study_has_each_cost_once_and_a_loss_for_each_model(tmp_path):
+def test_the_study_has_tuned_beside_untuned(tmp_path):
     cost = {"bits_per_weight": 4.25, "area": 1234.4, "delay_ns": 2, "gops_per_mm2": 500}
     others = {"scale-rule": "even", "max-blocks": "256"}
     design = cost | {"energy_per_product_pj": 1.5, "label": "FP4", "other_options": others}
-    for name, loss in {"one": 10, "two": 20}.items():
-        workload = {"model": f"owner/{name}", "reference_perplexity": loss + 1}
-        points = [design | {"loss_percent": loss, "loss_error_percent": 0.5}]
-        (tmp_path / name).write_text(json.dumps({"workload": workload, "points": points}))
-    command = [sys.executable, ROOT / "scripts/study_table.py", "one", "two"]
-    lines = subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
-    assert lines[0].endswith("| Loss, one | Loss, two |")
-    assert lines[2] == "| FP4, even | 4.25 | 1,234 | 2.00 | 500 | 1.50 | 10.0% ± 0.5 | 20.0% ± 0.5 |"
-    assert lines[4] == "In FP32 the perplexity is 11.00 for one and 21.00 for two."
+    design |= {"loss_percent": 10, "loss_error_percent": 0.5, "kl": 0.1}
+    design |= {"untuned_loss_percent": 40, "untuned_kl": 0.4}
+    workload = {"model": "owner/one", "reference_perplexity": 11}
+    (tmp_path / "one").write_text(json.dumps({"workload": workload, "points": [design]}))
+
+    def table(*options):
+        command = [sys.executable, ROOT / "scripts/study_table.py", "one", *options]
+        return subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
+
+    quality = "40.0% | 10.0% ± 0.5 | 0.400 | 0.100 |"
+    header, _, row, _, note = table()
+    assert header.endswith("| Loss, untuned | Loss, tuned | KL, untuned | KL, tuned |")
+    assert row == f"| FP4, even | 4.25 | 1,234 | 2.00 | 500 | 1.50 | {quality}"
+    assert note == "In FP32 the perplexity of one is 11.00."
+    assert table("--no-costs")[2] == f"| FP4, even | {quality}"
