@@ -52,7 +52,7 @@ def _tune(arguments: argparse.Namespace) -> None:
         return
     print(f"Tuned {arguments.model} on {report['tokens']:,} tokens of {arguments.text}.")
     for each in report["folders"]:
-        print(f"{each['folder']} holds {each['matrices']} matrices for {each['options']}.")
+        print(f"{each['folder']} is tuned for {each['options']}. Matrices: {each['matrices']}.")
     print(
         f"Measure it on another text with: mxhw eval {shlex.quote(arguments.output)} --text FILE", flush=True
     )
