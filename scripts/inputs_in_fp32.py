@@ -22,7 +22,8 @@ def adjust_in_fp32(config: mxhw.Config, values: Any, offsets: Any, gains: Any) -
 def encode_after_fp32_rotation(config: mxhw.Config, values: Any, **calibration: Any) -> mxhw.Tensor:
     """The weights' rotation is in floats, and lacks only a factor."""
     rotated = mxhw.rotate(mxhw.Config(**vars(config)), values) * np.float32(config.block_size)
-    encoded = mxhw.encode(mxhw.Config(**vars(config) | {"rotate": False}), rotated, **calibration)
+    plain: dict[str, Any] = vars(config) | {"rotate": False}
+    encoded = mxhw.encode(mxhw.Config(**plain), rotated, **calibration)
     return dataclasses.replace(encoded, config=config)
 
 

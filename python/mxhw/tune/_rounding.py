@@ -2,6 +2,7 @@
 
 import dataclasses
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 import torch
@@ -46,7 +47,7 @@ def round_matrix(
     """`weights` are rotated and padded already. Without their inputs' second moments, no error is carried."""
     size, (rows, depth) = config.block_size, weights.shape
     plain = dataclasses.replace(config, rotate=False)
-    scale = {"base": _tensors.scan(plain, weights.numpy()).base, "global_scale": 1.0}
+    scale: dict[str, Any] = {"base": _tensors.scan(plain, weights.numpy()).base, "global_scale": 1.0}
     if config.format == "nvfp4":  # with room for the larger scales that the search tries
         scale["global_scale"] = 2 * _tensors.global_scale_for(_tensors.finite_amax(plain, weights.numpy()))
     order = torch.arange(depth) if second is None else _order(second, size)
