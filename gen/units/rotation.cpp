@@ -60,8 +60,8 @@ FloatBlock to_floats(Module& parent, const Expr& words, int size, const Expr& to
   const Normalised normal = normalise(lane, "normal", magnitude, magnitude_bits, 255);
   const Expr field = lane.wire("field", lane.input("top_bit_field", top_bit) - normal.shift);
   const Expr is_kept = lane.wire("is_kept", normal.value.top(1) & less(0, field));
-  const Expr is_infinite =
-      lane.wire("is_infinite", lane.input("is_special", is_special) | (is_kept & less(largest_finite_field, field)));
+  const Expr is_infinite = lane.wire(
+      "is_infinite", lane.input("is_special", is_special) | (is_kept & less(largest_finite_field, field)));
   const Expr word = concat({sign & is_kept, (field.low(8) & is_kept) | is_infinite,
                             normal.value.low(magnitude_bits - 1) & is_kept});
   return {lane.output("value", described(word, "sign, exponent field and fraction; 0 below 2^-126")),
