@@ -1,5 +1,6 @@
 """The configuration: one field for each option of the command line."""
 
+import contextlib
 import dataclasses
 import functools
 import operator
@@ -79,9 +80,15 @@ class Config:
         given = {word.partition("=")[0] for word in words}
         fields = {name: _option(parsed, name) for name in _KINDS}
         # An option of the activations stays None, and so follows the weights', unless something set it.
-        follower = cls(**{name: value for name, value in fields.items() if not name.endswith("_b")})
+        follower = cls(
+            **{
+                name: value
+                for name, value in fields.items()
+                if not name.endswith("_b") or flag(name) in given
+            }
+        )
         for name in (name for name in _KINDS if name.endswith("_b")):
-            if flag(name) in given or fields[name] != _option(handle(follower), name):
+            if fields[name] != _option(handle(follower), name):
                 follower = dataclasses.replace(follower, **{name: fields[name]})
         return follower
 
@@ -174,10 +181,13 @@ def as_activations(config: Config) -> Config:
 def options_text(config: Config, fields: tuple[str, ...]) -> str:
     """As `Config.parse` reads them, without those that it would assume."""
     words = [f"--format {config.format}"]
+    assumed = Config.parse(words[0])
     for name in fields:
         value = getattr(config, name)
-        if value != getattr(Config.parse(" ".join(words)), name):
+        if value != getattr(assumed, name):
             words.append(flag(name) + ("" if value is True else f" {value}"))
+            with contextlib.suppress(Error):  # the words may make sense only with one that is still to come
+                assumed = Config.parse(" ".join(words))
     return " ".join(words)
 
 

@@ -261,3 +261,10 @@ def test_what_does_not_suit_gets_advice_and_loses_nothing(torch, tiny, run):
     model.save_pretrained("moved")
     assert "the model has changed" in run("eval", "tuned", "--original=moved", status=2)
     assert "c_fc: its weights hold a NaN" in run("tune", "moved", "-o", "new", status=2)
+
+
+def test_options_that_are_valid_only_together_reach_the_folder(tiny, run):
+    tiny("gpt2")
+    options = "--format mxint4 --format-b mxint8 --scale-bits-b 4 --scale-mantissa 4 --scale-mantissa-b 0"
+    assert run("tune", "gpt2", *options.split(), "-o", "tuned")["folders"][0]["options"] == options
+    assert run("eval", "tuned")["results"][0]["options"] == options
