@@ -12,8 +12,6 @@ namespace {
 
 using detail::rotation_bits;
 
-constexpr int largest_finite_field = 254;
-
 Expr to_fixed_point(Module& parent, const FloatBlock& block, int size, const Expr& top_field) {
   Module lane = parent.instantiate("align", "puts one value on the block's fixed point", Part::conversion,
                                    block_size(size));
@@ -60,6 +58,7 @@ FloatBlock to_floats(Module& parent, const Expr& words, int size, const Expr& to
   const Normalised normal = normalise(lane, "normal", magnitude, magnitude_bits, 255);
   const Expr field = lane.wire("field", lane.input("top_bit_field", top_bit) - normal.shift);
   const Expr is_kept = lane.wire("is_kept", normal.value.top(1) & less(0, field));
+  const Expr largest_finite_field = named("LAST_FIELD", 254, "the largest exponent field of a finite value");
   const Expr is_infinite = lane.wire(
       "is_infinite", lane.input("is_special", is_special) | (is_kept & less(largest_finite_field, field)));
   const Expr word = concat({sign & is_kept, (field.low(8) & is_kept) | is_infinite,
