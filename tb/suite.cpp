@@ -113,6 +113,7 @@ std::vector<Case> standard_suite() {
            "quant --format mxfp4+mxfp8_e4m3+mxint8 --block-size 2 --handshake registered --reset sync-low",
            "dequant --format mxfp4+mxfp6_e3m2+mxfp8_e5m2+mxint8 --block-size 2",
            "dot --format mxfp4+mxfp6_e2m3+mxfp6_e3m2+mxfp8_e4m3 --block-size 7 --stages 2",
+           "dot --format mxint4+mxint6+mxfp4 --block-size 2",
            ("mac --format mxfp4+mxfp6_e2m3+mxfp6_e3m2+mxfp8_e4m3+mxfp8_e5m2+mxint8 --block-size 3 "
             "--scale-bits 4 --acc exact --max-blocks 16 --double-rate --stages 3"),
            ("array --block-size 2 --format mxfp4+mxfp8_e4m3 --interleave 3 --ports 2 --double-buffer "

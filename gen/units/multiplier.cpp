@@ -79,7 +79,6 @@ Product multiply_integers(Module& lane, const Config& config, const Bundle& a, c
 }
 
 Expr shift_by_binades(Module& lane, const Expr& magnitude, const Expr& a, const Expr& b, int width) {
-  if (width <= magnitude.width()) return magnitude;  // neither format has a second binade
   lane.comment("The binades move the product up by 0 to 4 places: by 0 or 1, and then by 0, 2 or 4.");
   const Expr is_odd = lane.wire("is_odd", a[1] ^ b[1]);
   const Expr fine = shift_left(lane, "fine", magnitude, is_odd, 0, 0, magnitude.width() + 1);
@@ -124,6 +123,11 @@ Signed multiply_magnitudes(Module& lane, const Config& config, const Bundle& a, 
   const Expr magnitude = multiply(lane, "unshifted", a.at("significand"), b.at("significand"));
   if (lane_kind(config) == LaneKind::floats)
     return {shift_by_exponents(lane, magnitude ^ sign, sign, a.at("binade") + b.at("binade"), width), sign};
+  const auto has_one_binade = [](const auto& operand) {
+    return greatest_of(operand.formats(), greatest_exponent) == 1;
+  };
+  if (has_one_binade(detail::operand_a(config)) && has_one_binade(detail::operand_b(config)))
+    return {magnitude ^ sign, sign};
   return {shift_by_binades(lane, magnitude, a.at("binade_one_hot"), b.at("binade_one_hot"), width) ^ sign,
           sign};
 }
