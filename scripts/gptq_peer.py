@@ -1,16 +1,15 @@
 #!/usr/bin/env python3
 """Print the quality of llm-compressor's GPTQ in NVFP4 beside that of `mxhw tune`, on the same tokens."""
 
-import argparse
 import contextlib
-import json
 import subprocess
 import sys
 from pathlib import Path
 
+from tuning_runs import kl_and_loss, parse_arguments, write_calibration
+
 MODEL = "HuggingFaceTB/SmolLM2-135M"
 WINDOWS, CONTEXT = 16, 512
-CALIBRATION_CHARACTERS = 65536
 
 
 def run_llm_compressor(text: str, folder: Path) -> None:
@@ -33,14 +32,9 @@ def run_llm_compressor(text: str, folder: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("text", type=Path, help="its start is the test, and its end the calibration")
-    parser.add_argument("-o", "--output", type=Path, required=True, help="the folder for the models")
-    parser.add_argument("--program", default="mxhw", help="the mxhw to run")
-    arguments = parser.parse_args()
-    folder, calibration = arguments.output, arguments.output / "calibration.txt"
-    folder.mkdir(parents=True, exist_ok=True)
-    calibration.write_text(arguments.text.read_text("utf-8")[-CALIBRATION_CHARACTERS:], "utf-8")
+    arguments = parse_arguments(__doc__)
+    folder = arguments.output
+    calibration = write_calibration(arguments.text, folder)
     with contextlib.redirect_stdout(sys.stderr):
         run_llm_compressor(calibration.read_text("utf-8"), folder / "theirs")
     tune = [arguments.program, "tune", MODEL, "--text", calibration, "--format=nvfp4"]
@@ -55,12 +49,7 @@ def main() -> None:
         "`mxhw tune --no-offset --no-gain`": [folder / "weights"],
         "`mxhw tune`": [folder / "all"],
     }.items():
-        report = json.loads(
-            subprocess.check_output([arguments.program, "eval", *words, "--text", arguments.text, "--json"])
-        )
-        (result,), reference = report["results"], report["reference"]["perplexity"]
-        loss, error = result["perplexity"] / reference - 1, result["perplexity_error"] / reference
-        print(f"| {name} | {result['kl']:.3f} | {loss:.1%} ± {100 * error:.1f} |", flush=True)
+        print(f"| {name} | {kl_and_loss(arguments.program, arguments.text, *words)} |", flush=True)
 
 
 if __name__ == "__main__":
