@@ -32,14 +32,14 @@ const Kernels* target_kernels() { return nullptr; }
 namespace {
 
 #include "model/fast/lanes-inl.hpp"
-// Decoding builds on this one.
+// Other kernels build on these.
 #include "model/fast/element-inl.hpp"
+#include "model/fast/packing-inl.hpp"
 // The kernels.
 #include "model/fast/decode-inl.hpp"
 #include "model/fast/dot-inl.hpp"
 #include "model/fast/encode-inl.hpp"
 #include "model/fast/nibbles-inl.hpp"
-#include "model/fast/packing-inl.hpp"
 #include "model/fast/scales-inl.hpp"
 #include "model/fast/tuning-inl.hpp"
 

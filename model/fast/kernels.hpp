@@ -109,7 +109,7 @@ struct Kernels {
   // `least_product`.
   void (*block_dots)(const float* a, const float* b, Blocks blocks, float least_product, double* sums);
 
-  // The products of blocks of 32, of a 4-bit format by another or by MXINT8, into scratch. A product's unit
+  // The products of blocks of 32, of the pairs of formats in nibbles-inl.hpp, into scratch. A product's unit
   // is 2^(exponent + both fields), and one that is neither a normal number nor zero is unspecified.
   TermTally (*nibble_terms)(const Format& format_a, const Format& format_b, Row a, Row b, std::size_t blocks,
                             int exponent, float* terms);

@@ -1,4 +1,5 @@
-// Block products of a 4-bit format by another or by MXINT8, straight from the packed codes.
+// Block products straight from the packed codes: of a 4-bit format by another, by mxint6 or by MXINT8, and of
+// mxint6 by itself.
 
 inline constexpr std::size_t nibble_block_bytes = 16;
 
@@ -76,6 +77,50 @@ HWY_INLINE hn::Vec<I32> block_sums(hn::Vec<U8> table_a, hn::Vec<U8> table_b, con
   return multiply_word_pairs(halves, hn::Set(I16(), 1));
 }
 
+// The products of vector `index` of four of B's 6-bit integers, summed in pairs.
+template <int bits_a>
+HWY_INLINE hn::Vec<I16> sextet_products(hn::Vec<U8> table_a, const std::uint8_t* a, const std::uint8_t* b,
+                                        std::size_t index) {
+  const U8 d;
+  const auto magnitude = hn::Set(d, 31), sign = hn::Set(d, 32);
+  const auto others = Sextets::load(b, index);
+  hn::Vec<U8> magnitudes, signs;
+  if constexpr (bits_a == 6) {
+    signs = Sextets::load(a, index);
+    magnitudes = hn::And(signs, magnitude);
+  } else {
+    const hn::Rebind<std::uint8_t, I16> half;
+    const auto pairs = hn::PromoteTo(I16(), hn::LoadU(half, a + index * hn::Lanes(half)));
+    const auto codes = hn::Or(pairs, hn::ShiftLeft<4>(pairs));
+    signs = hn::BitCast(d, hn::ShiftLeft<2>(codes));
+    magnitudes = hn::TableLookupBytes(table_a, hn::And(hn::BitCast(d, codes), hn::Set(d, 7)));
+  }
+  const auto sizes = hn::And(others, magnitude);
+  const auto differ = hn::TestBit(hn::Xor(signs, others), sign);
+  return multiply_pairs(magnitudes, hn::IfThenElse(differ, hn::Sub(hn::Zero(d), sizes), sizes));
+}
+
+// One block's sum in each lane, in order.
+template <int bits_a, int bits_b, typename Order>
+HWY_INLINE hn::Vec<I32> ordered_sums(hn::Vec<U8> table_a, hn::Vec<U8> table_b, const std::uint8_t* a,
+                                     const std::uint8_t* b, Order order) {
+  if constexpr (bits_b != 6) {
+    return hn::TableLookupLanes(block_sums<bits_b>(table_a, table_b, a, b), order);
+  } else {
+    // Here 128 bits hold half a block.
+    const auto halves = [&](std::size_t group) HWY_ATTR {
+      const std::size_t codes = 4 * hn::Lanes(U8()) * group;
+      const auto vector = [&](std::size_t i) HWY_ATTR {
+        return sextet_products<bits_a>(table_a, a + codes * bits_a / 8, b + codes * bits_b / 8, i);
+      };
+      const auto folded = fold_four(I16(), vector, [](auto x, auto y) HWY_ATTR { return hn::Add(x, y); });
+      return hn::TableLookupLanes(multiply_word_pairs(folded, hn::Set(I16(), 1)), order);
+    };
+    const auto first = halves(0), second = halves(1);
+    return hn::Add(hn::ConcatEven(I32(), second, first), hn::ConcatOdd(I32(), second, first));
+  }
+}
+
 // The last blocks of a row, followed by zero blocks to fill a vector.
 struct PaddedBlocks {
   static constexpr std::size_t most = max_vector_bytes / sizeof(std::int32_t);
@@ -100,24 +145,24 @@ HWY_INLINE auto scaled_sums(hn::Vec<I32> sums, hn::Vec<I32> exponents) {
   return hn::BitCast(df, hn::IfThenZeroElse(hn::Eq(sums, hn::Zero(I32())), bits));
 }
 
-template <int bits_b>
+template <int bits_a, int bits_b>
 HWY_FLATTEN TermTally find_terms(const Format& format_a, const Format& format_b, Row a, Row b,
                                  std::size_t blocks, int exponent, float* terms) {
+  constexpr std::size_t bytes_a = nibble_block_bytes * bits_a / 4;
   constexpr std::size_t bytes_b = nibble_block_bytes * bits_b / 4;
   const I32 d;
   const hn::Rebind<std::uint8_t, I32> d8;
   const hn::RebindToUnsigned<I32> du;
   const hn::RebindToFloat<I32> df;
   const auto order = block_order();
-  const auto table_a = load_nibble_table < bits_b == 4 ? 0 : nibble_offset > (format_a);
+  const auto table_a = load_nibble_table<(bits_b == 8 ? nibble_offset : 0)>(format_a);
   const auto table_b = load_nibble_table<0>(format_b);
 
   auto least = hn::Set(du, 2 * e8m0_nan);
   auto greatest_a = hn::Zero(d), greatest_b = hn::Zero(d);
   auto sum = hn::Zero(df), magnitudes = hn::Zero(df);
   const auto add_vector = [&](Row next_a, Row next_b) HWY_ATTR {
-    const auto sums =
-        hn::TableLookupLanes(block_sums<bits_b>(table_a, table_b, next_a.elements, next_b.elements), order);
+    const auto sums = ordered_sums<bits_a, bits_b>(table_a, table_b, next_a.elements, next_b.elements, order);
     const auto field_a = hn::PromoteTo(d, hn::LoadU(d8, next_a.scales));
     const auto field_b = hn::PromoteTo(d, hn::LoadU(d8, next_b.scales));
     const auto fields = hn::Add(field_a, field_b);
@@ -134,12 +179,12 @@ HWY_FLATTEN TermTally find_terms(const Format& format_a, const Format& format_b,
 
   for (; blocks >= hn::Lanes(d); blocks -= hn::Lanes(d), terms += hn::Lanes(d)) {
     add_vector(a, b);
-    a = {a.elements + hn::Lanes(d) * nibble_block_bytes, a.scales + hn::Lanes(d)};
+    a = {a.elements + hn::Lanes(d) * bytes_a, a.scales + hn::Lanes(d)};
     b = {b.elements + hn::Lanes(d) * bytes_b, b.scales + hn::Lanes(d)};
   }
   if (blocks > 0) {
     PaddedBlocks last_a, last_b;
-    add_vector(last_a.fill(a, blocks, nibble_block_bytes), last_b.fill(b, blocks, bytes_b));
+    add_vector(last_a.fill(a, blocks, bytes_a), last_b.fill(b, blocks, bytes_b));
   }
 
   // The three extremes are found in one pass.
@@ -156,6 +201,7 @@ HWY_FLATTEN TermTally find_terms(const Format& format_a, const Format& format_b,
 
 TermTally nibble_terms(const Format& format_a, const Format& format_b, Row a, Row b, std::size_t blocks,
                        int exponent, float* terms) {
-  return (format_b.bits == 4 ? find_terms<4> : find_terms<8>)(format_a, format_b, a, b, blocks, exponent,
-                                                              terms);
+  auto kernel = format_b.bits == 4 ? find_terms<4, 4> : find_terms<4, 8>;
+  if (format_b.bits == 6) kernel = format_a.bits == 4 ? find_terms<4, 6> : find_terms<6, 6>;
+  return kernel(format_a, format_b, a, b, blocks, exponent, terms);
 }

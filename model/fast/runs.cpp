@@ -86,9 +86,11 @@ struct Operands {
 
 bool takes_nibble_route(const Config& a, const Config& b) {
   const auto has_nibbles = [](const Format& format) { return format.bits == 4 && !format.has_float_scale(); };
-  return has_nibbles(a.format) && (has_nibbles(b.format) || b.format.is_integer()) && a.block_size == 32 &&
-         (a.acc == Accumulator::fp32 || a.acc == Accumulator::exact) && a.scale_mantissa == 0 &&
-         b.scale_mantissa == 0 && a.scale_adapter == ScaleAdapter::none;
+  const bool has_kernel = has_nibbles(a.format)
+                              ? has_nibbles(b.format) || b.format.is_integer() || b.format == mxint6
+                              : a.format == mxint6 && b.format == mxint6;
+  return has_kernel && a.block_size == 32 && (a.acc == Accumulator::fp32 || a.acc == Accumulator::exact) &&
+         a.scale_mantissa == 0 && b.scale_mantissa == 0 && a.scale_adapter == ScaleAdapter::none;
 }
 
 inline float nibble_route(const Operands& operands, std::size_t first_a, std::size_t first_b) {
