@@ -27,7 +27,8 @@ from .._models._revision import revision_of
 from .._progress import Progress
 from .._text import Text
 from .._tuning import needs_calibration
-from ..torch import Emulation, quantize
+from ..torch._emulation import Emulation, select, settings_for
+from ..torch._layer import Settings, Store
 from ..tune._folder import TunedFolder, is_tuned
 from ._checkpoint import Checkpoint, CheckpointBits
 from ._report import Json
@@ -52,15 +53,19 @@ class Subject:
         return self.bits.unused() if self.bits else self.emulations[0].left_out()
 
 
-def _emulation(model: Any, options: str, arguments: argparse.Namespace, **choice: Any) -> Emulation:
-    usual = {
-        name: getattr(arguments, name)
-        for name in ("layers", "include", "exclude", "bases", "weights_only", "attention")
-    }
-    emulation = quantize(model, options, rounds_inputs=True, **usual | choice)
-    emulation._warns = False  # the report does, after the last window
-    emulation.remove()
-    return emulation
+def _settings(model: Any, arguments: argparse.Namespace, store: Store | None = None) -> Settings:
+    return settings_for(
+        model, arguments.bases, arguments.weights_only, arguments.attention, rounds_inputs=True, store=store
+    )
+
+
+def _emulation(
+    model: Any, options: str, arguments: argparse.Namespace, include: list[str], store: Store | None = None
+) -> Emulation:
+    """It does not warn of what was left out, as the report does so after the last window."""
+    settings = _settings(model, arguments, store)
+    selection = select(model, options, arguments.layers, include, arguments.exclude, arguments.attention)
+    return Emulation(model, selection, settings, arguments.attention, warns=False)
 
 
 def _needs_bases(options: str, arguments: argparse.Namespace) -> bool:
@@ -108,7 +113,7 @@ def _float_model(arguments: argparse.Namespace, config: Any, text: Text, warning
     tokenizer = load_tokenizer(arguments.model)
     windows = load_windows(arguments, config, tokenizer, text, warnings)
     model, options = load_model(arguments.model, windows), arguments.config or ["--format mxfp4"]
-    emulations = [_emulation(model, each, arguments) for each in options]
+    emulations = [_emulation(model, each, arguments, arguments.include) for each in options]
     subject = Subject(
         model, windows, options, emulations, model, arguments.model, revision_of(arguments.model), None
     )
@@ -139,20 +144,11 @@ def _tuned(arguments: argparse.Namespace, text: Text, warnings: Warnings) -> Sub
             f"--attention needs bases that {arguments.model} lacks, as its model has its own attention"
         )
     # A pattern for attention's products names nothing while they stay in FP32.
-    emulation = _emulation(
-        model,
-        plan.options,
-        arguments,
-        include=arguments.include or plan.include,
-        exclude=arguments.exclude + plan.exclude,
-        layers=plan.layers,
-        attention=True,
-        weights_only=False,
-    )
-    emulation._attention = arguments.attention
-    emulation._settings.weights_only = arguments.weights_only
-    emulation._settings.store = folder
-    emulation._settings.bases.settled = folder.attention
+    include, exclude = arguments.include or plan.include, arguments.exclude + plan.exclude
+    selection = select(model, plan.options, plan.layers, include, exclude, attention=True)
+    settings = _settings(model, arguments, folder)
+    settings.bases.settled = folder.attention
+    emulation = Emulation(model, selection, settings, arguments.attention, warns=False)
     calibration = {"kind": "tuning", "path": plan.text, "tokens": plan.tokens}
     return Subject(model, windows, [plan.options], [emulation], model, name, revision, calibration)
 
@@ -180,12 +176,13 @@ def _checkpoint(
         model, windows, options, [], original, arguments.original, revision_of(arguments.model), None
     )
     for each in options:
-        # Whatever the checkpoint has quantised is so here, a head too.
-        emulation = _emulation(model, each, arguments, include=arguments.include or ["*"])
-        emulation._settings.store = subject.bits = checkpoint.bits(
+        subject.bits = checkpoint.bits(
             Config.parse(each), takes_g=not arguments.bases and not arguments.calibration
         )
-        subject.emulations.append(emulation)
+        # Whatever the checkpoint has quantised is so here, a head too.
+        subject.emulations.append(
+            _emulation(model, each, arguments, arguments.include or ["*"], subject.bits)
+        )
     _calibrate(subject, tokenizer, arguments, warnings)
     if subject.calibration and subject.bits and subject.bits.has_input_scales:
         subject.calibration = {"kind": "files", "path": f"of {arguments.model}"}

@@ -13,7 +13,7 @@ from .._config import Config
 from .._library import Error
 from ._attention import attention
 from ._bases import Bases
-from ._layer import Layer, Settings
+from ._layer import Layer, Settings, Store
 from ._products import Multiply
 from ._selection import Selection
 from ._tracer import WEIGHTED_MODULES, Attend, Tracer
@@ -43,14 +43,16 @@ def gap_sentence(names: list[str]) -> str | None:
 class Emulation(Tracer):
     """What `quantize` gives. It is in force until `remove()`, and again inside each `with`."""
 
-    def __init__(self, model: Module, selection: Selection, settings: Settings, attention: bool) -> None:
+    def __init__(
+        self, model: Module, selection: Selection, settings: Settings, attention: bool, warns: bool = True
+    ) -> None:
         super().__init__(model)
         self.layers: dict[str, Layer] = {}  # by name, in the order in which they first ran
         self._selection = selection
         self._settings = settings
         self._attention = attention
         self._only: str | None = None  # the one layer to quantise, when finding each one's share of the loss
-        self._warns = True  # of what was left out, the first time that it is removed after a run
+        self._warns = warns  # of what was left out, the first time that it is removed after a run
         self._has_run = False
         self._has_attended = False
 
@@ -150,6 +152,23 @@ def select(
     return selection
 
 
+def settings_for(
+    model: Module,
+    bases: FilePath | Iterable[FilePath],
+    weights_only: bool,
+    attention: bool,
+    rounds_inputs: bool,
+    threads: int | None = None,
+    store: Store | None = None,
+) -> Settings:
+    if weights_only and attention:
+        raise Error("--attention does not go with --weights-only: attention's operands are activations")
+    paths = [bases] if isinstance(bases, str | PathLike) else bases
+    calibrated = Bases(paths, getattr(model, "base_model_prefix", ""))
+    threads = torch.get_num_threads() if threads is None else threads
+    return Settings(calibrated, weights_only, rounds_inputs, threads, store)
+
+
 def quantize(
     model: Module,
     config: Config | str,
@@ -170,12 +189,6 @@ def quantize(
     activations are first rounded to `in_type`. A product that is wanted and cannot be quantised raises Error
     when it runs. It is for inference: no gradient passes a quantised layer.
     """
-    if weights_only and attention:
-        raise Error("--attention does not go with --weights-only: attention's operands are activations")
+    settings = settings_for(model, bases, weights_only, attention, rounds_inputs, threads)
     selection = select(model, config, layers or {}, include, exclude, attention)
-    paths = [bases] if isinstance(bases, str | PathLike) else bases
-    calibrated = Bases(paths, getattr(model, "base_model_prefix", ""))
-    threads = torch.get_num_threads() if threads is None else threads
-    return Emulation(
-        model, selection, Settings(calibrated, weights_only, rounds_inputs, threads), attention
-    ).__enter__()
+    return Emulation(model, selection, settings, attention).__enter__()

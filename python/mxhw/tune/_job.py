@@ -62,10 +62,8 @@ def _sensitivities(
 def _attention_bases(model: Any, plan: Plan, window: Window) -> dict[str, dict[str, Any]]:
     """There are none for a model that does attention in its own way."""
     settings = Settings(Bases([], ""), weights_only=False, rounds_inputs=True, threads=1)
-    emulation = Emulation(
-        model, select(model, plan.options, plan.layers, ["qk", "pv"], [], True), settings, True
-    )
-    emulation._warns = False
+    selection = select(model, plan.options, plan.layers, ["qk", "pv"], [], attention=True)
+    emulation = Emulation(model, selection, settings, attention=True, warns=False)
     with contextlib.suppress(Error), torch.no_grad(), emulation, emulation.calibrating():
         logits_of(model, window)
     return settings.bases.settled
