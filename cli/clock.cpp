@@ -21,7 +21,7 @@ std::optional<double> read_clock_mhz(const Arguments& arguments) {
 
 Clocked clocked(const Arguments& arguments) {
   const std::optional<double> mhz = read_clock_mhz(arguments);
-  for (const char* option : {"liberty", "add-liberty"}) {
+  for (const char* option : {"liberty", "add-liberty", "sram"}) {
     if (!mhz && arguments.has(option)) throw Error(fmt::format("--{} is used only with --clock-mhz", option));
   }
   if (!mhz) return {arguments.config()};

@@ -9,11 +9,11 @@
 namespace mxhw::cli {
 namespace {
 
-synth::Platform read_platform(const Arguments& arguments) {
+synth::Library read_library(const Arguments& arguments) {
   if (!arguments.has("liberty")) {
     if (arguments.has("add-liberty"))
       throw Error("--add-liberty adds to a library: give its first file with --liberty");
-    return {};
+    return synth::load_library();
   }
   if (arguments.all("liberty").size() > 1) {
     fmt::print(
@@ -26,7 +26,7 @@ synth::Platform read_platform(const Arguments& arguments) {
     if (file.empty())
       throw Error(fmt::format("--{}liberty needs a file's name", &file == files.data() ? "" : "add-"));
   }
-  return {synth::load_library(files)};
+  return synth::load_library(files);
 }
 
 tb::Activity read_activity(const Arguments& arguments) {
@@ -47,12 +47,15 @@ tb::Activity read_activity(const Arguments& arguments) {
 void add_flow_options(Command& command) {
   command.option("liberty", "FILE", "The cell library, plain or gzipped, if not osu018 or the generic one");
   command.option("add-liberty", "FILE", "A further file of the same library; may be repeated");
+  command.option("sram", "PATH", "The liberty file of an SRAM macro for an engine, or a folder of them; may be repeated");
   command.option("time-limit", "SECONDS", "Stop any one run of Yosys or OpenSTA that takes longer", "3600");
 }
 
 synth::Flow read_flow(const Arguments& arguments) {
   const std::chrono::seconds time_limit(arguments.integer("time-limit", 1, 10'000'000));
-  return synth::Flow(read_platform(arguments), time_limit);
+  const std::vector<std::string> macros = arguments.all("sram");
+  if (!macros.empty() && !arguments.has("liberty")) throw Error("--sram needs --liberty, with the cells of the same process");
+  return synth::Flow({read_library(arguments), synth::load_macros({macros.begin(), macros.end()})}, time_limit);
 }
 
 void add_study_options(Command& command) {

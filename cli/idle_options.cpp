@@ -88,6 +88,7 @@ std::string_view unmet_need(std::string_view option, const Consumer& consumer, c
   if ((option == "reset" || option == "handshake" || option == "clock-gating" || option == "idle-gating") &&
       config.stages == 0)
     return "with --stages 0, which has no clock";
+  if (option == "handshake" && (detail::unit_info(unit).has_bus || consumer.is_model)) return "on engine, whose pipelines never stall";
   if (option == "double-buffer" && detail::result_beats(unit, config) == 1)
     return "where all results leave in one beat";
   const auto is_plain = [](const Format& format) { return format.specials == Specials::none; };
@@ -132,7 +133,10 @@ std::vector<std::string> idle_options(const Command& command, const Arguments& a
     if (!consumers.empty() && arguments.was_typed(std::string(option.name)))
       add(option.name, why_idle(option, consumers));
   }
+  const auto has_memories = [](const Consumer& consumer) { return detail::unit_info(consumer.unit).has_bus; };
   for (const Parameter& parameter : command.parameters) {
+    if (parameter.name == "sram" && arguments.has("sram") && std::ranges::none_of(consumers, has_memories))
+      add("sram", "on a unit; it is for engine");
     if (parameter.group == Group::engine && !parameter.is_configuration && arguments.has(parameter.name) &&
         arguments.text("UNIT") != "engine")
       add(parameter.name, "on a unit; it is for engine");

@@ -8,9 +8,13 @@
 #include "checkpoint/formats/npy.hpp"
 #include "checkpoint/formats/tuned_folder.hpp"
 #include "cli/selection_options.hpp"
+#include "model/spec/engine.hpp"
+#include "model/spec/operand.hpp"
 #include "support/output_file.hpp"
+#include "support/progress.hpp"
 #include "support/table.hpp"
 #include "tb/engine/host.hpp"
+#include "tb/engine/layers.hpp"
 
 namespace mxhw::cli {
 namespace {
@@ -52,7 +56,7 @@ tb::Matrix whole_matrix(const io::BlockedTensor& tensor) {
   return tb::read_matrix(tensor, {0, tensor.rows(), 0, tensor.row_length()});
 }
 
-tb::Layer stored_layer(const Arguments& arguments, const Config& config) {
+tb::Layer stored_layer(const Arguments& arguments, const Config& config, bool loads_floats) {
   arguments.refuse("with --weights, which gives the job's shape", {"job"});
   if (!arguments.has("activations")) throw Error("sim engine --weights needs --activations");
   const io::Selection weights =
@@ -72,8 +76,15 @@ tb::Layer stored_layer(const Arguments& arguments, const Config& config) {
   tb::Layer layer{whole_matrix(matrix), whole_matrix(activations)};
   if (!matrix.tuning) return layer;
   arguments.refuse("with a tuned layer, which has its own", {"bias"});
-  tb::adjust_for(*matrix.tuning, layer.activations);
-  layer.bias = io::TunedVectors(*matrix.tuning).bias;
+  io::TunedVectors vectors(*matrix.tuning);
+  layer.bias = std::move(vectors.bias);
+  if (!loads_floats) {
+    tb::adjust_for(*matrix.tuning, layer.activations);
+    return layer;
+  }
+  layer.offsets = std::move(vectors.offsets);
+  layer.gains = tb::gains_over_global_scale(*matrix.tuning, std::move(vectors.gains));
+  layer.activations.scale = {matrix.tuning->base, matrix.tuning->global_scale};
   return layer;
 }
 
@@ -87,21 +98,35 @@ std::vector<float> read_bias(const std::string& source, std::size_t rows, tb::Ra
   return whole_matrix(tensors[0]).values;
 }
 
+template <typename Value>
+Value chosen(const Arguments& arguments, const std::string& option, const std::vector<std::pair<std::string, Value>>& choices) {
+  std::string names;
+  for (const auto& [name, value] : choices) {
+    if (name == arguments.text(option)) return value;
+    names += (names.empty() ? "" : &name == &choices.back().first ? " or " : ", ") + name;
+  }
+  throw Error(fmt::format("--{} takes {}, not '{}'", option, names, arguments.text(option)));
+}
+
 tb::Layer read_layer(const Arguments& arguments, const Config& config, tb::Random& random) {
-  static const std::map<std::string, std::uint32_t> types{
-      {"fp32", engine_mode::fp32}, {"bf16", engine_mode::bf16}, {"mx", engine_mode::mx}};
-  const auto type = types.find(arguments.text("store"));
-  if (type == types.end())
-    throw Error(fmt::format("--store takes fp32, bf16 or mx, not '{}'", arguments.text("store")));
-  if (type->second != engine_mode::fp32) arguments.refuse("with --store " + type->first, {"results"});
-  tb::Layer layer = arguments.has("weights") ? stored_layer(arguments, config)
+  const auto store = chosen<std::uint32_t>(arguments, "store", {{"fp32", engine_mode::fp32}, {"bf16", engine_mode::bf16}, {"mx", engine_mode::mx}});
+  const auto load = chosen<std::uint32_t>(arguments, "load", {{"mx", 0}, {"bf16", engine_mode::load_bf16}, {"fp32", engine_mode::load_fp32}});
+  if (store != engine_mode::fp32) arguments.refuse("with --store " + arguments.text("store"), {"results"});
+  tb::Layer layer = arguments.has("weights") ? stored_layer(arguments, config, load != 0)
                                              : gaussian_layer(arguments.text("job"), random);
-  layer.mode = type->second | (arguments.has("relu") ? engine_mode::relu : 0U);
+  layer.mode = store | load | (arguments.has("relu") ? engine_mode::relu : 0U);
   if (arguments.has("bias")) layer.bias = read_bias(arguments.text("bias"), layer.weights.shape.rows, random);
   return layer;
 }
 
-void report_job(Json& json, std::string& text, const tb::JobOutcome& outcome, std::uint64_t estimate) {
+// The share of the bus's clocks that one pass over the weights and their scales would fill, without padding.
+double weights_percent(const Config& config, Shape weights, std::uint64_t cycles) {
+  const Config stored = detail::stored_operand(detail::chosen_formats(config, 0, 0));
+  const double bits = static_cast<double>(weights.rows * weights.cols) * detail::operand_a(stored).bits_per_value();
+  return 100 * bits / (static_cast<double>(cycles) * config.bus_bits);
+}
+
+void report_job(Json& json, std::string& text, const tb::JobOutcome& outcome, std::uint64_t model_cycles, double of_weights) {
   const auto& value = outcome.registers;
   const double busy =
       100.0 * static_cast<double>(value.at(at::compute_cycles)) / static_cast<double>(outcome.cycles());
@@ -111,14 +136,16 @@ void report_job(Json& json, std::string& text, const tb::JobOutcome& outcome, st
                {"compute_cycles", value.at(at::compute_cycles)},
                {"stalled_cycles", value.at(at::stalled_cycles)},
                {"busy_percent", busy},
-               {"model_cycles", estimate},
+               {"weights_percent", of_weights},
+               {"bursts", outcome.bursts.size()},
+               {"model_cycles", model_cycles},
                {"flags", value.at(at::flags)}});
   text = fmt::format(
-      "  Cycles         {}, where the model estimates {}\n  Tile busy      {:.1f}%\n  Bytes read     {}\n  "
-      "Bytes written  {}\n  Flags          {:#04x}\nThe RTL equals the model.",
-      support::grouped(outcome.cycles()), support::grouped(estimate), busy,
+      "  Cycles          {}\n  The model's     {}\n  Tile busy       {:.1f}%\n  Bus on weights  {:.1f}%\n  "
+      "Bytes read      {}\n  Bytes written   {}\n  Bursts          {}\n  Flags           {:#04x}\n",
+      support::grouped(outcome.cycles()), support::grouped(model_cycles), busy, of_weights,
       support::grouped(value.at(at::bytes_read)), support::grouped(value.at(at::bytes_written)),
-      value.at(at::flags));
+      support::grouped(outcome.bursts.size()), value.at(at::flags));
 }
 
 void report_mismatch(Json& json, std::string& text, const std::string& mismatch) {
@@ -141,38 +168,72 @@ void run_random_jobs(Json& json, std::string& text, const tb::Case& tested, cons
       counts.done, counts.bad, counts.bus_errors, counts.resets, support::grouped(result.counts.clocks));
 }
 
+tb::JobOutcome run_model(const Arguments& arguments, const Config& config, const tb::Setup& setup, std::uint64_t latency) {
+  const auto format = chosen<DramTrace>(arguments, "dram-format",
+                                        {{"dramsim3", DramTrace::dramsim3}, {"ramulator", DramTrace::ramulator}, {"ramulator2", DramTrace::ramulator2}});
+  std::optional<support::OutputFile> trace;
+  if (arguments.has("dram-trace")) trace.emplace(arguments.text("dram-trace"));
+  if (!trace) arguments.refuse("without --dram-trace", {"dram-format"});
+  tb::JobOutcome outcome = tb::expected_outcome(config, setup, latency, [&](const Burst& burst) {
+    if (trace) trace->write(trace_lines(burst, format));
+  });
+  if (!outcome.failure.empty()) throw Error("the engine would refuse this job: " + outcome.failure);
+  if (trace) trace->commit();
+  return outcome;
+}
+
+tb::JobOutcome run_rtl(const tb::Case& tested, const tb::SimOptions& options, const tb::Setup& setup, std::uint64_t latency, std::uint64_t cycles) {
+  constexpr std::uint64_t clocks_a_step = 1000;
+  tb::JobOutcome outcome;
+  tb::with_device(tested.design(), options, tb::is_worth_optimising(2 * cycles), [&](tb::Device& device) {
+    support::Progress progress("Simulating", cycles / clocks_a_step + 1);
+    std::uint64_t clocks = 0;
+    outcome = tb::EngineHost(device, tested.config, options.seed).run(setup, {latency}, [&] {
+      if (++clocks % clocks_a_step == 0 && clocks < cycles) progress.advance();
+    });
+  });
+  return outcome;
+}
+
 void run_layer(Json& json, std::string& text, const Arguments& arguments, const tb::Case& tested,
                const tb::SimOptions& options) {
   tb::Random random(options.seed);
-  const tb::Layer layer = read_layer(arguments, tested.config, random);
+  const std::uint64_t latency = arguments.integer("latency", 0, 100'000);
+  const std::vector layers{read_layer(arguments, tested.config, random)};
+  const Shape weights = layers[0].weights.shape;
   std::optional<support::OutputFile> results;
   if (arguments.has("results")) results.emplace(arguments.text("results"));
-  const tb::Setup setup = tb::lay_out(tested.config, layer, random, false);
-  const std::uint64_t estimate = tb::expected_outcome(tested.config, setup).cycles();
-  tb::with_device(tested.design(), options, tb::is_worth_optimising(2 * estimate), [&](tb::Device& device) {
-    try {
-      const tb::JobOutcome outcome = tb::EngineHost(device, tested.config, false, options.seed).run(setup);
-      report_job(json, text, outcome, estimate);
-      if (!results) return;
-      results->write(io::npy_header({layer.weights.shape.rows, layer.activations.shape.rows}));
-      results->write(
-          {reinterpret_cast<const char*>(&outcome.memory[setup.output.address]), setup.output.size});
-      results->commit();
-    } catch (const tb::Mismatch& mismatch) {
-      report_mismatch(json, text, mismatch.what());
-    }
-  });
+  const tb::Setup setup = tb::lay_out(tested.config, layers, random, false);
+  tb::JobOutcome outcome = run_model(arguments, tested.config, setup, latency);
+  const std::uint64_t model_cycles = outcome.cycles();
+  try {
+    if (!arguments.has("model-only")) outcome = run_rtl(tested, options, setup, latency, model_cycles);
+  } catch (const tb::Mismatch& mismatch) {
+    return report_mismatch(json, text, mismatch.what());
+  }
+  json["latency"] = latency;
+  report_job(json, text, outcome, model_cycles, weights_percent(tested.config, weights, outcome.cycles()));
+  text += arguments.has("model-only") ? "These are the model's figures; the RTL was not run." : "The RTL equals the model.";
+  if (!results) return;
+  const tb::Region& output = setup.outputs.front();
+  results->write(io::npy_header({weights.rows, layers[0].activations.shape.rows}));
+  results->write({reinterpret_cast<const char*>(&outcome.memory[output.address]), output.size * output.count});
+  results->commit();
 }
 
 }  // namespace
 
 void add_job_options(Command& command) {
   const std::size_t first = command.parameters.size();
-  command.option("job", "MxNxK",
-                 "Run an engine on M rows of Gaussian weights by N tokens, from a memory that never waits");
-  command.option("store", "TYPE", "That job's output: fp32, bf16 or mx", "fp32");
+  command.option("job", "MxNxK", "Run an engine on M rows of Gaussian weights by N tokens");
+  command.option("latency", "L", "Memory answers each of that job's bursts after so many clocks", "0");
+  command.option("load", "TYPE", "Its tokens are in memory as mx, bf16 or fp32", "mx");
+  command.option("store", "TYPE", "Its output: fp32, bf16 or mx", "fp32");
   command.option("bias", "DATA", "Add a bias: gaussian, or a file with a value for each row");
   command.flag("relu", "Then take negative results as 0");
+  command.flag("model-only", "Run that job on the timed model alone, which needs no Verilator");
+  command.option("dram-trace", "FILE", "Write its bursts as a trace for a DRAM simulator");
+  command.option("dram-format", "NAME", "That trace's form: dramsim3, ramulator or ramulator2", "dramsim3");
   command.option("random-jobs", "N", "Without a job of yours, run so many, under stalls, errors and resets",
                  "64");
   for (std::size_t i = first; i < command.parameters.size(); ++i) command.parameters[i].group = Group::engine;
@@ -186,16 +247,18 @@ int simulate_jobs(const Arguments& arguments, const tb::Case& tested, tb::SimOpt
   std::string text;
   if (arguments.has("job") || arguments.has("weights")) {
     arguments.refuse("with a job of your own", {"random-jobs"});
+    if (arguments.has("model-only")) arguments.refuse("with --model-only", {"verilog", "trace"});
     run_layer(json, text, arguments, tested, options);
   } else {
-    arguments.refuse("without --job or --weights", {"store", "bias", "relu"});
+    arguments.refuse("without --job or --weights", {"latency", "load", "store", "bias", "relu", "model-only", "dram-trace", "dram-format"});
     options.jobs = static_cast<int>(arguments.integer("random-jobs", 1, 1'000'000));
     run_random_jobs(json, text, tested, options);
   }
   if (arguments.has("json")) {
     fmt::print("{}\n", json.dump(2));
   } else {
-    fmt::print("{}\n{} Seed {}, {}.\n", words, text, options.seed, tb::verilator_version());
+    fmt::print("{}\n{} Seed {}{}.\n", words, text, options.seed,
+               arguments.has("model-only") ? "" : ", " + tb::verilator_version());
   }
   return json["passed"] ? exit_done : exit_check_failed;
 }

@@ -4,6 +4,8 @@
 
 #include "cli/clock.hpp"
 #include "cli/flow_options.hpp"
+#include "gen/names.hpp"
+#include "support/output_file.hpp"
 #include "support/output_folder.hpp"
 #include "synth/reports/json.hpp"
 #include "synth/reports/zigzag.hpp"
@@ -19,11 +21,18 @@ int run(const Arguments& arguments) {
   study.splits_energy = true;
   study.keeps_netlist = arguments.has("netlist");
   if (arguments.has("zigzag") &&
-      !(request.point.accumulates() && study.activity && !study.activity->is_idle()))
+      !(request.point.accumulates() && !request.point.has_bus() && study.activity && !study.activity->is_idle()))
     throw Error("--zigzag describes a mac or an array at work: add --energy gaussian, or a checkpoint");
   std::optional<support::OutputFile> netlist;
   if (study.keeps_netlist) netlist.emplace(arguments.text("netlist"));
+  if (arguments.has("ram-wrapper") && !(request.point.has_bus() && arguments.has("sram")))
+    throw Error("--ram-wrapper builds an engine's memories from macros, so it needs engine and --sram");
+  if (!arguments.has("ram-wrapper")) arguments.refuse("without --ram-wrapper", {"name"});
   synth::Flow flow = read_flow(arguments);
+  if (arguments.has("ram-wrapper")) {
+    gen::check_name(arguments.text("name"), ports(request.point.unit, request.point.config));
+    support::write_file(arguments.text("ram-wrapper"), flow.memories(request.point).wrapper(arguments.text("name")));
+  }
 
   const synth::Result result = synth::evaluate_alone(flow, request, study);
   if (netlist) {
@@ -52,6 +61,8 @@ void declare(Command& command) {
   add_study_options(command);
   command.flag("parts", "Also say where the area goes");
   command.option("netlist", "FILE", "Also write the netlist that was timed, as structural Verilog").writes();
+  command.option("ram-wrapper", "FILE", "Also write an engine's module NAME_ram, on the macros of --sram").writes();
+  command.option("name", "NAME", "That engine's name, as gen was given it", "mx_engine");
   command.option("zigzag", "DIR", "Also write its area and energy as an accelerator for ZigZag").writes();
   command.json();
   command.config_options();

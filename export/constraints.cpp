@@ -22,6 +22,16 @@ set output_delay 0.0
 @clock@
 set_input_delay -clock clk $input_delay [get_ports {@inputs@}]
 set_output_delay -clock clk $output_delay [all_outputs]
+@memories@)";
+
+constexpr std::string_view slow_memories = R"(
+# A memory's word is taken on the second edge after its read. Keep the instances' names, u_ram, through synthesis.
+set memories [get_cells -quiet -hierarchical *u_ram*]
+set words [get_pins -quiet -of_objects $memories -filter "direction == output"]
+if {[llength $words] > 0} {
+  set_multicycle_path -setup 2 -through $words
+  set_multicycle_path -hold 1 -through $words
+}
 )";
 
 constexpr std::string_view real_clock = R"(create_clock -name clk -period $period [get_ports clk]
@@ -67,6 +77,7 @@ std::string constraints(const gen::Design& design, const std::optional<Clock>& c
                                      : "A placeholder: set your own period, or generate with --clock-mhz."},
                {"clock", fill(is_clocked(design) ? real_clock : virtual_clock, design,
                               {{"reset_note", reset_note(design)}})},
+               {"memories", design.signature().memories.empty() ? "" : std::string(slow_memories)},
                {"inputs", inputs}});
 }
 

@@ -45,6 +45,16 @@ void adjust_for(const io::Tuning& tuning, Matrix& activations) {
   activations.scale = {tuning.base, tuning.global_scale};
 }
 
+std::vector<std::uint8_t> gains_over_global_scale(const io::Tuning& tuning, std::vector<std::uint8_t> gains) {
+  for (std::uint8_t& gain : gains) {
+    const float wanted = gain_value(gain) / tuning.global_scale;
+    gain = nearest_gain(wanted);
+    if (gain_value(gain) != wanted)
+      throw Error(fmt::format("the gain {:g}, which includes the global scale, does not fit a byte; use --load mx", wanted));
+  }
+  return gains;
+}
+
 void check_tuned_for(const Config& config, const io::Tensor& tensor) {
   if (!tensor.tuning) return;
   for (const std::string_view option :

@@ -38,6 +38,9 @@ Matrix read_matrix(const io::BlockedTensor& tensor, const io::Chunk& chunk);
 // Makes them the inputs of a tuned layer's quantiser.
 void adjust_for(const io::Tuning& tuning, Matrix& activations);
 
+// For a quantiser in gates, which takes NVFP4's global scale as 1. Throws Error if a gain leaves its range.
+std::vector<std::uint8_t> gains_over_global_scale(const io::Tuning& tuning, std::vector<std::uint8_t> gains);
+
 // Throws Error if the tensor was tuned for other operands.
 void check_tuned_for(const Config& config, const io::Tensor& tensor);
 

@@ -23,7 +23,7 @@ void copy_into(const std::filesystem::path& source, support::OutputFile& target)
 Result run_jobs(Device& device, const Config& config, const SimOptions& options) {
   Result result;
   try {
-    EngineHost host(device, config, true, options.seed);
+    EngineHost host(device, config, options.seed);
     result.jobs = run_random_jobs(host, config, options.seed, options.jobs);
     result.counts = {.vectors = static_cast<std::uint64_t>(options.jobs), .clocks = host.clocks()};
   } catch (const Mismatch& mismatch) {

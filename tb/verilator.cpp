@@ -207,10 +207,6 @@ class Build {
                       "--output-split-cfuncs",
                       "500"};
     if (!options_.merges_bit_operations) command.emplace_back("-fno-const-bit-op-tree");
-    // With its clock stopped, a register sees a reset only as an edge, and the units' reset in an engine
-    // comes from a register that may start low.
-    if (design_.interface() == detail::Interface::bus && design_.config.clock_gating)
-      command = command + Arguments{"--x-initial", "0"};
     // An assertion's lines are those that must never be covered.
     if (!options_.has_coverage) command.emplace_back("-DMXHW_ASSERTIONS");
     if (options_.has_trace) command.emplace_back("--trace");

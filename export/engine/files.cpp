@@ -5,10 +5,12 @@
 
 #include "export/numerics.hpp"
 #include "export/parts.hpp"
+#include "model/spec/accumulator.hpp"
 #include "model/spec/engine.hpp"
+#include "model/spec/engine_shape.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
-#include "tb/engine/setup.hpp"
+#include "tb/engine/layers.hpp"
 
 namespace mxhw::package {
 namespace {
@@ -51,11 +53,11 @@ Files bench_files(const gen::Design& design) {
   const auto rows =
       static_cast<std::size_t>(std::max(config.block_size, config.rows * config.interleave) + 1);
   const auto tokens = static_cast<std::size_t>(config.cols) + 1;
-  const auto depth = static_cast<std::size_t>(config.block_size) + 1;
+  const auto depth = static_cast<std::size_t>(config.block_size) + (detail::accumulator_of(config).is_too_long(2) ? 0 : 1);
   tb::Random random(1);
   const tb::Layer layer{tb::gaussian_matrix({rows, depth}, 1), tb::gaussian_matrix({tokens, depth}, 2),
                         tb::gaussian_matrix({rows, 1}, 3).values, engine_mode::mx | engine_mode::relu};
-  const tb::Setup setup = tb::lay_out(config, layer, random, false);
+  const tb::Setup setup = tb::lay_out(config, {layer}, random, false);
   const tb::JobOutcome outcome = tb::expected_outcome(config, setup);
 
   std::string writes;
@@ -86,7 +88,7 @@ Files bench_files(const gen::Design& design) {
       {prefix + "_outputs.hex", fmt::format("{}{:02x}\n01\n", origin, fmt::join(outcome.memory, "\n"))},
       {prefix + "_tb.v", from_template("bench.v", design,
                                        {{"bytes", std::to_string(setup.memory.size())},
-                                        {"deadline", std::to_string(10 * outcome.cycles() + 1000)},
+                                        {"deadline", std::to_string(30 * outcome.cycles() + 1000)},
                                         {"signals", signals},
                                         {"instance", instance(design)},
                                         {"memory_connections", fmt::to_string(fmt::join(connections, ",\n"))},
@@ -104,12 +106,17 @@ std::string engine_sheet(const gen::Design& design) {
   for (const Port& port : design.ports())
     ports += fmt::format("| `{}` | {} | {} | {} |\n", port.name, port.is_input ? "in" : "out", port.width,
                          port.description);
+  std::string memories;
+  for (const auto& [holds, count, width, depth] : design.signature().memories)
+    memories += fmt::format("| The {} | {} | {} | {} |\n", holds, count, depth, width);
   const detail::ResetSpec reset = detail::reset_of(config);
   return from_template("data_sheet.md", design,
                        {{"tile", summary(design)},
                         {"bus_bits", std::to_string(config.bus_bits)},
                         {"memory_bits", std::to_string(design.signature().memory_bits())},
-                        {"slots", std::to_string(detail::buffer_slots(config))},
+                        {"memories", memories},
+                        {"weight_panel", std::to_string(config.rows * config.interleave)},
+                        {"token_panel", std::to_string(config.cols)},
                         {"reset", reset.port()},
                         {"reset_kind", reset.description()},
                         {"registers", registers},
@@ -140,10 +147,18 @@ std::string engine_header(const gen::Design& design) {
   define("bus_bits", config.bus_bits);
   define("buffer_bytes", config.buffer_bytes);
   define("block_size", config.block_size);
+  define("entry_bytes", engine_entry_bytes, "of each job in a list");
+  define("offset_bytes", detail::EngineShape(config).value_bytes, "2 for BF16, or 4 for FP32");
+  define("rows", config.rows, "of weights in a beat");
+  define("cols", config.cols, "tokens in a beat");
+  define("interleave", config.interleave, "beats of weights for each block of a panel");
   for (const auto& [side, operand] : {std::pair{"a_", config}, {"b_", config.operand_b()}}) {
     const detail::OperandSpec stored = detail::operand_a(detail::stored_operand(operand));
     define(std::string(side) + "scale_bits", stored.scale.bits(), "in memory");
     define(std::string(side) + "is_nvfp4", stored.format.has_float_scale() ? 1 : 0);
+    std::vector<int> bits;
+    for (const Format& format : stored.formats()) bits.push_back(format.bits);
+    define(std::string(side) + "element_bits", fmt::format("{{{}}}", fmt::join(bits, ", ")), "in each format");
     for (int index = 0; index < stored.format_count(); ++index)
       define(fmt::format("{}format_{}", side, stored.format_at(index).name), index,
              fmt::format("elements of {} bits", stored.format_at(index).bits));

@@ -1,12 +1,11 @@
-// The engine's unit that turns a tile's sum into a layer's output.
+// What follows the tile: the global scales, the bias, the ReLU and BF16's rounding.
 #pragma once
 
-#include "gen/netlist/netlist.hpp"
+#include "gen/pipeline/circuit.hpp"
 
 namespace mxhw::gen {
 
-// Only a tile with an NVFP4 operand has a gain.
-std::vector<Port> finish_ports(const Config& tile);
-Hierarchy build_finish(const Config& tile, const std::string& name);
+// For `ports` sums at once.
+void describe_finish(Module& top, const Config& tile);
 
 }  // namespace mxhw::gen

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <regex>
+#include <set>
 
 namespace mxhw::gen {
 namespace {
@@ -19,8 +20,12 @@ const std::map<std::string, std::string>& library_files() {
 std::string with_macros(std::string text, const Macros& macros) {
   std::string definitions;
   std::string ends;
+  static const std::regex use(R"(`(\w+))");
+  std::set<std::string> used;
+  for (std::sregex_iterator match(text.begin(), text.end(), use), end; match != end; ++match)
+    used.insert(match->str(1));
   for (const auto& [name, value] : macros) {
-    if (!std::regex_search(text, std::regex("`" + name + "\\b"))) continue;
+    if (!used.contains(name)) continue;
     definitions += fmt::format("`define {}{}{}\n", name, value.empty() ? "" : " ", value);
     ends += "`undef " + name + "\n";
   }
@@ -40,19 +45,20 @@ Expr active_low_reset(const Netlist& top) {
 }
 
 std::string use_library_module(Hierarchy& modules, const std::string& top, const std::string& name,
-                               const Macros& macros) {
+                               const Macros& macros, const Variants& variants) {
   std::string own_name = top + "_" + name;
   if (std::ranges::count(modules, own_name, &Netlist::name) > 0) return own_name;
-  const std::string text = with_macros(library_files().at("mx_" + name), macros);
+  const std::string file = variants.contains(name) ? variants.at(name) : name;
+  const std::string text = with_macros(library_files().at("mx_" + file), macros);
   // It may instantiate others of the library, and name more in its comments.
-  static const std::regex mention(R"(mx_(\w+)( #)?)");
+  static const std::regex mention(R"(mx_(\w+)( #| u_)?)");
   std::string renamed;
   std::size_t done = 0;
   for (std::sregex_iterator match(text.begin(), text.end(), mention), end; match != end; ++match) {
     const std::string other = match->str(1);
-    if ((*match)[2].matched && other != name) use_library_module(modules, top, other, macros);
-    renamed += text.substr(done, match->position() - done) + top;
-    done = match->position() + 2;
+    if ((*match)[2].matched && other != file) use_library_module(modules, top, other, macros, variants);
+    renamed += text.substr(done, match->position() - done) + top + "_" + (other == file ? name : other);
+    done = match->position(1) + other.size();
   }
   // After the library's other modules, which include those that it uses, and before the generated ones.
   const auto place =

@@ -1,4 +1,6 @@
 // quant: finds a block's scale, then rounds each value to an element.
+#include "gen/units/quant.hpp"
+
 #include "gen/arith/divider.hpp"
 #include "gen/arith/rounder.hpp"
 #include "gen/arith/shifter.hpp"
@@ -89,6 +91,33 @@ Expr quantise_lane(Module& lane, const Config& config, const FormatChoice& choic
 
 }  // namespace
 
+int deciding_fraction_bits(const Config& config) {
+  constexpr int widest_largest_element = 7;  // bits, by which a scale with a mantissa is found
+  const std::vector<Format> formats = detail::operand_a(config).formats();
+  const int of_scale = detail::scale_of(config).mantissa_bits;
+  const int bits = greatest_of(formats, &Format::mantissa_bits) + 2;
+  const int bias = config.rotate ? 0 : greatest_of(formats, bias_of);  // a rotation gives no subnormals
+  const int for_scale = dividend_bits(std::min(bits - 1, widest_largest_element), of_scale + 2);
+  return std::max(dividend_bits(of_scale + 1, bits) + bias, of_scale > 0 ? for_scale : 0) + 1;
+}
+
+Expr round_values(Module& top, const Config& config, const FormatChoice& choice, const Expr& values,
+                  const ChosenScale& scale) {
+  const Expr bias = choice.constant("ORIGIN_OFFSET", bias_of,
+                                    "the elements' bias, less any that the scale's exponent lacks");
+  const Expr origin = top.wire(
+      "origin", described(scale.code - bias, "the input exponent field that gives an element the field 0"));
+
+  Module lane = top.instantiate("lane", "rounds one value to an element", Part::conversion,
+                                block_size(config.block_size));
+  const LaneInputs in{
+      lane.input_item("value", values), lane.input("origin", origin),
+      lane.input("block_is_nan", scale.stored.status.nan),
+      lane.input("scale_fraction", described(scale.fraction, "the fraction of the scale's significand"))};
+  return lane.output("element", described(quantise_lane(lane, config, choice.inside(lane), in),
+                                          "the nearest element to value / scale"));
+}
+
 void build_quant(Module& top, const Config& config) {
   top.explain(
       "The block's largest magnitude sets its scale. out_elems[i] is then in_data[i] over the scale, taken "
@@ -101,20 +130,7 @@ void build_quant(Module& top, const Config& config) {
     block = rotate(top, block, config.block_size);
   }
   const ChosenScale scale = choose_scale(top, config, choice, block);
-  const Expr bias = choice.constant("ORIGIN_OFFSET", bias_of,
-                                    "the elements' bias, less any that the scale's exponent lacks");
-  const Expr origin = top.wire(
-      "origin", described(scale.code - bias, "the input exponent field that gives an element the field 0"));
-
-  Module lane = top.instantiate("lane", "rounds one value to an element", Part::conversion,
-                                block_size(config.block_size));
-  const LaneInputs in{
-      lane.input_item("value", block.values), lane.input("origin", origin),
-      lane.input("block_is_nan", scale.stored.status.nan),
-      lane.input("scale_fraction", described(scale.fraction, "the fraction of the scale's significand"))};
-  top.top_output("out_elems",
-                 lane.output("element", described(quantise_lane(lane, config, choice.inside(lane), in),
-                                                  "the nearest element to value / scale")));
+  top.top_output("out_elems", round_values(top, config, choice, block.values, scale));
   top.top_output("out_scale", scale.stored.value);
   top.top_output("out_flags", scale.stored.status.flags());
 }

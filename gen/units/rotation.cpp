@@ -42,14 +42,23 @@ Expr butterflies(Module& parent, const Expr& words, int size, int level) {
   return concat({differences, sums});
 }
 
-FloatBlock to_floats(Module& parent, const Expr& words, int size, const Expr& top_field) {
+}  // namespace
+
+Expr align_and_add(Module& parent, const FloatBlock& block, int size, const Expr& top_field) {
+  Expr words = to_fixed_point(parent, block, size, top_field);
+  for (int level = 1; 1 << level <= size; ++level) words = butterflies(parent, words, size, level);
+  return words;
+}
+
+FloatBlock sums_to_floats(Module& parent, const Expr& words, int size, const Expr& top_field,
+                          const Expr& has_factor) {
   const int magnitude_bits = words.width() / size - 1;
   const Expr is_special =
       parent.wire("is_special", described(all(top_field), "the block has a NaN or an infinity"));
+  const Expr growth = named("GROWTH", magnitude_bits - rotation_bits, "the bits that the sums gain");
   const Expr top_bit = parent.wire(
-      "top_bit_field",
-      described(top_field + named("GROWTH", magnitude_bits - rotation_bits, "the bits that the sums gain"),
-                "the exponent field of a sum's top bit"));
+      "top_bit_field", described(top_field + (has_factor.is_zero() ? growth : mux(has_factor, 0, growth)),
+                                 "the exponent field of a sum's top bit"));
   Module lane =
       parent.instantiate("float", "makes a float of one sum, exactly", Part::conversion, block_size(size));
   const Expr sum = lane.input_item("sum", described(words, "in two's complement"));
@@ -67,8 +76,6 @@ FloatBlock to_floats(Module& parent, const Expr& words, int size, const Expr& to
           magnitude_bits - 1};
 }
 
-}  // namespace
-
 FloatBlock rotate(Module& top, const FloatBlock& block, int size) {
   Module module =
       top.instantiate("rotate", "multiplies a block by Sylvester's Hadamard matrix", Part::conversion);
@@ -79,9 +86,8 @@ FloatBlock rotate(Module& top, const FloatBlock& block, int size) {
   const Expr top_field = described(
       find_greatest(module, "exponent", values, block_size(size), ones(size), block.fraction_bits, 8).value,
       "the block's greatest exponent field");
-  Expr words = to_fixed_point(module, {values, block.fraction_bits}, size, top_field);
-  for (int level = 1; 1 << level <= size; ++level) words = butterflies(module, words, size, level);
-  const FloatBlock rotated = to_floats(module, words, size, top_field);
+  const Expr words = align_and_add(module, {values, block.fraction_bits}, size, top_field);
+  const FloatBlock rotated = sums_to_floats(module, words, size, top_field);
   return {module.output("rotated", described(rotated.values, fmt::format("floats with {} bits of fraction",
                                                                          rotated.fraction_bits))),
           rotated.fraction_bits};

@@ -2,24 +2,25 @@
 
 #include <algorithm>
 #include <cstring>
-#include <vector>
+#include <mxhw/block.hpp>
+#include <mxhw/tuning.hpp>
 
+#include "model/engine/beats.hpp"
 #include "model/fast/float_environment.hpp"
-#include "model/spec/engine.hpp"
-#include "model/spec/operand.hpp"
+#include "model/reference/rotation.hpp"
+#include "model/spec/encoder.hpp"
 
 namespace mxhw::detail {
 namespace {
 
 namespace at = engine_register;
-using Bytes = std::vector<std::uint8_t>;
 
-constexpr std::uint64_t greatest_dimension = 1 << 24;
 constexpr std::uint32_t infinity_bits = 0x7F800000;
 constexpr std::uint32_t nan_bits = 0x7FC00000;
 constexpr std::uint32_t sign_bit = 0x80000000;
 
-float as_float(std::uint32_t bits) {
+float as_float(std::uint64_t word) {
+  const auto bits = static_cast<std::uint32_t>(word);
   float value = 0;
   std::memcpy(&value, &bits, sizeof value);
   return value;
@@ -31,174 +32,149 @@ std::uint32_t as_bits(float value) {
   return bits;
 }
 
-int as_index(std::uint64_t format) { return static_cast<int>(std::min<std::uint64_t>(format, 7)); }
-
-void check_base(const Config& operand, std::uint64_t value) {
-  if (!operand.format.has_float_scale() && value > 255) throw Error("a base must be 0 to 255");
-  if (operand.format.has_float_scale() && (value == 0 || value >= infinity_bits))
-    throw Error("a global scale must be the 32 bits of a positive, finite FP32 value");
-}
-
-// Memory, with the job's counts.
-class Bus {
- public:
-  Bus(EngineMemory& memory, EngineRegisters& registers) : memory_(memory), registers_(registers) {}
-
-  Bytes read(std::uint64_t address, std::size_t size) {
-    Bytes bytes(size);
-    expect(memory_.read(address, bytes.data(), size));
-    registers_[at::bytes_read] += size;
-    return bytes;
+// From little-endian FP32 or BF16.
+void read_floats(const std::uint8_t* bytes, int size, std::size_t count, float* values) {
+  for (std::size_t i = 0; i < count; ++i) {
+    std::uint32_t bits = 0;
+    for (int byte = 0; byte < size; ++byte) bits = bits >> 8 | std::uint32_t{*bytes++} << 24;
+    values[i] = as_float(bits);
   }
-
-  void write(std::uint64_t address, const Bytes& bytes) {
-    expect(memory_.write(address, bytes.data(), bytes.size()));
-    registers_[at::bytes_written] += bytes.size();
-  }
-
- private:
-  void expect(bool is_answered) {
-    if (is_answered) return;
-    registers_[at::status] = engine_status::bus_error;
-    throw Error("the memory answered with an error");
-  }
-
-  EngineMemory& memory_;
-  EngineRegisters& registers_;
-};
-
-struct Operand {
-  Operand(const StoredTensor& stored, std::uint64_t base_register, Bus& bus)
-      : elements(bus.read(stored.elements, stored.element_bytes())), scales(stored.blocks()) {
-    const Bytes packed = bus.read(stored.scales, stored.scale_bytes());
-    const auto width = static_cast<std::size_t>(stored.config.scale_bits);
-    for (std::size_t bit = 0; bit < scales.size() * width; ++bit)
-      scales[bit / width] |= static_cast<std::uint8_t>((packed[bit / 8] >> (bit % 8) & 1) << (bit % width));
-    view = {elements.data(), scales.data(), stored.shape};
-    if (stored.config.format.has_float_scale()) {
-      global_scale = as_float(static_cast<std::uint32_t>(base_register));
-    } else {
-      view.base = static_cast<int>(base_register);
-    }
-  }
-
-  Bytes elements, scales;
-  TensorView view;  // as the tile sees it, without the global scale
-  float global_scale = 1;
-};
-
-// Each step has one rounding. Every NaN comes out as the same one.
-void finish(const Job& job, const Operand& a, const Operand& b, const Bytes& bias,
-            std::vector<float>& results) {
-  const fast::DefaultFloatEnvironment environment;
-  const float gain = a.global_scale * b.global_scale;
-  for (float& sum : results) sum *= gain;
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    float value = results[i];
-    if (job.has(engine_mode::bias)) {
-      std::uint32_t bits = 0;
-      for (std::size_t byte = 0; byte < 4; ++byte)
-        bits |= std::uint32_t{bias[i / job.b.shape.rows * 4 + byte]} << 8 * byte;
-      value += as_float(bits);
-    }
-    const bool is_nan = (as_bits(value) & ~sign_bit) > infinity_bits;
-    const bool is_cut = job.has(engine_mode::relu) && as_bits(value) >= sign_bit;
-    results[i] = is_nan ? as_float(nan_bits) : is_cut ? 0 : value;
-  }
-}
-
-Bytes as_floats(const Job& job, const std::vector<float>& results) {
-  Bytes bytes;
-  for (const float value : results) {
-    std::uint32_t bits = as_bits(value);
-    if (job.stores(engine_mode::bf16)) bits = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
-    for (std::size_t byte = 0; byte < job.value_bytes(); ++byte)
-      bytes.push_back(static_cast<std::uint8_t>(bits >> 8 * byte));
-  }
-  return bytes;
-}
-
-// Returns the blocks' flags.
-std::uint8_t store_blocks(const Job& job, const std::vector<float>& results, int base, Bus& bus) {
-  const StoredTensor& out = job.out;
-  const auto size = static_cast<std::size_t>(out.config.block_size);
-  const auto width = static_cast<std::size_t>(out.config.scale_bits);
-  const std::size_t row_blocks = blocks_per_row(out.config, out.shape.cols);
-  Bytes elements(out.element_bytes());
-  Bytes scales(out.scale_bytes());
-  std::vector<float> values(size);
-  Bytes codes(size);
-  std::uint8_t flags = 0;
-  for (std::size_t block = 0; block < out.blocks(); ++block) {
-    for (std::size_t i = 0; i < size; ++i) {
-      const std::size_t row = block % row_blocks * size + i;
-      values[i] = row < out.shape.cols ? results[row * out.shape.rows + block / row_blocks] : 0;
-    }
-    const ScaleResult scale = encode_block(out.config, values.data(), codes.data(), base);
-    flags |= scale.flags;
-    pack_elements(out.config, codes.data(), &elements[block * block_bytes(out.config)]);
-    for (std::size_t bit = 0; bit < width; ++bit)
-      scales[(block * width + bit) / 8] |=
-          static_cast<std::uint8_t>((scale.scale >> bit & 1) << (block * width + bit) % 8);
-  }
-  bus.write(out.elements, elements);
-  bus.write(out.scales, scales);
-  return flags;
 }
 
 }  // namespace
 
-Job::Job(const Config& tile, const EngineRegisters& registers)
-    : pair(chosen_formats(tile, as_index(registers[at::a_format]), as_index(registers[at::b_format]))),
-      mode(registers[at::mode]),
-      has_pairs(
-          carries_two_blocks(tile, as_index(registers[at::a_format]), as_index(registers[at::b_format]))) {
-  for (const std::uint32_t size : {at::a_rows, at::b_rows, at::depth}) {
-    if (registers[size] == 0 || registers[size] > greatest_dimension)
-      throw Error("rows and depth must be 1 to 2^24");
-  }
-  if (mode >= 16 || mode % 4 == 3) throw Error("there is no such mode");
-  a = {stored_operand(pair),
-       {registers[at::a_rows], registers[at::depth]},
-       registers[at::a_elements],
-       registers[at::a_scales]};
-  b = {stored_operand(pair.operand_b()),
-       {registers[at::b_rows], registers[at::depth]},
-       registers[at::b_elements],
-       registers[at::b_scales]};
-  out = {b.config, {b.shape.rows, a.shape.rows}, registers[at::output], registers[at::out_scales]};
-  check_base(a.config, registers[at::a_base]);
-  check_base(b.config, registers[at::b_base]);
-  if (stores(engine_mode::mx)) check_base({}, registers[at::out_base]);
+void Job::Blocks::hold(std::size_t count, std::size_t block_bytes) {
+  if (count <= scales.size()) return;
+  elements.resize(count * block_bytes);
+  scales.resize(count);
 }
 
-void clear_counts(EngineRegisters& registers) {
-  for (const std::uint32_t count :
-       {at::flags, at::compute_cycles, at::stalled_cycles, at::bytes_read, at::bytes_written})
-    registers[count] = 0;
-  registers[at::status] = engine_status::bad_job;
+void Job::receive(const Run& run, const std::uint8_t* bytes) {
+  const auto size = static_cast<std::size_t>(shape_.block_size);
+  const auto panel_rows = static_cast<std::size_t>(shape_.panel_rows);
+  switch (run.kind) {
+    case ReadKind::bias:
+      bias_.resize(std::max(bias_.size(), (run.panel + 1) * panel_rows));
+      return read_floats(bytes, 4, panel_rows, &bias_[run.panel * panel_rows]);
+    case ReadKind::offsets:
+      offsets_.resize(size);
+      return read_floats(bytes, shape_.value_bytes, size, offsets_.data());
+    case ReadKind::gains:
+      return gains_.assign(bytes, bytes + size);
+    case ReadKind::floats:
+    case ReadKind::last_floats:
+      return receive_floats(run, bytes);
+    default:
+      return receive_beats(run, bytes);
+  }
 }
 
-void run_job(const Config& tile, EngineRegisters& registers, EngineMemory& memory) {
-  clear_counts(registers);
-  const Job job(tile, registers);
-  Bus bus(memory, registers);
-  const Operand a(job.a, registers[at::a_base], bus);
-  const Operand b(job.b, registers[at::b_base], bus);
-  const Bytes bias =
-      job.has(engine_mode::bias) ? bus.read(registers[at::bias], job.a.shape.rows * 4) : Bytes();
-
-  std::vector<float> results(job.results());
-  Bytes flags(results.size());
-  matmul(job.pair, a.view, b.view, results.data(), flags.data());
-  for (const std::uint8_t raised : flags) registers[at::flags] |= raised;
-  finish(job, a, b, bias, results);
-  if (job.stores(engine_mode::mx)) {
-    registers[at::flags] |= store_blocks(job, results, static_cast<int>(registers[at::out_base]), bus);
-  } else {
-    bus.write(job.out.elements, as_floats(job, results));
+void Job::receive_beats(const Run& run, const std::uint8_t* bytes) {
+  const bool is_of_a = run.kind == ReadKind::a_scales || run.kind == ReadKind::a_elements;
+  const bool is_scales = run.kind == ReadKind::a_scales || run.kind == ReadKind::b_scales;
+  const OperandShape& side = is_of_a ? shape_.a : shape_.b;
+  const int bits = is_of_a ? plan.a_bits : plan.b_bits;
+  const int turns = is_of_a ? shape_.turns : 1;
+  const std::size_t block_bytes = side.element_bytes(bits) / side.lanes;
+  const std::size_t rows = (run.panel + std::size_t{1}) * side.lanes * turns;
+  const std::size_t pitch = is_scales ? side.scale_pitch() : side.element_pitch(bits);
+  Blocks& held = is_of_a ? a_ : b_;
+  held.hold(rows * plan.blocks, block_bytes);
+  for (std::size_t beat = 0; beat < run.bytes / pitch; ++beat, bytes += pitch) {
+    const BeatBlocks blocks = blocks_of_beat(side.lanes, turns, run.panel, run.beat + beat, rows, plan.blocks);
+    if (is_scales) get_scales(blocks, side.scale_bits, bytes, held.scales.data());
+    if (!is_scales) get_elements(blocks, block_bytes, bytes, held.elements.data());
   }
-  registers[at::status] = engine_status::done;
+}
+
+void Job::receive_floats(const Run& run, const std::uint8_t* bytes) {
+  const auto size = static_cast<std::size_t>(shape_.block_size);
+  const std::size_t count = std::min(size, plan.depth - run.beat * size);
+  const bool adjusts = plan.has(engine_mode::adjust);
+  std::array<float, max_block_size> values{};
+  read_floats(bytes, plan.float_bytes(), count, values.data());
+  adjust(plan.made, values.data(), {1, count}, adjusts ? offsets_.data() : nullptr, adjusts ? gains_.data() : nullptr, values.data());
+  quantise(values.data(), plan.settings[plan.has(engine_mode::quantise) ? at::out_base : at::b_base], b_,
+           std::size_t{run.panel} * plan.blocks + run.beat);
+}
+
+void Job::quantise(const float* values, std::uint64_t base, Blocks& blocks, std::size_t index) {
+  const Config& made = plan.made;
+  std::array<float, max_block_size> rotated{};
+  if (made.rotate) rotated = reference::rotated_block(made, values, plan.has(engine_mode::as_weights));
+  std::array<std::uint8_t, max_block_size> codes{};
+  const ScaleResult scale =
+      encode_block(without_rotation(made), made.rotate ? rotated.data() : values, codes.data(), static_cast<int>(base % 256));
+  flags |= scale.flags;
+  blocks.hold(index + 1, block_bytes(made));
+  blocks.scales[index] = scale.scale;
+  pack_elements(made, codes.data(), &blocks.elements[index * block_bytes(made)]);
+}
+
+// Each step has one rounding. Every NaN comes out as the same one.
+void Job::compute(const Patch& patch) {
+  const fast::DefaultFloatEnvironment environment;
+  float gain = 1;
+  const auto view = [&](const Blocks& blocks, const Config& operand, std::uint32_t base, std::size_t first, std::size_t count) {
+    const bool has_global_scale = operand.format.has_float_scale();
+    if (has_global_scale) gain *= as_float(plan.settings[base]);
+    return TensorView{&blocks.elements[first * plan.blocks * block_bytes(operand)], &blocks.scales[first * plan.blocks],
+                      {count, std::size_t{plan.blocks} * shape_.block_size},
+                      has_global_scale ? 0 : static_cast<int>(plan.settings[base])};
+  };
+  patch_ = patch;
+  results_.resize(std::size_t{patch.rows} * patch.tokens);
+  Bytes raised(results_.size());
+  const TensorView a = view(a_, plan.pair, at::a_base, patch.first_row, patch.rows);
+  const TensorView b = view(b_, plan.pair.operand_b(), at::b_base, patch.first_token, patch.tokens);
+  matmul(plan.pair, a, b, results_.data(), raised.data());
+  for (const std::uint8_t each : raised) flags |= each;
+
+  const bool rectifies = plan.has(engine_mode::relu);
+  for (std::size_t row = 0; row < patch.rows; ++row) {
+    const float bias = plan.has(engine_mode::bias) ? bias_[patch.first_row + row] : -0.0F;
+    for (float* result = &results_[row * patch.tokens]; result != results_.data() + (row + 1) * patch.tokens; ++result) {
+      const std::uint32_t bits = as_bits(*result * gain + bias);
+      *result = as_float((bits & ~sign_bit) > infinity_bits ? nan_bits : rectifies && bits >= sign_bit ? 0 : bits);
+    }
+  }
+}
+
+void Job::give_floats(Bytes& output) const {
+  const int size = plan.result_bytes();
+  std::size_t next = output.size();
+  output.resize(next + results_.size() * size);
+  for (const float value : results_) {
+    std::uint32_t bits = as_bits(value);
+    if (size == 2) bits = (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+    for (int byte = 0; byte < size; ++byte) output[next++] = static_cast<std::uint8_t>(bits >> 8 * byte);
+  }
+}
+
+void Job::give_beat_of_results(std::uint32_t row, std::uint32_t token, Bytes& output) {
+  const std::size_t count = std::min<std::size_t>(shape_.b.lanes, patch_.tokens - token);
+  const std::size_t rows = std::min<std::size_t>(shape_.block_size, patch_.rows - row);
+  Blocks beat;
+  std::array<float, max_block_size> values{};
+  for (std::size_t lane = 0; lane < count; ++lane) {
+    for (std::size_t i = 0; i < rows; ++i) values[i] = results_[(row + i) * patch_.tokens + token + lane];
+    quantise(values.data(), plan.settings[at::out_base], beat, lane);
+  }
+  give_beat(beat, 0, 1, count, output);
+}
+
+void Job::give_beat_of_tokens(std::uint32_t panel, std::uint32_t block, Bytes& output) const {
+  const BeatBlocks blocks = blocks_of_beat(plan.made_shape.lanes, 1, panel, block, plan.tokens, plan.blocks);
+  give_beat(b_, blocks.first, blocks.step, blocks.count, output);
+}
+
+void Job::give_beat(const Blocks& blocks, std::size_t first, std::size_t step, std::size_t count, Bytes& output) const {
+  const OperandShape& side = plan.made_shape;
+  const std::size_t elements = output.size();
+  const std::size_t scales = elements + side.element_bytes(plan.made.format.bits);
+  output.resize(scales + side.scale_bytes());
+  put_elements({first, step, count}, block_bytes(plan.made), blocks.elements.data(), &output[elements]);
+  put_scales({first, step, count}, side.scale_bits, blocks.scales.data(), &output[scales]);
 }
 
 }  // namespace mxhw::detail

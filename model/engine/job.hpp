@@ -1,48 +1,57 @@
-// A job, as its registers describe it.
+// A job's values: its operands as they arrive, and the bytes of its output. Nothing here knows of time.
 #pragma once
 
-#include <mxhw/engine.hpp>
-#include <mxhw/tensor.hpp>
+#include <vector>
+
+#include "model/engine/plan.hpp"
+#include "model/engine/runs.hpp"
 
 namespace mxhw::detail {
 
-// Where a tensor's blocks are in memory.
-struct StoredTensor {
-  Config config;
-  Shape shape;
-  std::uint64_t elements = 0;
-  std::uint64_t scales = 0;
-
-  std::uint64_t blocks() const { return block_count(config, shape); }
-  std::uint64_t element_bytes() const { return blocks() * block_bytes(config); }
-  std::uint64_t scale_bytes() const { return (blocks() * config.scale_bits + 7) / 8; }
+// A band of rows, by the tokens of one group.
+struct Patch {
+  std::uint32_t first_row = 0, rows = 0;
+  std::uint32_t first_token = 0, tokens = 0;
+  bool ends_group = false, ends_job = false;
 };
 
-// As at the start of a job, with the status of a bad one until it is known to be good.
-void clear_counts(EngineRegisters& registers);
+class Job {
+ public:
+  using Bytes = std::vector<std::uint8_t>;
 
-// Reads each operand once, and writes the results. It sets `status`, `flags` and the two counts of bytes, and
-// throws Error unless the job is done.
-void run_job(const Config& tile, EngineRegisters& registers, EngineMemory& memory);
+  Job(const EngineShape& shape, Plan planned) : plan(std::move(planned)), shape_(shape) {}
 
-// Sets the counts of cycles and bytes to those of the hardware, on a memory that never waits.
-void count_as_hardware(const Config& config, EngineRegisters& registers);
+  void receive(const Run& run, const std::uint8_t* bytes);
+  // All of its operands must have come.
+  void compute(const Patch& patch);
 
-struct Job {
-  // Throws Error for a bad job.
-  Job(const Config& tile, const EngineRegisters& registers);
+  // These add to `output`: the floats of the patch that was computed last; a beat of its blocks, from this row
+  // and this token of it; or a beat of the tokens' own blocks. A beat's scales follow its elements.
+  void give_floats(Bytes& output) const;
+  void give_beat_of_results(std::uint32_t row, std::uint32_t token, Bytes& output);
+  void give_beat_of_tokens(std::uint32_t panel, std::uint32_t block, Bytes& output) const;
 
-  bool stores(std::uint32_t type) const { return mode % 4 == type; }
-  bool has(std::uint32_t option) const { return (mode & option) != 0; }
-  // Of FP32 or BF16 output.
-  std::uint64_t value_bytes() const { return stores(engine_mode::bf16) ? 2 : 4; }
-  std::uint64_t results() const { return a.shape.rows * b.shape.rows; }
+  const Plan plan;
+  std::uint8_t flags = 0;
 
-  Config pair;  // the tile's, with the chosen formats
-  StoredTensor a, b;
-  StoredTensor out;  // for FP32 or BF16, only its `elements` means anything
-  std::uint64_t mode;
-  bool has_pairs;  // of blocks in a beat
+ private:
+  struct Blocks {
+    void hold(std::size_t count, std::size_t block_bytes);
+
+    Bytes elements, scales;
+  };
+
+  void receive_beats(const Run& run, const std::uint8_t* bytes);
+  void receive_floats(const Run& run, const std::uint8_t* bytes);
+  void quantise(const float* values, std::uint64_t base, Blocks& blocks, std::size_t index);
+  void give_beat(const Blocks& blocks, std::size_t first, std::size_t step, std::size_t count, Bytes& output) const;
+
+  const EngineShape& shape_;
+  Blocks a_, b_;
+  std::vector<float> bias_, offsets_;
+  Bytes gains_;
+  Patch patch_;
+  std::vector<float> results_;
 };
 
 }  // namespace mxhw::detail

@@ -1,46 +1,58 @@
-// The order in which the engine works through a job, as rtl/lib/mx_walker.v describes it.
+// Runs of bytes on their way to the bus: three clocks to add up an address, and then a cut into bursts.
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 
-#include "model/engine/job.hpp"
+#include "model/spec/engine_shape.hpp"
 
 namespace mxhw::detail {
 
-class Runs {
+struct Run {
+  std::uint64_t address = 0;
+  std::uint32_t bytes = 0;
+  // Of a read:
+  ReadKind kind = ReadKind::entry;
+  std::uint32_t panel = 0;  // or the token, of floats
+  std::uint32_t beat = 0;   // its first
+};
+
+class RunPipe {
  public:
-  Runs(const Config& config, const Job& job);
+  explicit RunPipe(const EngineShape& shape) : cut_(shape.burst_bytes()) {}
 
-  bool is_live() const { return group_ < tokens_; }
-  void next();
-
-  std::uint64_t first_row() const { return band_ + row_in_band_; }
-  std::uint64_t first_token() const { return token_; }
-  std::uint64_t rows() const {
-    return std::min({panel_rows, band_rows_ - row_in_band_, all_rows_ - first_row()});
+  bool has_room() const { return (valid_ & 1) == 0; }
+  bool is_empty() const { return valid_ == 0; }
+  bool has_burst() const { return (valid_ & 8) != 0; }
+  // That burst's part of its run.
+  Run burst() const {
+    Run part = runs_[3];
+    part.bytes = static_cast<std::uint32_t>(std::min<std::uint64_t>(part.bytes, cut_ - part.address % cut_));
+    return part;
   }
-  std::uint64_t cols() const { return std::min(panel_cols, tokens_ - token_); }
-  bool ends_band() const { return first_row() + rows() == std::min(band_ + band_rows_, all_rows_); }
+  bool is_final() const { return burst().bytes == runs_[3].bytes; }
+  void clear() { valid_ = 0; }
 
-  bool is_last() const { return ends_band() && is_last_band() && token_ + panel_cols >= tokens_; }
-
-  // Whether this is the first run, or the last, to use the panel that an operand's buffer holds.
-  bool fetches(bool is_b) const;
-  bool releases(bool is_b) const;
-
-  const std::uint64_t panel_rows, panel_cols;
-  const std::uint64_t blocks_in_a_beat;
-  const std::uint64_t beats;  // in a row
-  const std::uint64_t slots;
+  // A clock, in which a run may enter and the burst may be taken. A stage takes a run only when it is empty.
+  void tick(const Run* entering, bool is_taken) {
+    const unsigned moving = valid_ & ~(valid_ >> 1) & 7;
+    if (is_taken) {
+      const std::uint32_t taken = burst().bytes;
+      runs_[3].address += taken;
+      if ((runs_[3].bytes -= taken) == 0) valid_ &= 7;
+    }
+    for (unsigned stage = 0; moving >> stage != 0; ++stage) {
+      if ((moving >> stage & 1) != 0) runs_[stage + 1] = runs_[stage];
+    }
+    valid_ = (valid_ & ~moving) | moving << 1 | (entering != nullptr ? 1 : 0);
+    if (entering != nullptr) runs_[0] = *entering;
+  }
 
  private:
-  bool ends_group() const { return token_ + panel_cols >= std::min(group_ + group_tokens_, tokens_); }
-  bool is_last_band() const { return band_ + band_rows_ >= all_rows_; }
-
-  std::uint64_t all_rows_, tokens_, band_rows_;
-  bool keeps_a_, keeps_b_;
-  std::uint64_t group_tokens_;
-  std::uint64_t group_ = 0, band_ = 0, token_ = 0, row_in_band_ = 0;
+  std::uint64_t cut_;
+  std::array<Run, 4> runs_{};
+  unsigned valid_ = 0;
 };
 
 }  // namespace mxhw::detail

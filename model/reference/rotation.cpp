@@ -5,7 +5,7 @@
 
 namespace mxhw::detail::reference {
 
-std::array<float, max_block_size> rotated_block(const Config& config, const float* values) {
+std::array<float, max_block_size> rotated_block(const Config& config, const float* values, bool has_factor) {
   constexpr int least_normal = 1 - e8m0_bias;
   const int size = config.block_size;
   std::array<Number, max_block_size> numbers;
@@ -18,7 +18,7 @@ std::array<float, max_block_size> rotated_block(const Config& config, const floa
     if (number.significand != 0) top = std::max(top, floor_log2(number));
   }
 
-  const int unit = top + 1 - rotation_bits;
+  int unit = top + 1 - rotation_bits;
   std::array<std::int32_t, max_block_size> fixed{};
   for (int i = 0; i < size; ++i) {
     const int shift = std::clamp(unit - numbers[i].exponent, 0, 63);
@@ -26,6 +26,7 @@ std::array<float, max_block_size> rotated_block(const Config& config, const floa
     fixed[i] = numbers[i].negative ? -magnitude : magnitude;
   }
   hadamard(fixed.data(), size);
+  for (int left = size; has_factor && left > 1; left /= 2) --unit;
 
   std::array<float, max_block_size> rotated{};
   for (int i = 0; i < size; ++i) {

@@ -2,6 +2,7 @@
 
 #include <mxhw/error.hpp>
 
+#include "engine_shape.hpp"
 #include "operand.hpp"
 
 namespace mxhw {
@@ -24,34 +25,18 @@ namespace detail {
 namespace {
 
 constexpr int most_buffer_bytes = 1 << 24;
-constexpr int least_slots = 2;
-
-// Two bands of FP32 results.
-Memory staging(const Config& config) { return {"MX output", config.block_size, 32, 2 * config.cols}; }
-
-// Each row and each column of the tile has a memory of elements and one of scales.
-std::vector<Memory> operand_memories(const Config& config, int slots) {
-  const OperandSpec a = operand_a(stored_operand(config));
-  const OperandSpec b = operand_a(stored_operand(config.operand_b()));
-  const int scales = config.double_rate ? 2 : 1;
-  return {{"A's elements", config.rows, a.block_size * a.element_bits(), slots * config.interleave},
-          {"A's scales", config.rows, scales * a.scale.bits(), slots * config.interleave},
-          {"B's elements", config.cols, b.block_size * b.element_bits(), slots},
-          {"B's scales", config.cols, scales * b.scale.bits(), slots}};
-}
-
-long long slot_bits(const Config& config) {
-  long long bits = 0;
-  for (const Memory& memory : operand_memories(config, 1)) bits += memory.bits();
-  return bits;
-}
+constexpr int most_band_rows = 8192;
 
 }  // namespace
 
-void validate_bus_and_buffers(const Config& config) {
+void validate_bus(const Config& config) {
   const int bus = config.bus_bits;
   if (bus < 32 || bus > 512 || (bus & (bus - 1)) != 0)
     throw Error("--bus-bits takes 32, 64, 128, 256 or 512, not " + std::to_string(bus));
+}
+
+void validate_bus_and_buffers(const Config& config) {
+  validate_bus(config);
   for (const OperandSpec& operand : {operand_a(config), operand_b(config)}) {
     for (const Format& format : operand.formats()) {
       if (config.block_size * format.bits % 8 == 0) continue;
@@ -63,7 +48,12 @@ void validate_bus_and_buffers(const Config& config) {
   if (config.double_rate && config.max_blocks % 2 == 1)
     throw Error(
         "an engine with --double-rate needs an even --max-blocks, since it pads an odd row with a block");
-  const int least = least_buffer_bytes(config);
+  const EngineShape shape(config);
+  if (shape.band_rows > most_band_rows) {
+    throw Error("an engine stages a whole number of both blocks and panels, and --block-size, --rows and --interleave make that " +
+                std::to_string(shape.band_rows) + " rows; the most is " + std::to_string(most_band_rows));
+  }
+  const int least = shape.least_buffer_bytes;
   if (config.buffer_bytes < least || config.buffer_bytes > most_buffer_bytes) {
     throw Error("--buffer-bytes must be " + std::to_string(least) + " to " +
                 std::to_string(most_buffer_bytes) + " for this tile, not " +
@@ -71,9 +61,13 @@ void validate_bus_and_buffers(const Config& config) {
   }
 }
 
-Config engine_tile(Config config) {
-  config.double_buffer = true;
-  return config;
+Config engine_tile(const Config& config) {
+  Config tile = config;
+  tile.double_buffer = true;
+  tile.ports = EngineShape(config).result_lanes;
+  tile.handshake = HandshakeStyle::lockstep;
+  tile.reset = ResetStyle::sync_low;
+  return tile;
 }
 
 Config stored_operand(Config operand) {
@@ -87,24 +81,22 @@ Config stored_operand(Config operand) {
 }
 
 Config engine_quant(const Config& config) {
-  Config quant = stored_operand(config.operand_b());
-  quant.in_type = FloatType::fp32;
-  quant.handshake = HandshakeStyle::lockstep;
+  Config quant = stored_operand(engine_tile(config).operand_b());
+  quant.idle_gating = false;
+  if (!EngineShape(config).makes_weights) return quant;
+  for (const Format& format : operand_a(config).formats()) {
+    const std::vector<Format> listed = operand_a(quant).formats();
+    if (std::find(listed.begin(), listed.end(), format) == listed.end())
+      quant.more_formats.at(listed.size() - 1) = &*std::find(formats().begin(), formats().end(), format);
+  }
   return quant;
 }
 
-int least_buffer_bytes(const Config& config) {
-  return static_cast<int>((staging(config).bits() + least_slots * slot_bits(config) + 7) / 8);
-}
-
-int buffer_slots(const Config& config) {
-  return static_cast<int>((8LL * config.buffer_bytes - staging(config).bits()) / slot_bits(config));
-}
-
 std::vector<Memory> engine_memories(const Config& config) {
-  std::vector<Memory> memories = operand_memories(config, buffer_slots(config));
-  memories.push_back(staging(config));
-  return memories;
+  const EngineShape shape(config);
+  return {{"weights", shape.a.banks, shape.a.slot_bits, shape.a.slots / shape.a.banks},
+          {"tokens", shape.b.banks, shape.b.slot_bits, shape.b.slots / shape.b.banks},
+          {"results", shape.staging_memories(), 32, shape.page_depth}};
 }
 
 }  // namespace detail

@@ -4,7 +4,7 @@ namespace mxhw::detail {
 
 std::vector<Port> bus_ports(const Config& config) {
   std::vector<Port> ports{
-      {"irq", 1, false, false, false, 1, "a job has ended, and the interrupt is enabled"}};
+      {"irq", 1, false, false, false, 1, "the work has ended, and the interrupt is enabled"}};
   struct Signal {
     const char* name;
     int width;
@@ -19,7 +19,7 @@ std::vector<Port> bus_ports(const Config& config) {
   };
   const Signal offset{"addr", 8, "its offset"};
   const Signal response{"resp", 2, "OKAY, or else an error"};
-  const Signal id{"id", 3, "its ID"};
+  const Signal id{"id", 3, "its ID, which is always 0"};
   add_channel("s_axil_aw", true, "AXI4-Lite: a register to write", {offset});
   add_channel("s_axil_w", true, "its new half",
               {{"data", 32, "that half"}, {"strb", 4, "its bytes to write"}});
@@ -27,7 +27,7 @@ std::vector<Port> bus_ports(const Config& config) {
   add_channel("s_axil_ar", true, "a register to read", {offset});
   add_channel("s_axil_r", false, "its half", {{"data", 32, "that half"}, response});
   const std::vector<Signal> burst{id,
-                                  {"addr", 32, "its address, which is that of a whole word"},
+                                  {"addr", engine_address_bits, "its address, which is that of a whole word"},
                                   {"len", 8, "its words, less one"},
                                   {"size", 3, "always the whole bus"},
                                   {"burst", 2, "always INCR"},

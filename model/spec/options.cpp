@@ -188,7 +188,7 @@ std::vector<Option> make_table() {
   add(Role::encoder, choice("anchor", &Config::anchor, {"top", "bottom"},
                             "The end of a too wide span that the base keeps", {Unit::scale_span}));
   add(Role::input, choice("in-type", &Config::in_type, {"fp32", "bf16"}, "Type of the activations as floats",
-                          {Unit::quant, Unit::adjust}));
+                          {Unit::quant, Unit::adjust, Unit::engine}));
   add(Role::port_type,
       choice("out-type", &Config::out_type, {"fp32", "bf16"}, "Type of decoded values", {Unit::dequant}));
   add(Role::accumulator, common(choice("acc", &Config::acc, {"fp32", "exact", "truncate", "blackwell"},

@@ -15,7 +15,7 @@ enum class Interface {
   bus,      // registers on AXI4-Lite, and an AXI4 master
 };
 
-// Equal instances of the module NAME_ram, which has one write port and one registered read port.
+// Equal instances of the module NAME_ram, which has one port and takes two clocks for an access.
 struct Memory {
   std::string holds;
   int count = 0;

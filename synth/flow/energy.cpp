@@ -81,8 +81,7 @@ Parts by_part(const gates::Netlist& netlist, const Outcome& outcome) {
 
 }  // namespace
 
-Energy measure_energy(const Flow& flow, const Point& point, const gates::Netlist& netlist,
-                      const tb::Activity& activity, int run_length, bool splits) {
+void require_energies(const Flow& flow, const gates::Netlist& netlist) {
   const gates::CellLibrary& library = flow.cells();
   if (library.volts <= 0)
     throw Error(fmt::format("{} gives no nom_voltage, which --energy needs", flow.tools().library().source));
@@ -90,6 +89,12 @@ Energy measure_energy(const Flow& flow, const Point& point, const gates::Netlist
   if (!library.knows_leakage && std::ranges::any_of(netlist.gates, leaks))
     throw Error(
         fmt::format("{} gives no leakage_power_unit, which --energy needs", flow.tools().library().source));
+}
+
+Energy measure_energy(const Flow& flow, const Point& point, const gates::Netlist& netlist,
+                      const tb::Activity& activity, int run_length, bool splits) {
+  require_energies(flow, netlist);
+  const gates::CellLibrary& library = flow.cells();
   flow.tools().begin_step("simulating for energy");
   const tb::Work work = tb::typical_work(point.unit, point.config, activity, run_length);
   const Outcome outcome = Player(netlist, library, point).play(work, activity.is_idle());

@@ -19,6 +19,9 @@ struct Energy {
   std::optional<Parts> parts = {};
 };
 
+// Throws Error if the library does not say what this netlist spends.
+void require_energies(const Flow& flow, const gates::Netlist& netlist);
+
 // `netlist` is the point's. The split into parts takes a second netlist, mapped module by module.
 Energy measure_energy(const Flow& flow, const Point& point, const gates::Netlist& netlist,
                       const tb::Activity& activity, int run_length, bool splits);

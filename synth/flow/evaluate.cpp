@@ -40,13 +40,14 @@ Noise measure_noise(const Flow& flow, const gen::Design& design, Result trial, i
 void examine_netlist(Result& result, const Flow& flow, const Study& study) {
   const Point& point = result.point;
   flow.tools().begin_step("checking the netlist");
-  gates::Netlist netlist = flow.gates(result.figures);
+  gates::Netlist netlist = flow.gates(result.figures, flow.memories(point));
   result.netlist_vectors = std::stoull(support::remembered(
       "checked", {version(), flow.tools().library().hash, point.arguments(), result.figures.netlist},
       [&] { return std::to_string(check_against_model(netlist, flow.cells(), point.unit, point.config)); }));
   if (study.activity)
-    result.energy =
+    result.energy = point.has_bus() ? measure_engine_energy(flow, point, netlist, *study.activity) :
         measure_energy(flow, point, netlist, *study.activity, study.run_length, study.splits_energy);
+  result.figures.groups.clear();
   netlist.name = point.name();
   result.figures.netlist = study.keeps_netlist ? gates::print_verilog(netlist) : "";
 }
@@ -57,7 +58,8 @@ void refuse_for_engine(const Study& study) {
       throw Error(fmt::format("{} does not go with engine, {}; for its tile alone, use array --double-buffer",
                               option, why));
   };
-  refuse(study.activity.has_value(), "--energy", "since a cell library does not say what its memories spend");
+  refuse(study.activity && (study.activity->is_idle() || study.activity->is_checkpoint()), "That --energy",
+         "which is measured on a job of gaussian values or of zeros");
   refuse(study.keeps_netlist, "--netlist", "whose memories are no cells of the library");
   refuse(study.reorderings > 0, "--noise", "which is mapped by module");
 }

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "synth/flow/energy.hpp"
+#include "synth/flow/engine_job.hpp"
 #include "synth/flow/fpga.hpp"
-#include "synth/flow/throughput.hpp"
 
 namespace mxhw::synth {
 

@@ -10,11 +10,14 @@
 #include "support/process.hpp"
 #include "synth/flow/clock_gate.hpp"
 #include "synth/flow/hierarchy.hpp"
-#include "synth/flow/memories.hpp"
 #include "synth/gates/refine.hpp"
 
 namespace mxhw::synth {
 namespace {
+
+// In an engine's netlist. The hand-written logic has the group 0.
+constexpr int tile_group = 1;
+constexpr int conversion_group = 2;
 
 // Also the first use of the library, so one that Yosys cannot use is named before any real work.
 double nand_area(const Tools& tools) {
@@ -52,6 +55,18 @@ gates::Netlist read_gates(const Tools& tools, const std::string& verilog, const 
                           tools.cells());
 }
 
+// As attributes of the gates, in a netlist that print_verilog wrote. OpenSTA would not read them.
+std::string with_groups(const std::string& verilog, const std::vector<int>& groups) {
+  std::string marked;
+  std::size_t done = 0;
+  for (std::size_t gate = 0; gate < groups.size(); ++gate) {
+    const std::size_t line = verilog.rfind('\n', verilog.find(fmt::format(" _g{}_ (", gate), done)) + 1;
+    marked += fmt::format("{}(* group = {} *)", std::string_view(verilog).substr(done, line - done), groups[gate]);
+    done = line;
+  }
+  return marked + verilog.substr(done);
+}
+
 }  // namespace
 
 double& Parts::of(gen::Part part) {
@@ -72,6 +87,8 @@ double& Parts::of(gen::Part part) {
   return control;
 }
 
+double& Parts::of_engine(int group) { return group == tile_group ? tile : group == conversion_group ? conversion : control; }
+
 Parts Parts::fitted(double total, double all_registers) const {
   const double logic = multipliers + tree + scale_path + accumulator + conversion + control + tile;
   const double scale = logic > 0 ? (total - all_registers) / logic : 0;
@@ -83,31 +100,47 @@ Parts Parts::fitted(double total, double all_registers) const {
 Flow::Flow(Platform platform, std::chrono::seconds time_limit)
     : tools_(std::move(platform), time_limit), nand_area_(nand_area(tools_)) {}
 
-Figures Flow::finish(Figures figures, Mapping mapping) const {
+MemoryMap Flow::memories(const Point& point) const {
+  return {detail::signature_of(point.unit, point.config).memories, tools_.sram().macros, nand_area_, cells()};
+}
+
+Figures Flow::finish(Figures figures, Mapping mapping, const MemoryMap& memories, const std::string& marks) const {
   const auto timed = [&] {
     tools_.begin_step(mapping == Mapping::timing ? "refining" : "reading the netlist");
-    gates::Netlist netlist = gates(figures);
+    gates::Netlist netlist = read_gates(tools_, figures.netlist, figures.top, marks);
+    memories.constrain(netlist);
     if (mapping == Mapping::timing) netlist = gates::refine(std::move(netlist), cells());
     double flip_flop_area = 0;
-    for (const gates::Gate& gate : netlist.gates)
+    Parts parts;
+    std::vector<int> groups;
+    for (const gates::Gate& gate : netlist.gates) {
       flip_flop_area += gate.cell->is_flip_flop() ? gate.cell->area : 0;
-    return nlohmann::json{netlist.area(), flip_flop_area, gates::print_verilog(netlist)}.dump();
+      parts.of_engine(gate.group) += gate.cell->area;
+      if (!marks.empty()) groups.push_back(gate.group);
+    }
+    nlohmann::json ports;
+    for (const gates::Bus& port : netlist.ports) ports.push_back({port.name, port.is_input, port.nets.size(), port.load, port.time});
+    return nlohmann::json{netlist.area(), flip_flop_area, gates::print_verilog(netlist), ports, groups, {parts.tile, parts.conversion, parts.control}}.dump();
   };
-  const auto known = nlohmann::json::parse(
-      mapping == Mapping::timing
-          ? support::remembered("synth", {gates::refinement_version, tools_.library().hash, figures.netlist},
-                                timed)
-          : timed());
+  std::vector<std::string_view> key{gates::refinement_version, tools_.library().hash, figures.netlist};
+  if (!marks.empty()) key.insert(key.end(), tools_.sram().texts.begin(), tools_.sram().texts.end());
+  const auto known = nlohmann::json::parse(mapping == Mapping::timing ? support::remembered("synth", key, timed) : timed());
   figures.timed_area = known.at(0).get<double>() + figures.memory_area;
+  figures.netlist = known.at(2);
+  figures.groups = known.at(4).get<std::vector<int>>();
   if (mapping == Mapping::timing) {
     figures.area = known.at(0);
     figures.flip_flop_area = known.at(1);
-    figures.netlist = known.at(2);
+    figures.parts = {.conversion = known.at(5).at(1), .control = known.at(5).at(2), .tile = known.at(5).at(0)};
     figures.abc_delay_ns.reset();
   }
+  figures.parts.memory = figures.memory_area;
   figures.area += figures.memory_area;
   figures.gate_equivalents = figures.area / nand_area_;
-  figures.path = longest_path(tools_, known.at(2), figures.top);
+  std::vector<gates::Bus> ports;
+  for (const auto& port : known.at(3))
+    ports.push_back({port.at(0), port.at(1), std::vector<int>(port.at(2).get<std::size_t>()), port.at(3), port.at(4)});
+  figures.path = longest_path(tools_, figures.netlist, figures.top, ports);
   return figures;
 }
 
@@ -128,36 +161,35 @@ Figures Flow::measure_by_module(const Point& point) const {
   require_flip_flop(tools_.library(), point.config);
   const gen::Design design = under_common_name(point);
   Figures figures{.top = design.name, .netlist = control_buffer(tools_)};
-  for (const MappedBlock& block : map_by_module(tools_, design, Cut::below_top)) {
+  const MemoryMap map = memories(point);
+  std::string marks;
+  for (const MappedBlock& block : map_by_module(tools_, design, Cut::below_top, map)) {
     figures.area += block.copies * block.mapped.area;
     figures.flip_flops += block.copies * block.mapped.flip_flops;
     figures.flip_flop_area += block.copies * block.mapped.flip_flop_area;
     figures.netlist += block.mapped.buffered_netlist;
+    if (!point.has_bus()) continue;
+    const int group = block.is_in_tile ? tile_group : block.name == design.name ? 0 : conversion_group;
+    figures.parts.of_engine(group) += block.copies * block.mapped.area;
+    marks += fmt::format("setattr -set group {} {}/t:*\n", group, block.name);
   }
-  figures.memory_area = nand_area_ * estimated_gate_equivalents(design.signature().memories);
-  return finish(std::move(figures), design.config.mapping);
+  figures.memory_area = map.area();
+  figures.memory_sentences = map.sentences();
+  return finish(std::move(figures), design.config.mapping, map, marks);
 }
 
 Parts Flow::parts(const Point& point, const Figures& whole) const {
+  if (point.has_bus()) return whole.parts;
   Parts parts;
-  if (point.has_bus()) {
-    const std::vector<MappedBlock> blocks = map_by_module(tools_, under_common_name(point), Cut::below_top);
-    for (const MappedBlock& block : blocks) {
-      (block.is_in_tile          ? parts.tile
-       : &block == blocks.data() ? parts.control
-                                 : parts.conversion) += block.copies * block.mapped.area;
-    }
-    parts = parts.fitted(whole.area - whole.memory_area, 0);
-    parts.memory = whole.memory_area;
-    return parts;
-  }
   for (const MappedBlock& block : map_by_module(tools_, under_common_name(point), Cut::every_module))
     parts.of(block.part) += block.copies * (block.mapped.area - block.mapped.flip_flop_area);
   return parts.fitted(whole.area, whole.flip_flop_area);
 }
 
-gates::Netlist Flow::gates(const Figures& figures) const {
-  return read_gates(tools_, figures.netlist, figures.top);
+gates::Netlist Flow::gates(const Figures& figures, const MemoryMap& memories) const {
+  gates::Netlist netlist = read_gates(tools_, with_groups(figures.netlist, figures.groups), figures.top);
+  memories.constrain(netlist);
+  return netlist;
 }
 
 gates::Netlist Flow::gates_by_part(const Point& point) const {

@@ -8,26 +8,12 @@
 
 #include "gen/generate.hpp"
 #include "synth/flow/mapping.hpp"
+#include "synth/flow/memories.hpp"
 #include "synth/flow/point.hpp"
 #include "synth/flow/timing.hpp"
 #include "synth/gates/netlist.hpp"
 
 namespace mxhw::synth {
-
-struct Figures {
-  // In the library's unit. Under --mapping area it leaves out the buffers of the netlist that was timed.
-  double area = 0;
-  // With them, so this is the area to set against a delay or a rate. Jobs of release 0.1 stored none.
-  std::optional<double> timed_area = {};
-  double memory_area = 0;  // an estimate, which both of those include
-  double gate_equivalents = 0;
-  int flip_flops = 0;
-  double flip_flop_area = 0;
-  std::optional<double> abc_delay_ns = {};  // only of a flat design mapped for area
-  LongestPath path = {};
-  std::string top = {};
-  std::string netlist = {};  // the Verilog that was timed
-};
 
 // Where a design's area or energy goes. The parts add up to it.
 struct Parts {
@@ -38,14 +24,35 @@ struct Parts {
   double conversion = 0;
   double control = 0;
   double registers = 0;
-  // An engine has these two, `conversion` for its read-out and quantiser, and `control` for the rest. Each
-  // includes its own registers.
+  // An engine has these two, `conversion` for the arithmetic of its bias and its quantiser, and `control` for the
+  // rest. Each includes its own registers.
   double tile = 0;
   double memory = 0;
 
   double& of(gen::Part part);
+  // By the group of a gate in an engine's netlist.
+  double& of_engine(int group);
   // With these registers, and the logic in the same proportions making up the rest.
   Parts fitted(double total, double all_registers) const;
+};
+
+struct Figures {
+  // In the library's unit. Under --mapping area it leaves out the buffers of the netlist that was timed.
+  double area = 0;
+  // With them, so this is the area to set against a delay or a rate. Jobs of release 0.1 stored none.
+  std::optional<double> timed_area = {};
+  double memory_area = 0;  // which both of those include
+  double gate_equivalents = 0;
+  int flip_flops = 0;
+  double flip_flop_area = 0;
+  std::optional<double> abc_delay_ns = {};  // only of a flat design mapped for area
+  LongestPath path = {};
+  std::string top = {};
+  std::string netlist = {};  // the Verilog that was timed
+  // Of an engine:
+  std::vector<int> groups = {};  // of that netlist's gates
+  Parts parts = {};
+  std::vector<std::string> memory_sentences = {};
 };
 
 // Every call is safe from many threads, is cached, and throws ToolError if a tool fails.
@@ -70,8 +77,10 @@ class Flow {
 
   // The cells of the netlist that was timed; and those of the modules, each mapped alone and with its part as
   // their group.
-  gates::Netlist gates(const Figures& figures) const;
+  gates::Netlist gates(const Figures& figures, const MemoryMap& memories = {}) const;
   gates::Netlist gates_by_part(const Point& point) const;
+
+  MemoryMap memories(const Point& point) const;
 
   // The netlist whose area measure() gives, and Verilog models of the library's cells to simulate it with.
   std::string netlist(const gen::Design& design) const;
@@ -79,7 +88,7 @@ class Flow {
 
  private:
   // From the netlist's Verilog, and for the area mapping its areas.
-  Figures finish(Figures figures, Mapping mapping) const;
+  Figures finish(Figures figures, Mapping mapping, const MemoryMap& memories = {}, const std::string& marks = "") const;
 
   Tools tools_;
   double nand_area_;

@@ -3,34 +3,34 @@
 #include <algorithm>
 
 #include "gen/verilog/print.hpp"
-#include "synth/flow/memories.hpp"
 
 namespace mxhw::synth {
 namespace {
 
-// A hand-written module is only text, in which it instantiates others of its kind with parameters.
+// A hand-written module is only text, in which it instantiates others.
 std::vector<std::string> children_of(const gen::Design& design, const gen::Netlist& netlist) {
   std::vector<std::string> children = netlist.children();
   for (const gen::Netlist& other : design.netlists) {
-    if (&other != &netlist && netlist.hand_written.find(other.name + " #") != std::string::npos)
+    const auto has = [&](const char* after) { return netlist.hand_written.find("  " + other.name + after) != std::string::npos; };
+    if (has(" #") || has(" u_"))
       children.push_back(other.name);
   }
   return children;
 }
 
 // Comments name the whole configuration, which would keep two designs from sharing a module in the cache. A
-// parameterised module is always mapped with its parent.
-Block block_of(const gen::Design& design, const gen::Netlist& netlist, bool is_flattened) {
-  Block block{netlist.name, {{netlist.name, gen::print_verilog(netlist, design.name, gen::Detail::logic)}}};
+// hand-written module is always mapped with its parent.
+void add_module(Block& block, const gen::Design& design, const gen::Netlist& netlist, bool is_flattened) {
+  if (block.sources.contains(netlist.name)) return;
+  block.sources[netlist.name] = gen::print_verilog(netlist, design.name, gen::Detail::logic);
   for (const std::string& name : children_of(design, netlist)) {
     const gen::Netlist& child = *std::ranges::find(design.netlists, name, &gen::Netlist::name);
     if (is_flattened || !child.hand_written.empty()) {
-      block.sources.merge(block_of(design, child, true).sources);
+      add_module(block, design, child, is_flattened);
     } else {
       block.black_boxes[name] = gen::print_verilog(child, design.name, gen::Detail::ports);
     }
   }
-  return block;
 }
 
 }  // namespace
@@ -41,7 +41,7 @@ Block whole_design(const gen::Design& design) {
   return block;
 }
 
-std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut) {
+std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut, const MemoryMap& memories) {
   std::map<std::string, int> copies = {{design.name, 1}};
   std::vector<MappedBlock> blocks;
   const std::string tile = design.name + "_tile";
@@ -52,11 +52,13 @@ std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& de
     const bool is_in_tile = design.interface() == detail::Interface::bus && netlist->name.starts_with(tile);
     const bool is_flattened =
         cut == Cut::below_top && netlist->name != design.name && !(is_in_tile && netlist->name == tile);
-    Block block = block_of(design, *netlist, is_flattened);
+    Block block{netlist->name, {}};
+    add_module(block, design, *netlist, is_flattened);
     block.is_submodule = is_flattened;
     block.mapping = cut == Cut::below_top ? design.config.mapping : Mapping::area;
     if (block.sources.contains(design.name + "_ram")) {
-      block.preparation = cutting_out_memories(design.name);
+      block.sources[design.name + "_ram"] = memories.wrapper_for_synthesis(design.name);
+      block.preparation = memories.cutting_out(design.name);
       block.buffers_inputs = true;  // one register clears thousands of others
     }
     blocks.push_back({netlist->name, netlist->part, is_in_tile, count, map_block(tools, block)});

@@ -5,6 +5,7 @@
 
 #include "gen/generate.hpp"
 #include "synth/flow/mapping.hpp"
+#include "synth/flow/memories.hpp"
 
 namespace mxhw::synth {
 
@@ -25,6 +26,6 @@ enum class Cut {
 };
 
 // The top's block comes first.
-std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut);
+std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut, const MemoryMap& memories = {});
 
 }  // namespace mxhw::synth

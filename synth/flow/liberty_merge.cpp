@@ -61,7 +61,7 @@ double swing_of(const File& file) {
 // What each kind of a file's numbers is multiplied by.
 struct Factors {
   Factors(const File& file, const File& first)
-      : time(time_unit_ns(file)),
+      : time(units_of(file).time_ns),
         transition(time * swing_of(file) / swing_of(first)),
         capacitance(read_unit(file, "capacitive_load_unit", "f", 1e-12)),
         voltage(read_unit(file, "voltage_unit", "v", 1)),
@@ -255,7 +255,11 @@ void refuse_other_voltage(const File& file, const File& first) {
 
 }  // namespace
 
-double time_unit_ns(const File& file) { return read_unit(file, "time_unit", "s", 1e-9); }
+Units units_of(const File& file) {
+  const double picofarads = read_unit(file, "capacitive_load_unit", "f", 1e-12);
+  const double volts = read_unit(file, "voltage_unit", "v", 1);
+  return {read_unit(file, "time_unit", "s", 1e-9), picofarads, picofarads * volts * volts, read_unit(file, "leakage_power_unit", "w", 1e-9)};
+}
 
 Statement merge(std::vector<File> files) {
   for (File& file : files) add_thresholds(file.library);

@@ -13,7 +13,11 @@ struct File {
   Statement library;
 };
 
-double time_unit_ns(const File& file);
+struct Units {
+  double time_ns, capacitance_pf, energy_pj, leakage_nw;
+};
+
+Units units_of(const File& file);
 
 // The result is in ns, pF, V, kilohms and nW, with transitions measured as the first file measures them.
 // Each cell has its own file's defaults written into it, and each pin and arc has a group of its own. The

@@ -45,14 +45,6 @@ std::string gunzip(std::string packed, const std::string& file) {
                              : fmt::format("{} is cut short or damaged: it does not unpack as gzip", file));
 }
 
-std::string read_liberty_text(const std::filesystem::path& path) {
-  support::note_input(path);
-  std::string text = support::read_text(path, most_liberty_mebibytes);
-  if (text.starts_with("\x1F\x8B")) text = gunzip(std::move(text), path.string());
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  return text;
-}
-
 // A file that is given twice counts once.
 std::vector<liberty::File> parse_files(std::vector<std::filesystem::path> paths) {
   if (paths.empty() && std::filesystem::exists(osu018_file)) paths = {osu018_file};
@@ -69,13 +61,21 @@ std::vector<liberty::File> parse_files(std::vector<std::filesystem::path> paths)
 
 }  // namespace
 
+std::string read_liberty_text(const std::filesystem::path& path) {
+  support::note_input(path);
+  std::string text = support::read_text(path, most_liberty_mebibytes);
+  if (text.starts_with("\x1F\x8B")) text = gunzip(std::move(text), path.string());
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
 Library load_library(const std::vector<std::filesystem::path>& files) {
   std::vector<liberty::File> parsed = parse_files(files);
   Library library;
   library.source = parsed[0].name;
   library.name = parsed[0].library.word();
   std::erase_if(library.name, [](unsigned char c) { return c <= ' ' || c > '~'; });
-  library.time_unit_ns = liberty::time_unit_ns(parsed[0]);
+  library.time_unit_ns = liberty::units_of(parsed[0]).time_ns;
   choose_cells(library, liberty::merge(std::move(parsed)));
   library.hash = support::content_hash({library.text});
   return library;

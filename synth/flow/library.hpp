@@ -28,6 +28,9 @@ struct Library {
   std::string stand_in_buffer;
 };
 
+// Plain or gzipped.
+std::string read_liberty_text(const std::filesystem::path& path);
+
 // Reads the files of one library, plain or gzipped. With none, it is Debian's osu018 where that is installed,
 // and the generic library elsewhere. Throws Error for an unusable one.
 Library load_library(const std::vector<std::filesystem::path>& files = {});

@@ -10,24 +10,24 @@
 #include "synth/flow/throughput.hpp"
 #include "tb/bench.hpp"
 #include "tb/engine/host.hpp"
+#include "tb/engine/layers.hpp"
 
 namespace mxhw::synth {
 namespace {
 
-// Each has whole and partial panels. Between them they use the bias, ReLU and the quantiser.
+// A list of two, with whole and partial panels. Between them they use the bias, the ReLU, floats and MX output.
 std::uint64_t run_small_jobs(tb::Device& device, const Config& config, std::uint64_t seed) {
   tb::Random random(seed);
-  tb::EngineHost host(device, config, true, seed);
+  tb::EngineHost host(device, config, seed);
   const std::size_t rows = config.rows + 1;
   const std::size_t tokens = config.cols + 1;
-  const std::size_t depth = values_in_a_run({Unit::engine, config}, 2 * config.block_size);
-  for (const std::uint32_t mode :
-       std::array<std::uint32_t, 2>{engine_mode::fp32, engine_mode::mx | engine_mode::relu}) {
-    const tb::Layer layer{tb::gaussian_matrix({rows, depth}, random.next()),
-                          tb::gaussian_matrix({tokens, depth}, random.next()),
-                          tb::gaussian_matrix({rows, 1}, random.next()).values, mode};
-    host.run(tb::lay_out(config, layer, random, true));
-  }
+  const std::size_t depth = values_in_a_run({Unit::engine, config}, 2 * config.block_size) / (config.double_rate ? 2 : 1);
+  const auto matrix = [&](std::size_t count, std::size_t length) { return tb::gaussian_matrix({count, length}, random.next()); };
+  std::vector<tb::Layer> layers(2, {matrix(rows, depth), matrix(tokens, depth), matrix(rows, 1).values});
+  layers[1].mode = engine_mode::mx | engine_mode::relu | engine_mode::load_bf16;
+  layers[1].offsets = matrix(depth, 1).values;
+  for (std::size_t i = 0; i < depth; ++i) layers[1].gains.push_back(static_cast<std::uint8_t>(random.between(100, 140)));
+  host.run(tb::lay_out(config, layers, random, true), {});
   return host.clocks();
 }
 
@@ -47,12 +47,11 @@ NetlistDevice::NetlistDevice(const gates::Netlist& netlist, const gates::CellLib
                       bus->nets[bit]});
     }
   }
-  const auto pin = [&](const char* name) {
-    return netlist.port(fmt::format("{}{}_{}", memory_port_prefix, memories_.size(), name));
-  };
-  while (pin("read_data") != nullptr) {
-    memories_.push_back({pin("writes"), pin("write_address"), pin("write_data"), pin("reads"),
-                         pin("read_address"), pin("read_data")});
+  constexpr std::string_view read_data = "read_data";
+  for (const gates::Bus& port : netlist.ports) {
+    if (!port.name.starts_with(memory_port_prefix) || !port.name.ends_with(read_data)) continue;
+    const auto pin = [&](const char* name) { return netlist.port(port.name.substr(0, port.name.size() - read_data.size()) + name); };
+    memories_.push_back({pin("writes"), pin("reads"), pin("address"), pin("write_data"), &port});
   }
 }
 
@@ -63,11 +62,11 @@ void NetlistDevice::clock_memory(Memory& memory) {
     return bits;
   };
   if (levels(memory.reads)[0]) {
-    const std::vector<bool>& word = memory.words[levels(memory.read_address)];
+    const std::vector<bool>& word = memory.words[levels(memory.address)];
     for (std::size_t bit = 0; bit < word.size(); ++bit)
       simulator_.set(memory.read_data->nets[bit], word[bit]);
   }
-  if (levels(memory.writes)[0]) memory.words[levels(memory.write_address)] = levels(memory.write_data);
+  if (levels(memory.writes)[0]) memory.words[levels(memory.address)] = levels(memory.write_data);
 }
 
 void NetlistDevice::set_clock(bool level) {

@@ -30,7 +30,7 @@ class NetlistDevice : public tb::Device {
 
   // One that was cut out of the netlist.
   struct Memory {
-    const gates::Bus *writes, *write_address, *write_data, *reads, *read_address, *read_data;
+    const gates::Bus *writes, *reads, *address, *write_data, *read_data;
     std::map<std::vector<bool>, std::vector<bool>> words = {};
   };
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "synth/flow/library.hpp"
+#include "synth/flow/macros.hpp"
 
 namespace mxhw::synth {
 
 // What a process gives the flow.
 struct Platform {
   Library cells = load_library();
+  MacroLibrary sram{};
 };
 
 }  // namespace mxhw::synth

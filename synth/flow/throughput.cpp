@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "model/engine/job.hpp"
 #include "model/spec/accumulator.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/timing.hpp"
@@ -69,31 +68,6 @@ Throughput throughput(const Point& point, int run_length) {
           .bytes = (static_cast<double>(beats) * payload_bits(point, true) +
                     results * payload_bits(point, false)) /
                    8 / clocks};
-}
-
-Throughput EngineJob::throughput() const {
-  const auto in_a_clock = [&](std::uint64_t count) {
-    return static_cast<double>(count) / static_cast<double>(cycles);
-  };
-  return {in_a_clock(compute_cycles), in_a_clock(2 * rows * tokens * depth), in_a_clock(bytes)};
-}
-
-EngineJob usual_job(const Point& point) {
-  namespace at = engine_register;
-  EngineJob job{1536, 128, static_cast<std::uint64_t>(values_in_a_run(point, 576))};
-  detail::EngineRegisters registers;
-  registers[at::a_rows] = job.rows;
-  registers[at::b_rows] = job.tokens;
-  registers[at::depth] = job.depth;
-  registers[at::a_base] = registers[at::b_base] = 1;  // as a global scale too it is allowed
-  std::uint64_t address = 0;
-  for (const std::uint32_t tensor : {at::a_elements, at::a_scales, at::b_elements, at::b_scales, at::output})
-    registers[tensor] = address += 1 << 24;
-  detail::count_as_hardware(point.config, registers);
-  job.compute_cycles = registers[at::compute_cycles];
-  job.cycles = job.compute_cycles + registers[at::stalled_cycles];
-  job.bytes = registers[at::bytes_read] + sizeof(float) * job.rows * job.tokens;
-  return job;
 }
 
 }  // namespace mxhw::synth

@@ -1,8 +1,6 @@
 // What a design gets done in a clock, when runs follow each other and nothing else stalls it.
 #pragma once
 
-#include <cstdint>
-
 #include "synth/flow/point.hpp"
 
 namespace mxhw::synth {
@@ -24,17 +22,5 @@ Throughput throughput(const Point& point, int run_length);
 
 // The values in such a run, after any cut.
 int values_in_a_run(const Point& point, int run_length);
-
-// A matrix product on an engine, whose rate depends on its bus and buffers as much as on its tile.
-struct EngineJob {
-  std::uint64_t rows = 0, tokens = 0, depth = 0;
-  std::uint64_t cycles = 0, compute_cycles = 0, bytes = 0;
-
-  Throughput throughput() const;
-};
-
-// 1536 rows of weights by 128 tokens, 576 deep or as deep as its sums may be, with FP32 results. The counts
-// are the model's estimate, on a memory that never waits.
-EngineJob usual_job(const Point& point);
 
 }  // namespace mxhw::synth

@@ -4,6 +4,8 @@
 
 #include <sstream>
 
+#include "synth/flow/memories.hpp"
+
 namespace mxhw::synth {
 namespace {
 
@@ -17,7 +19,15 @@ proc describe {pin port_kind} {
   }
 }
 
-proc time_design {library top} {
+proc worst_path {period clocks} {
+  set end [lindex [find_timing_paths -path_delay max -sort_by_slack] 0]
+  if {$end eq ""} { return 0 }
+  set from [describe [get_property $end startpoint] input]
+  set to [describe [[$end vertex] pin] output]
+  return "[format %.4f [expr {($period - [$end slack] * 1e9) / $clocks}]]\n$from\n$to"
+}
+
+proc time_design {library top clocks} {
   if {![read_liberty $library] || ![read_verilog netlist.v]} { error "cannot read the design" }
   if {![link_design $top]} { error "cannot link the design" }
   foreach instance [get_cells -quiet *] {
@@ -30,12 +40,16 @@ proc time_design {library top} {
   set_input_delay 0 -clock clock [all_inputs]
   set_output_delay 0 -clock clock [all_outputs]
   foreach port [get_ports -quiet test_enable] { set_case_analysis 0 $port }
-  set end [lindex [find_timing_paths -path_delay max -sort_by_slack] 0]
-  set lines 0
-  if {$end ne ""} {
-    set from [describe [get_property $end startpoint] input]
-    set to [describe [[$end vertex] pin] output]
-    set lines "[format %.4f [expr {$period - [$end slack] * 1e9}]]\n$from\n$to"
+  set accesses {}
+  set file [open macros.tcl]
+  eval [read $file]
+  close $file
+  set lines [worst_path $period 1]
+  if {[llength $accesses] > 0} {
+    # Each access is made later than any other path can be, so that the worst path is one of theirs.
+    foreach {ports access} $accesses { set_input_delay [expr {$access + 1000}] -clock clock [get_ports $ports] }
+    set of_macro [worst_path [expr {$period - 1000}] $clocks]
+    if {[lindex [split $of_macro \n] 0] > [lindex [split $lines \n] 0]} { set lines $of_macro }
   }
   set file [open path w]
   puts $file [string map {\\ ""} $lines]
@@ -43,11 +57,23 @@ proc time_design {library top} {
 }
 )";
 
+std::string macro_constraints(const std::vector<gates::Bus>& ports) {
+  std::string script;
+  for (const gates::Bus& port : ports) {
+    if (port.time == 0 && port.load == 0) continue;
+    const std::string bits = fmt::format("{{{}{}}}", port.name, port.nets.size() > 1 ? "[*]" : "");
+    script += port.is_input ? fmt::format("lappend accesses {} {}\n", bits, port.time)
+                            : fmt::format("set ports [get_ports {}]\nset_load {} $ports\nset_output_delay {} -clock clock $ports\n",
+                                          bits, port.load, port.time);
+  }
+  return script;
+}
+
 }  // namespace
 
-LongestPath longest_path(const Tools& tools, const std::string& netlist, const std::string& top) {
-  const Job job{fmt::format("{}time_design {} {}\n", timing_procedures, library_file, top),
-                {{"netlist.v", netlist}},
+LongestPath longest_path(const Tools& tools, const std::string& netlist, const std::string& top, const std::vector<gates::Bus>& ports) {
+  const Job job{fmt::format("{}time_design {} {} {}\n", timing_procedures, library_file, top, memory_clocks),
+                {{"netlist.v", netlist}, {"macros.tcl", macro_constraints(ports)}},
                 {"path"}};
   tools.begin_step("timing");
   std::istringstream lines(tools.sta(job, [](const Files& outputs) {

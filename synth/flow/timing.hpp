@@ -4,6 +4,7 @@
 #include <string>
 
 #include "synth/flow/tools.hpp"
+#include "synth/gates/netlist.hpp"
 
 namespace mxhw::synth {
 
@@ -15,6 +16,7 @@ struct LongestPath {
 };
 
 // The netlist is flat. Any input `test_enable` is held low.
-LongestPath longest_path(const Tools& tools, const std::string& netlist, const std::string& top);
+// Those of the ports that stand for macros' pins give their loads and times. A path from a macro has two clocks.
+LongestPath longest_path(const Tools& tools, const std::string& netlist, const std::string& top, const std::vector<gates::Bus>& ports = {});
 
 }  // namespace mxhw::synth

@@ -35,6 +35,7 @@ class Tools {
 
   const Library& library() const { return platform_.cells; }
   const gates::CellLibrary& cells() const { return platform_.cells.model; }
+  const MacroLibrary& sram() const { return platform_.sram; }
   std::chrono::seconds time_limit() const { return time_limit_; }
   const std::string& yosys_version() const { return yosys_version_; }
   const std::string& sta_version() const { return sta_version_; }

@@ -36,7 +36,7 @@ bool is_needed(const Statement& statement) {
                                                  "bundle",
                                                  "ff",
                                                  "latch",
-                                                 "statetable",
+                                                 "statetable", "type", "memory", "memory_read", "memory_write",
                                                  "timing",
                                                  "leakage_power",
                                                  "cell_rise",

@@ -11,13 +11,16 @@ namespace mxhw::synth::gates {
 struct Gate {
   const Cell* cell = nullptr;
   std::vector<int> nets;  // of each pin
-  int group = 0;          // its attribute `group`, by which energy is added up
+  int group = 0;          // its attribute `group`, by which area and energy are added up
 };
 
 struct Bus {
   std::string name;
   bool is_input = true;
   std::vector<int> nets{};
+  // Where it stands for a macro's pin: each bit's load, and an output's setup or an input's access time.
+  float load = 0;
+  float time = 0;
 };
 
 struct Netlist {

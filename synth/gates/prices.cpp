@@ -118,7 +118,7 @@ class Pricing {
       for (std::size_t i = 0; !port.is_input && i < port.nets.size(); ++i, ++bit) {
         if (bit == memory_.output_bits.size()) memory_.output_bits.emplace_back();
         for (const int edge : {0, 1})
-          visit(nets_[port.nets[i]].arrival[edge], 0, edge, memory_.output_bits[bit][edge],
+          visit(nets_[port.nets[i]].arrival[edge] + port.time, 0, edge, memory_.output_bits[bit][edge],
                 prices_.nets[port.nets[i]].demand);
       }
     }

@@ -231,6 +231,7 @@ class Round {
                                                  : memory_.gates[signal.driver.gate]);
     for (const int touched : best->nets) is_taken_[touched] = true;
     const int branch = netlist_.gates.emplace_back(*best).nets.back() = netlist_.add_net();
+    netlist_.gates.back().group = netlist_.gates[sinks[0].gate].group;
     for (std::size_t i = 0; i < moved; ++i) netlist_.gates[sinks[i].gate].nets[sinks[i].pin] = branch;
     return true;
   }

@@ -6,7 +6,7 @@
 namespace mxhw::synth::gates {
 
 // For the cache: change it with anything that changes a result.
-inline constexpr const char* refinement_version = "refined 3";
+inline constexpr const char* refinement_version = "refined 4";
 
 // ABC maps as if every gate took as long, and buffers with no regard for which sinks are late. This resizes
 // cells, swaps equivalent pins, and adds, moves and removes buffers and copies of gates, under the library's

@@ -7,6 +7,9 @@
 namespace mxhw::synth::gates {
 namespace {
 
+// A macro has two clocks. Where it sets the period, about this much of its access lies in the second.
+constexpr float late_share = 1.F / 3;
+
 void connect(const Netlist& netlist, std::vector<Signal>& nets) {
   for (int index = 0; index < std::ssize(netlist.gates); ++index) {
     const Gate& gate = netlist.gates[index];
@@ -21,7 +24,13 @@ void connect(const Netlist& netlist, std::vector<Signal>& nets) {
     }
   }
   for (const Bus& port : netlist.ports) {
-    for (const int net : port.nets) nets[net].output_ports += port.is_input ? 0 : 1;
+    for (const int net : port.nets) {
+      nets[net].output_ports += port.is_input ? 0 : 1;
+      for (const int edge : {0, 1}) {
+        nets[net].load[edge] += port.load;
+        if (port.is_input) nets[net].arrival[edge] = late_share * port.time;
+      }
+    }
   }
 }
 
@@ -66,7 +75,7 @@ Signals::Signals(const Netlist& netlist, const CellLibrary& library, const Cell*
     for (const int edge : {0, 1}) net->load[edge] += library.wire_capacitance(net->fanout());
     if (input_driver == nullptr || net->driver.gate >= 0 || net->is_clock) continue;
     for (const Arc& arc : input_driver->arcs) {
-      net->arrival[arc.to_edge] = arc.delay(0, net->load[arc.to_edge]) - arc.delay(0, 0);
+      net->arrival[arc.to_edge] += arc.delay(0, net->load[arc.to_edge]) - arc.delay(0, 0);
       net->slew[arc.to_edge] = arc.slew(0, net->load[arc.to_edge]);
     }
   }

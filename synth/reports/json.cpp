@@ -9,7 +9,7 @@
 
 namespace mxhw::synth {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EngineJob, rows, tokens, depth, cycles, compute_cycles, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EngineJob, rows, tokens, depth, cycles, compute_cycles, bytes, latency)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Energy, pj, switching_pj, inputs_pj, operations, leakage_mw,
                                    glitch_percent, clocks, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpgaCounts, family, luts, flip_flops, dsps)
@@ -46,7 +46,7 @@ void add_memories(Json& json, const Result& result) {
   if (signature.memories.empty()) return;
   int count = 0;
   for (const detail::Memory& memory : signature.memories) count += memory.count;
-  json.update({{"memories", count}, {"memory_bits", signature.memory_bits()}});
+  json.update({{"memories", count}, {"memory_bits", signature.memory_bits()}, {"memory_notes", result.figures.memory_sentences}});
   if (result.parts)
     json["tile_percent"] = 100 * result.parts->tile / (result.figures.area - result.parts->memory);
 }
@@ -93,6 +93,7 @@ void read_figures(const Json& json, Result& result) {
     result.figures.timed_area = json["timed_area"].get<double>();
   if (json.contains("abc_delay_ns")) result.figures.abc_delay_ns = json["abc_delay_ns"].get<double>();
   if (json.contains("energy")) result.energy = Plain(json["energy"]).get<Energy>();
+  result.figures.memory_sentences = json.value("memory_notes", std::vector<std::string>());
   result.netlist_vectors = json.value("netlist_vectors", std::uint64_t{0});
   result.by_module = json.at("by_module");
   result.vectors = json.value("vectors", std::uint64_t{0});

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include "model/spec/unit_info.hpp"
-#include "synth/flow/memories.hpp"
 
 namespace mxhw::synth {
 namespace {
@@ -60,8 +59,8 @@ std::vector<std::string> work_sentences(const Result& result) {
   const detail::UnitInfo unit = detail::unit_info(result.point.unit);
   std::string work;
   if (const std::optional<EngineJob>& job = result.job) {
-    work = fmt::format(", over the job {}x{}x{} as the model estimates it on a memory that never waits",
-                       job->rows, job->tokens, job->depth);
+    work = fmt::format(", over the job {}x{}x{} at a latency of {} clocks, as the timed model counts it",
+                       job->rows, job->tokens, job->depth, job->latency);
   } else if (unit.has_state) {
     const bool is_cut = values_in_a_run(result.point, result.run_length) < result.run_length;
     work = fmt::format(", over runs of {} values{}", support::grouped(result.run_length),
@@ -74,15 +73,19 @@ std::vector<std::string> work_sentences(const Result& result) {
                                                                                 : "one scale"),
       fmt::format("Rates are at the shortest clock period{}.", work),
       "They take the timed area, which includes the buffers, as square micrometres."};
-  if (result.job) sentences.push_back(memories_sentence());
+  sentences.insert(sentences.end(), result.figures.memory_sentences.begin(), result.figures.memory_sentences.end());
   return sentences;
 }
 
 std::string energy_sentence(const Energy& energy) {
+  const bool has_memories = energy.parts && energy.parts->memory > 0;
   return fmt::format(
       "Energy is simulated with the cells' delays, on the data '{}'. It leaves out the clock tree and the "
-      "wires into the unit.",
-      support::printable(energy.data));
+      "wires into the unit.{}",
+      support::printable(energy.data),
+      has_memories ? fmt::format(" It is that of the job's first {} clocks, which end with a band of rows in full flow, weighted by the job's "
+                                 "cycles; the memories' is their energy for an access, times the job's accesses.", support::grouped(energy.clocks))
+                   : "");
 }
 
 void add_extras(Row& row, const Result& result) {

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "tb/device.hpp"
 
 namespace mxhw::tb {
@@ -40,65 +38,65 @@ bool Channel::is_taken(const Word* inputs, const Word* outputs) {
   return is_ready;
 }
 
-AxiMemory::AxiMemory(const Layout& layout, Setup& setup, bool stalls, std::uint64_t seed)
+AxiMemory::AxiMemory(const Layout& layout, Setup& setup, std::uint64_t seed)
     : setup_(setup),
-      stalls_(stalls),
       random_(seed),
       ar_(layout, "m_axi_ar"),
       r_(layout, "m_axi_r"),
       aw_(layout, "m_axi_aw"),
       w_(layout, "m_axi_w"),
       b_(layout, "m_axi_b"),
-      word_bytes_(w_.signal("strb").width) {}
-
-bool AxiMemory::answers(std::uint64_t address) const {
-  return address + word_bytes_ <= setup_.memory.size() && !setup_.is_faulty(address, word_bytes_);
-}
+      read_data_(r_.signal("data")),
+      read_response_(r_.signal("resp")),
+      read_last_(r_.signal("last")),
+      write_data_(w_.signal("data")),
+      write_strobes_(w_.signal("strb")),
+      write_last_(w_.signal("last")),
+      word_bytes_(write_strobes_.width) {}
 
 void AxiMemory::drive(Word* inputs) {
-  if (stalls_ && random_.one_in(100)) patience_ = random_.pick({0, 10, 50, 85});
-  for (const Channel* channel : {&ar_, &aw_, &w_}) channel->ready.set(inputs, waits() ? 0 : 1);
-  if (!offered_read_ && !reads_.empty() && !waits()) offer_word(inputs);
-  r_.valid.set(inputs, offered_read_ ? 1 : 0);
-  if (!offers_response_ && !responses_.empty() && !waits()) {
+  if (pace.stalls && random_.one_in(100)) {
+    patience_ = random_.pick({0, 10, 50, 85});
+    is_serial_ = random_.one_in(3);
+  }
+  if (!offers_word_ && !reads_.empty() && reads_.front().due <= clock_ && !waits()) offer_word(inputs);
+  r_.valid.set(inputs, offers_word_ ? 1 : 0);
+  const bool is_taken_up = pace.stalls && is_serial_ && offers_word_;
+  ar_.ready.set(inputs, waits() ? 0 : 1);
+  for (const Channel* channel : {&aw_, &w_}) channel->ready.set(inputs, is_taken_up || waits() ? 0 : 1);
+  if (!offers_response_ && !responses_.empty() && responses_.front().due <= clock_ && !waits()) {
     offers_response_ = true;
-    b_.signal("resp").set(inputs, responses_.front() ? okay : slave_error);
-    b_.signal("id").set(inputs, 0);
+    b_.signal("resp").set(inputs, responses_.front().is_good ? okay : slave_error);
   }
   b_.valid.set(inputs, offers_response_ ? 1 : 0);
 }
 
 void AxiMemory::offer_word(Word* inputs) {
-  const std::uint64_t id = reads_[stalls_ ? random_.below(reads_.size()) : 0].id;
-  const auto burst = std::ranges::find(reads_, id, &Burst::id);
-  offered_read_ = burst - reads_.begin();
-  const bool is_good = answers(burst->address);
-  const Field data = r_.signal("data");
+  const Pending& burst = reads_.front();
+  const bool is_good = setup_.answers(burst.address, word_bytes_);
   for (std::uint64_t byte = 0; byte < word_bytes_; ++byte)
-    data.set_bits(inputs, static_cast<int>(8 * byte), 8,
-                  is_good ? setup_.memory[burst->address + byte] : random_.next());
-  r_.signal("id").set(inputs, id);
-  r_.signal("resp").set(inputs, is_good ? okay : slave_error);
-  r_.signal("last").set(inputs, burst->words == 1 ? 1 : 0);
+    read_data_.set_bits(inputs, static_cast<int>(8 * byte), 8, is_good ? setup_.at(burst.address + byte) : random_.next());
+  read_response_.set(inputs, is_good ? okay : slave_error);
+  read_last_.set(inputs, burst.words == 1 ? 1 : 0);
+  offers_word_ = true;
 }
 
-AxiMemory::Burst AxiMemory::burst_on(const Channel& channel, const Word* outputs) const {
-  const Burst burst{channel.signal("id").get(outputs), channel.signal("addr").get(outputs),
-                    channel.signal("len").get(outputs) + 1};
+AxiMemory::Pending AxiMemory::burst_on(const Channel& channel, const Word* outputs) {
+  const Pending burst{channel.signal("addr").get(outputs), channel.signal("len").get(outputs) + 1, clock_ + 1 + pace.latency};
   if (burst.address % page_bytes + burst.words * word_bytes_ > page_bytes)
     throw Mismatch(fmt::format("the burst at {:#x} crosses a 4 KiB boundary", burst.address));
   if (burst.address % word_bytes_ != 0 || 1U << channel.signal("size").get(outputs) != word_bytes_ ||
-      channel.signal("burst").get(outputs) != 1)
-    throw Mismatch(fmt::format("the burst at {:#x} is not of whole words in a row", burst.address));
+      channel.signal("burst").get(outputs) != 1 || channel.signal("id").get(outputs) != 0)
+    throw Mismatch(fmt::format("the burst at {:#x} is not of whole words in a row, with the ID 0", burst.address));
+  requests.push_back({&channel == &aw_, burst.address, burst.words});
   return burst;
 }
 
 void AxiMemory::sample(const Word* inputs, const Word* outputs) {
-  if (offered_read_ && r_.ready.get(outputs) != 0) {
-    const auto burst =
-        reads_.begin() + static_cast<std::ptrdiff_t>(*std::exchange(offered_read_, std::nullopt));
-    burst->address += word_bytes_;
-    if (--burst->words == 0) reads_.erase(burst);
+  if (offers_word_ && r_.ready.get(outputs) != 0) {
+    offers_word_ = false;
+    reads_.front().address += word_bytes_;
+    if (--reads_.front().words == 0) reads_.pop_front();
   }
   if (offers_response_ && b_.ready.get(outputs) != 0) {
     offers_response_ = false;
@@ -106,29 +104,29 @@ void AxiMemory::sample(const Word* inputs, const Word* outputs) {
   }
   if (ar_.is_taken(inputs, outputs)) reads_.push_back(burst_on(ar_, outputs));
   if (aw_.is_taken(inputs, outputs)) addresses_.push_back(burst_on(aw_, outputs));
-  if (w_.is_taken(inputs, outputs)) words_.emplace_back(outputs, outputs + w_.signal("last").first_word + 1);
+  if (w_.is_taken(inputs, outputs)) words_.emplace_back(outputs, outputs + write_last_.first_word + 1);
   // A write may take effect as late as its response.
   if (!addresses_.empty() && !words_.empty() && !waits()) write_word();
+  ++clock_;
 }
 
 void AxiMemory::write_word() {
-  const Burst burst = addresses_.front();
+  Pending& burst = addresses_.front();
   const Word* outputs = words_.front().data();
-  if (burst.words != 1 || w_.signal("last").get(outputs) == 0)
-    throw Mismatch("a write is not a burst of one word");
-  const Field strobes = w_.signal("strb");
-  const Field data = w_.signal("data");
+  if ((write_last_.get(outputs) != 0) != (burst.words == 1)) throw Mismatch("wlast is not on a burst's last word");
   for (int byte = 0; byte < static_cast<int>(word_bytes_); ++byte) {
-    if (strobes.get_bits(outputs, byte, 1) == 0) continue;
+    if (write_strobes_.get_bits(outputs, byte, 1) == 0) continue;
     const std::uint64_t address = burst.address + byte;
     if (!setup_.is_output(address))
       throw Mismatch(fmt::format("the byte at {:#x} was written, and is no part of the output", address));
-    if (answers(burst.address))
-      setup_.memory[address] = static_cast<std::uint8_t>(data.get_bits(outputs, 8 * byte, 8));
+    const auto value = static_cast<std::uint8_t>(write_data_.get_bits(outputs, 8 * byte, 8));
+    burst.is_good = setup_.write(address, &value, 1) && burst.is_good;
   }
-  responses_.push_back(answers(burst.address));
-  addresses_.pop_front();
   words_.pop_front();
+  burst.address += word_bytes_;
+  if (--burst.words > 0) return;
+  responses_.push_back({.due = clock_ + 1 + pace.latency, .is_good = burst.is_good});
+  addresses_.pop_front();
 }
 
 }  // namespace mxhw::tb

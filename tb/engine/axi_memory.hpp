@@ -28,11 +28,15 @@ class Channel {
   Words offered_;
 };
 
+// How memory, and the host, treat the engine.
+struct BusPace {
+  std::uint64_t latency = 0;  // clocks before an answer, beyond the first
+  bool stalls = false;        // at random; and at times it takes no write while a word that was read waits
+};
+
 class AxiMemory {
  public:
-  // Without stalls it answers on the clock after a request. With them it waits at random, and mixes the words
-  // of different IDs.
-  AxiMemory(const Layout& layout, Setup& setup, bool stalls, std::uint64_t seed);
+  AxiMemory(const Layout& layout, Setup& setup, std::uint64_t seed);
 
   void drive(Word* inputs);
   // Before the clock's edge. Throws Mismatch for a broken rule, or a byte written outside the output.
@@ -41,28 +45,32 @@ class AxiMemory {
     return reads_.empty() && addresses_.empty() && words_.empty() && responses_.empty();
   }
 
+  BusPace pace;
+  std::vector<BusRequest> requests;
+
  private:
-  struct Burst {
-    std::uint64_t id, address, words;
+  struct Pending {
+    std::uint64_t address = 0, words = 0;
+    std::uint64_t due = 0;  // the clock
+    bool is_good = true;
   };
 
-  Burst burst_on(const Channel& channel, const Word* outputs) const;
-  bool answers(std::uint64_t address) const;
-  bool waits() { return patience_ > 0 && random_.percent(patience_); }
+  Pending burst_on(const Channel& channel, const Word* outputs);
+  bool waits() { return pace.stalls && patience_ > 0 && random_.percent(patience_); }
   void offer_word(Word* inputs);
   void write_word();
 
   Setup& setup_;
-  bool stalls_;
   Random random_;
   int patience_ = 0;  // the chance of each wait, in percent
+  bool is_serial_ = false;
   Channel ar_, r_, aw_, w_, b_;
+  Field read_data_, read_response_, read_last_, write_data_, write_strobes_, write_last_;
   std::uint64_t word_bytes_;
-  std::deque<Burst> reads_, addresses_;
+  std::uint64_t clock_ = 0;
+  std::deque<Pending> reads_, addresses_, responses_;
   std::deque<Words> words_;  // the outputs, when a word to write was taken
-  std::deque<bool> responses_;
-  std::optional<std::size_t> offered_read_;
-  bool offers_response_ = false;
+  bool offers_word_ = false, offers_response_ = false;
 };
 
 }  // namespace mxhw::tb

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "model/spec/engine.hpp"
 
 namespace mxhw::tb {
@@ -11,31 +13,52 @@ namespace at = engine_register;
 
 constexpr int longest_access = 200;  // clocks
 
-void compare(const Config& tile, const JobOutcome& hardware, const JobOutcome& model) {
-  const bool is_done = model.registers.at(at::status) == engine_status::done;
+constexpr double cycle_tolerance = 0;
+
+void compare_registers(const Config& tile, const JobOutcome& hardware, const JobOutcome& model) {
+  const bool has_error = model.registers.at(at::status) == engine_status::bus_error;
   for (const detail::RegisterInfo& one : detail::engine_registers(tile)) {
-    // How far a job came before an error is open, and so are its stalls.
-    const bool is_open =
-        one.offset == at::stalled_cycles || (!is_done && !one.is_writable() && one.offset != at::status);
+    // How far the work came before an error is open.
+    const bool is_open = one.offset == at::stalled_cycles || (has_error && one.offset != at::status);
     const std::uint64_t actual = hardware.registers.at(one.offset);
     if (is_open || actual == model.registers.at(one.offset)) continue;
-    throw Mismatch(fmt::format("the register {} is {}, and the model's {}", one.name, actual,
-                               model.registers.at(one.offset)));
+    throw Mismatch(fmt::format("the register {} is {}, and the model's {}{}", one.name, actual,
+                               model.registers.at(one.offset), model.failure.empty() ? "" : ": " + model.failure));
   }
+}
+
+// The order of the two operands' reads depends on the memory's pace.
+void compare_bursts(std::vector<BusRequest> hardware, std::vector<BusRequest> model) {
+  std::ranges::sort(hardware);
+  std::ranges::sort(model);
+  const auto [actual, expected] = std::ranges::mismatch(hardware, model);
+  if (actual == hardware.end() && expected == model.end()) return;
+  const bool is_missing = actual == hardware.end() || (expected != model.end() && *expected < *actual);
+  const BusRequest& odd = is_missing ? *expected : *actual;
+  throw Mismatch(fmt::format("only the {} {} {} words at {:#x}", is_missing ? "model" : "hardware",
+                             odd.is_write ? "writes" : "reads", odd.words, odd.address));
+}
+
+void compare(const Config& tile, const Setup& job, const JobOutcome& hardware, const JobOutcome& model, bool is_timed) {
+  compare_registers(tile, hardware, model);
+  if (model.registers.at(at::status) == engine_status::bus_error) return;
+  compare_bursts(hardware.bursts, model.bursts);
   const auto [actual, expected] = std::ranges::mismatch(hardware.memory, model.memory);
-  if (model.registers.at(at::status) == engine_status::bus_error || actual == hardware.memory.end()) return;
-  throw Mismatch(
-      fmt::format("the byte at {:#x} is {:#04x}, and the model's {:#04x}; the output starts at {:#x}",
-                  actual - hardware.memory.begin(), *actual, *expected, model.registers.at(at::output)));
+  if (actual != hardware.memory.end()) {
+    throw Mismatch(fmt::format("the byte at {:#x} is {:#04x}, and the model's {:#04x}; the output starts at {:#x}",
+                               job.origin + (actual - hardware.memory.begin()), *actual, *expected, job.outputs.front().address));
+  }
+  const double ratio = static_cast<double>(model.cycles()) / static_cast<double>(hardware.cycles());
+  if (is_timed && model.failure.empty() && std::abs(ratio - 1) > cycle_tolerance)
+    throw Mismatch(fmt::format("it takes {} cycles, and the model {}", hardware.cycles(), model.cycles()));
 }
 
 }  // namespace
 
-EngineHost::EngineHost(Device& device, const Config& config, bool stalls, std::uint64_t seed)
+EngineHost::EngineHost(Device& device, const Config& config, std::uint64_t seed)
     : device_(device),
       config_(config),
       layout_(Unit::engine, config),
-      stalls_(stalls),
       random_(seed),
       inputs_(layout_.input_words),
       outputs_(layout_.output_words),
@@ -68,7 +91,7 @@ void EngineHost::reset() {
       throw Mismatch(port.name + " is high in reset");
   }
   layout_.drive_reset(inputs_.data(), false);
-  memory_.emplace(layout_, job_, stalls_, random_.next());
+  memory_.emplace(layout_, job_, random_.next());
 }
 
 Words EngineHost::exchange(std::vector<const Channel*> requests, Channel& response) {
@@ -102,7 +125,7 @@ bool EngineHost::write(std::uint32_t offset, std::uint32_t value) {
   constexpr std::uint32_t all_bytes = 0xF;
   // Some writes come in two parts, with noise in the other bytes.
   const std::uint32_t first =
-      stalls_ && offset < at::start && offset % 8 == 0 ? random_.below(all_bytes) + 1 : all_bytes;
+      pace_.stalls && offset < at::start && offset % 8 == 0 ? random_.below(all_bytes) + 1 : all_bytes;
   bool is_taken = true;
   for (const std::uint32_t strobes : {first, all_bytes - first}) {
     if (strobes == 0) continue;
@@ -116,8 +139,10 @@ bool EngineHost::write(std::uint32_t offset, std::uint32_t value) {
   return is_taken;
 }
 
-void EngineHost::start(const Setup& job) {
+void EngineHost::start(const Setup& job, BusPace pace) {
   job_ = job;
+  memory_->pace = pace_ = pace;
+  memory_->requests.clear();
   for (const detail::RegisterInfo& one : detail::engine_registers(config_)) {
     if (!one.is_writable() || one.offset == at::start) continue;
     const bool is_one = one.offset == at::interrupt || one.offset == at::interrupt_enable;
@@ -132,14 +157,15 @@ void EngineHost::start(const Setup& job) {
   write(at::start, 1);
 }
 
-JobOutcome EngineHost::run(const Setup& job) {
-  const JobOutcome model = expected_outcome(config_, job);
-  start(job);
+JobOutcome EngineHost::run(const Setup& job, BusPace pace, const std::function<void()>& on_clock) {
+  const JobOutcome model = expected_outcome(config_, job, pace.latency);
+  start(job, pace);
   // A setting must not change under a job.
-  if (stalls_ && model.cycles() > 2 * longest_access && write(at::depth, 1))
+  if (pace.stalls && model.failure.empty() && model.cycles() > 2 * longest_access && write(at::depth, 1))
     throw Mismatch("a setting was taken in mid-job");
-  const std::uint64_t deadline = clocks_ + 100 * (model.cycles() + job.memory.size()) + 10'000;
+  const std::uint64_t deadline = clocks_ + 100 * model.cycles() + 10 * job.memory.size() + 10'000;
   for (tick(); irq_.get(outputs_.data()) == 0; tick()) {
+    if (on_clock) on_clock();
     if (clocks_ > deadline) throw Mismatch("the job does not end");
   }
   if (!memory_->is_quiet()) throw Mismatch("the job ended before memory had answered");
@@ -148,12 +174,13 @@ JobOutcome EngineHost::run(const Setup& job) {
     hardware.registers[one.offset] =
         read(one.offset).value_or(0) | std::uint64_t{read(one.offset + 4).value_or(0)} << 32;
   hardware.memory = job_.memory;
-  compare(config_, hardware, model);
+  hardware.bursts = memory_->requests;
+  compare(config_, job, hardware, model, !pace.stalls);
   return hardware;
 }
 
 void EngineHost::interrupt_with_reset(const Setup& job, int clocks) {
-  start(job);
+  start(job, {.stalls = true});
   for (int clock = 0; clock < clocks; ++clock) tick();
   reset();
   check_register_map();

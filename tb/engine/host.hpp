@@ -11,10 +11,11 @@ namespace mxhw::tb {
 // Every call throws Mismatch for a broken rule, a hang, or anything that differs from the model.
 class EngineHost {
  public:
-  EngineHost(Device& device, const Config& config, bool stalls, std::uint64_t seed);
+  EngineHost(Device& device, const Config& config, std::uint64_t seed);
 
-  // Returns the hardware's outcome.
-  JobOutcome run(const Setup& job);
+  // Returns the hardware's outcome. Without stalls, its cycles must be the model's too. `on_clock` is called
+  // before each clock of the work.
+  JobOutcome run(const Setup& job, BusPace pace, const std::function<void()>& on_clock = {});
   // Starts the job, and resets the engine and the memory some clocks later.
   void interrupt_with_reset(const Setup& job, int clocks);
   // Tries every offset, as the model answers it.
@@ -25,18 +26,18 @@ class EngineHost {
  private:
   void tick();
   void reset();
-  void start(const Setup& job);
+  void start(const Setup& job, BusPace pace);
   // Of half a register. Empty, or false, for an error response.
   std::optional<std::uint32_t> read(std::uint32_t offset);
   bool write(std::uint32_t offset, std::uint32_t value);
   // Clocks until each request has been taken, and then the response. Returns the outputs of that clock.
   Words exchange(std::vector<const Channel*> requests, Channel& response);
-  bool dawdles() { return stalls_ && random_.one_in(3); }
+  bool dawdles() { return pace_.stalls && random_.one_in(3); }
 
   Device& device_;
   Config config_;
   Layout layout_;
-  bool stalls_;
+  BusPace pace_{.stalls = true};
   Random random_;
   Words inputs_, outputs_;
   Channel aw_, w_, b_, ar_, r_;

@@ -1,61 +1,66 @@
-// A job for the engine: what memory holds, and what the registers are given.
+// Work for the engine: what memory holds, and what the registers are given.
 #pragma once
 
 #include <map>
 #include <mxhw/engine.hpp>
 
-#include "tb/feed.hpp"
-#include "tb/random.hpp"
-
 namespace mxhw::tb {
 
+using Registers = std::map<std::uint32_t, std::uint64_t>;
+
+// `count` runs of `size` bytes.
 struct Region {
   std::uint64_t address = 0;
   std::uint64_t size = 0;
+  std::uint64_t count = 1;
+  std::uint64_t stride = 1;
 
-  bool meets(std::uint64_t first, std::uint64_t count) const {
-    return first < address + size && address < first + count;
+  bool holds(std::uint64_t byte) const {
+    return byte >= address && byte - address - std::min((byte - address) / stride, count - 1) * stride < size;
   }
 };
 
 struct Setup : EngineMemory {
-  bool is_output(std::uint64_t address) const {
-    return output.meets(address, 1) || out_scales.meets(address, 1);
-  }
-  bool is_faulty(std::uint64_t address, std::uint64_t size) const {
-    return fault.size > 0 && fault.meets(address, size);
-  }
+  bool is_output(std::uint64_t address) const;
+  bool answers(std::uint64_t address, std::uint64_t size) const;
+  std::uint8_t& at(std::uint64_t address) { return memory[address - origin]; }
   bool read(std::uint64_t address, std::uint8_t* bytes, std::size_t size) override;
   bool write(std::uint64_t address, const std::uint8_t* bytes, std::size_t size) override;
 
+  std::uint64_t origin = 0;  // the address of the memory's first byte
   std::vector<std::uint8_t> memory;
-  std::map<std::uint32_t, std::uint64_t> registers;
-  std::vector<Region> inputs;
-  Region output, out_scales;
-  Region fault;  // where memory answers with an error
+  Registers registers;
+  std::vector<Region> inputs, outputs;
+  std::optional<std::uint64_t> fault;  // where memory answers with an error
 };
 
-struct Layer {
-  Matrix weights, activations;
-  std::vector<float> bias = {};            // empty for none
-  std::uint32_t mode = engine_mode::fp32;  // without engine_mode::bias
-  int a_format = 0;
-  int b_format = 0;
+// A burst, as the bus's address channels show it.
+struct BusRequest {
+  bool is_write = false;
+  std::uint64_t address = 0;
+  std::uint64_t words = 0;
+
+  auto operator<=>(const BusRequest&) const = default;
 };
 
-// Encodes the layer into a memory of noise. Each tensor starts on a word of the bus, or with `scatters`
-// anywhere that it may. MX output gets the base that its values call for.
-Setup lay_out(const Config& config, const Layer& layer, Random& random, bool scatters);
-
-// What the model makes of it: the memory afterwards, and each register's value.
+// The memory afterwards, each register's value, and the bursts.
 struct JobOutcome {
   std::vector<std::uint8_t> memory;
-  std::map<std::uint32_t, std::uint64_t> registers;
+  Registers registers;
+  std::vector<BusRequest> bursts = {};
+  std::string failure = {};  // as the model gives it
 
   std::uint64_t cycles() const {
     return registers.at(engine_register::compute_cycles) + registers.at(engine_register::stalled_cycles);
   }
 };
-JobOutcome expected_outcome(const Config& config, Setup setup);
+
+// What the model makes of it, on a memory with that latency. `watch` sees each burst.
+JobOutcome expected_outcome(const Config& config, Setup setup, std::uint64_t latency = 0,
+                            const std::function<void(const Burst&)>& watch = {});
+
+// Writes the registers, and then `start`.
+void start(TimedEngine& engine, const Registers& registers);
+std::uint64_t read_whole(const TimedEngine& engine, std::uint32_t offset);
 
 }  // namespace mxhw::tb
