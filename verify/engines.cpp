@@ -18,7 +18,9 @@ Config random_engine(Random& random) {
   for (;;) {
     Config config = random_config(Unit::array, random);
     config.bus_bits = 32 << random.below(5);
-    config.buffer_bytes = random.any_magnitude(8000);
+    config.buffer_bytes = random.any_magnitude(16000);
+    config.in_type = random.pick({FloatType::bf16, FloatType::fp32});
+    config.rotate = random.one_in(2);
     if (config.rows * config.cols * config.block_size > 48 || config.interleave > 4 || config.stages > 8)
       continue;
     try {

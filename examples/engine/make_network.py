@@ -26,9 +26,11 @@ def packed(tensor: mxhw.Tensor) -> str:
 
 def main() -> None:
     random = np.random.default_rng(1)
-    shapes = [(TOKENS, INPUTS), (HIDDEN, INPUTS), (OUTPUTS, HIDDEN)]
-    tokens, first, second = (
-        mxhw.encode(CONFIG, random.standard_normal(shape, np.float32)) for shape in shapes
+    bf16 = (random.standard_normal((TOKENS, INPUTS), np.float32).view(np.uint32) >> 16).astype(np.uint32)
+    tokens = mxhw.encode(CONFIG, (bf16 << 16).view(np.float32))
+    first, second = (
+        mxhw.encode(CONFIG, random.standard_normal(shape, np.float32))
+        for shape in ((HIDDEN, INPUTS), (OUTPUTS, HIDDEN))
     )
     first_bias, second_bias = (random.standard_normal((rows, 1), np.float32) for rows in (HIDDEN, OUTPUTS))
     first_sums, _ = mxhw.matmul(CONFIG, first, tokens)
@@ -39,7 +41,8 @@ def main() -> None:
         "INPUTS": INPUTS,
         "HIDDEN": HIDDEN,
         "OUTPUTS": OUTPUTS,
-        "ENCODED_TOKENS": packed(tokens),
+        "BF16_TOKENS": words(bf16.view(np.float32)),
+        "EXPECTED_TOKENS": packed(tokens),
         "FIRST_WEIGHTS": packed(first),
         "SECOND_WEIGHTS": packed(second),
         "FIRST_BIAS": words(first_bias),

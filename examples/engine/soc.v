@@ -51,7 +51,7 @@ module soc;
   wire [3:0] awcache, arcache;
   wire [7:0] awlen, arlen;
   wire [15:0] wstrb;
-  wire [31:0] awaddr, araddr;
+  wire [39:0] awaddr, araddr;
   wire [127:0] wdata, rdata;
 
   // A request stays until its response comes, which is on the clock after it is taken.

@@ -56,12 +56,13 @@ class System : public sc_core::sc_module {
 int sc_main(int, char**) {
   System system("system");
   sc_core::sc_start(sc_core::SC_ZERO_TIME);
+  load_network(0);
   const uint32_t cycles = run_network(&system.device, 0);
   if (cycles == 0 || !network_is_right()) {
     std::cout << "FAIL: the network differs from the model\n";
     return 1;
   }
-  std::cout << "Both layers equal the model.\nWith the engine: " << system.elapsed / system.period
+  std::cout << "The network equals the model.\nWith the engine: " << system.elapsed / system.period
             << " cycles, with one for each access; the engine counts " << cycles << ".\n";
   return 0;
 }

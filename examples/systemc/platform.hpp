@@ -8,7 +8,7 @@
 
 using Accelerator = mxhw::systemc::MatmulTarget;
 
-// 20 clocks of latency, then 16 bytes a clock.
+// It gives 16 bytes a clock.
 class Memory : public sc_core::sc_module {
  public:
   tlm_utils::simple_target_socket<Memory> socket{"socket"};
@@ -19,8 +19,9 @@ class Memory : public sc_core::sc_module {
     socket.register_b_transport(this, &Memory::access);
   }
 
-  // Appends data, in no time, and returns its address.
+  // Appends data, in no time, and returns its address, which is that of a whole word.
   std::uint64_t place(const std::vector<std::uint8_t>& data) {
+    bytes.resize((bytes.size() + 63) / 64 * 64);
     bytes.insert(bytes.end(), data.begin(), data.end());
     return bytes.size() - data.size();
   }
@@ -34,7 +35,7 @@ class Memory : public sc_core::sc_module {
     }
     if (payload.is_read()) std::memcpy(payload.get_data_ptr(), &bytes[address], size);
     if (payload.is_write()) std::memcpy(&bytes[address], payload.get_data_ptr(), size);
-    const unsigned clocks = 20 + (size + 15) / 16;
+    const unsigned clocks = (size + 15) / 16;
     delay += period_ * clocks;
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   }
@@ -48,7 +49,7 @@ class Platform : public sc_core::sc_module {
   sc_core::sc_time elapsed;  // the host's own time, which runs ahead of the kernel's
 
   Platform(const sc_core::sc_module_name& name, const mxhw::Config& config)
-      : sc_module(name), config_(config), accelerator_("accelerator", config, period) {
+      : sc_module(name), engine_(config), config_(config), accelerator_("accelerator", config, period) {
     host_.bind(accelerator_.registers);
     accelerator_.memory.bind(memory_.socket);
   }
@@ -58,6 +59,7 @@ class Platform : public sc_core::sc_module {
     write(Accelerator::a_format, a);
     write(Accelerator::b_format, b);
     config_ = chosen;
+    formats_ = {a, b};
   }
 
   std::uint64_t read(std::uint64_t offset) { return access(tlm::TLM_READ_COMMAND, offset, 0); }
@@ -69,28 +71,36 @@ class Platform : public sc_core::sc_module {
   }
 
   // A times the transpose of B, both with rows of `depth` values.
-  std::vector<float> multiply(const std::vector<float>& a, const std::vector<float>& b, std::size_t depth) {
-    load(config_, a, {a.size() / depth, depth}, 0);
-    load(config_.operand_b(), b, {b.size() / depth, depth},
-         Accelerator::b_elements - Accelerator::a_elements);
+  std::vector<float> multiply(const std::vector<float>& a, const std::vector<float>& b, std::size_t depth,
+                              std::uint32_t mode = mxhw::engine_mode::fp32) {
+    load(mxhw::Operand::weights, a, {a.size() / depth, depth});
+    load(mxhw::Operand::tokens, b, {b.size() / depth, depth});
     std::vector<float> product(a.size() / depth * (b.size() / depth));
     const std::uint64_t output = memory_.place(std::vector<std::uint8_t>(product.size() * sizeof(float)));
     write(Accelerator::depth, depth);
     write(Accelerator::output, output);
+    write(Accelerator::out_stride, b.size() / depth * sizeof(float));
+    write(Accelerator::mode, mode | mxhw::engine_mode::tiled);
     write(Accelerator::start, 1);
     std::memcpy(product.data(), &memory_.bytes[output], product.size() * sizeof(float));
     return product;
   }
 
  private:
-  // B's registers are in the order of A's, `bank` bytes further on.
-  void load(const mxhw::Config& config, const std::vector<float>& values, mxhw::Shape shape,
-            std::uint64_t bank) {
+  void load(mxhw::Operand operand, const std::vector<float>& values, mxhw::Shape shape) {
+    // B's first four registers are in the order of A's, `bank` bytes further on.
+    const bool is_a = operand == mxhw::Operand::weights;
+    const std::uint64_t bank = is_a ? 0 : Accelerator::b_elements - Accelerator::a_elements;
+    const mxhw::Config config = is_a ? config_ : config_.operand_b();
+    const int format = is_a ? formats_.first : formats_.second;
     std::vector<std::uint8_t> scales(mxhw::block_count(config, shape));
     std::vector<std::uint8_t> elements(scales.size() * mxhw::block_bytes(config));
     const auto encoded = mxhw::encode(config, values.data(), shape, elements.data(), scales.data());
-    write(bank + Accelerator::a_elements, memory_.place(elements));
-    write(bank + Accelerator::a_scales, memory_.place(mxhw::systemc::pack_fields(scales, config.scale_bits)));
+    const mxhw::TiledLayout layout = mxhw::tiled_layout(engine_, operand, shape, format);
+    const std::uint64_t address = memory_.place(mxhw::tile(engine_, operand, {elements.data(), scales.data(), shape}, format));
+    write(bank + Accelerator::a_elements, address);
+    write(bank + Accelerator::a_scales, address + layout.scales);
+    write(is_a ? Accelerator::a_stride : Accelerator::b_stride, layout.stride);
     if (config.format.has_float_scale()) {
       std::uint32_t bits = 0;
       std::memcpy(&bits, &encoded.global_scale, sizeof bits);
@@ -112,7 +122,9 @@ class Platform : public sc_core::sc_module {
     return value;
   }
 
-  mxhw::Config config_;
+  mxhw::Config engine_;
+  mxhw::Config config_;  // with the chosen formats
+  std::pair<int, int> formats_;
   tlm_utils::simple_initiator_socket<Platform> host_{"host"};
   Accelerator accelerator_;
   Memory memory_{"memory", period};

@@ -8,6 +8,7 @@ namespace mxhw::gen {
 // and a mux.
 Greatest find_greatest(Module& module, const std::string& name, const Expr& vector, const Expr& items,
                        const Expr& entrants, int lsb, int width) {
+  if (count_of(items) == 1) return {module.wire("greatest", vector.slice(lsb, width) & entrants), entrants};
   std::vector<Expr> columns;
   columns.reserve(width);
   for (int bit = 0; bit < width; ++bit)

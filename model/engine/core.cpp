@@ -1,6 +1,7 @@
 #include "model/engine/core.hpp"
 
 #include <mxhw/error.hpp>
+#include <utility>
 
 namespace mxhw::detail {
 namespace {
@@ -78,18 +79,21 @@ std::optional<Run> EngineCore::fetch(BufferUse& a, BufferUse& b, bool& claims_qu
   WeightsWalker& of_a = parts_.a_walker;
   TokensWalker& of_b = parts_.b_walker;
   const bool has_room = reader_.has_room();
+  const Turn turn = std::exchange(parts_.turn, Turn{});
   if (step_ == Step::asking && has_room && !parts_.loader.has_floats())
     return Run{registers[at::list] + entry_ * engine_entry_bytes, engine_entry_bytes};
   if (step_ != Step::fetching) return std::nullopt;
 
-  const bool is_turn_of_b = of_b.is_locked() || (!of_a.is_locked() && (of_b.is_urgent() || (!of_a.is_urgent() && of_b.wants())));
-  const bool is_granted = has_room && (is_turn_of_b ? of_b.wants() : of_a.wants());
-  const std::optional<Run> run = is_granted ? std::optional(is_turn_of_b ? of_b.run() : of_a.run()) : std::nullopt;
-  a.reserves = of_a.tick(parts_.weights.room(), is_granted && !is_turn_of_b);
+  const bool asks = has_room && (turn.is_of_b ? of_b.wants() : of_a.wants());
+  const std::optional<Run> run = asks ? std::optional(turn.is_of_b ? of_b.run() : of_a.run()) : std::nullopt;
+  parts_.turn = {of_b.is_locked(turn.b_is_granted) ||
+                     (!of_a.is_locked(turn.a_is_granted) && (of_b.is_urgent() || (!of_a.is_urgent() && of_b.wants()))),
+                 asks && !turn.is_of_b, asks && turn.is_of_b};
+  a.reserves = of_a.tick(parts_.weights.room(), turn.a_is_granted);
   if (!of_b.is_active()) return run;
   const bool may_quantise = fetched_->plan.has(engine_mode::quantise) ? computed_ == fetched_ && !parts_.loader.has_floats()
                                                                       : !parts_.store.claims_quantiser();
-  const TokensWalker::Reservation reserved = of_b.tick(parts_.tokens.room(), may_quantise, is_granted && is_turn_of_b);
+  const TokensWalker::Reservation reserved = of_b.tick(parts_.tokens.room(), may_quantise, turn.b_is_granted);
   b.reserves = reserved.slots;
   claims_quantiser = reserved.claims_quantiser;
   return run;
@@ -97,7 +101,7 @@ std::optional<Run> EngineCore::fetch(BufferUse& a, BufferUse& b, bool& claims_qu
 
 // Each part decides from the others as they were before this clock, so the order of these steps matters.
 bool EngineCore::work() {
-  auto& [a_walker, b_walker, loader, weights, tokens, feeder, pages, store] = parts_;
+  auto& [a_walker, b_walker, turn, loader, weights, tokens, feeder, pages, store] = parts_;
   const Outlook outlook{!store.is_idle(), a_walker.is_active() || b_walker.is_active(), loader.has_floats(), reader_.has_room()};
   BufferUse a, b;
   bool claims_quantiser = false;

@@ -40,6 +40,12 @@ class EngineCore {
  private:
   enum class Step { idle, asking, loading, planning, waiting, fetching, finishing, stopping };
 
+  // Which walk may ask, and which did on the last clock.
+  struct Turn {
+    bool is_of_b = false;
+    bool a_is_granted = false, b_is_granted = false;
+  };
+
   // All that a stop clears.
   struct Parts {
     Parts(const EngineShape& shape, int tile_stages, bool computes)
@@ -47,6 +53,7 @@ class EngineCore {
 
     WeightsWalker a_walker;
     TokensWalker b_walker;
+    Turn turn;
     Loader loader;
     BeatBuffer weights, tokens;
     Feeder feeder;

@@ -46,6 +46,7 @@ Store::Events Store::tick(Pages& pages, Writer& writer, Quantiser quantiser, std
   } else if (step_ == Step::waiting && !pages.empty() && clock >= pages.front().full_from) {
     patch_ = pages.front().patch;
     row_ = token_ = 0;
+    factor_ = job_->plan.is_dense ? patch_.tokens : 1;
     if (computes_) job_->compute(patch_);
     step_ = job_->plan.has(engine_mode::mx) ? Step::claiming : Step::sizing;
   }
@@ -55,6 +56,7 @@ Store::Events Store::tick(Pages& pages, Writer& writer, Quantiser quantiser, std
 void Store::store_floats(Pages& pages, Writer& writer, Events& events) {
   const Plan& plan = job_->plan;
   if (step_ == Step::sizing) {
+    if ((factor_ /= 2) != 0) return;
     reader_.start(plan, patch_);
     if (computes_) job_->give_floats(writer.output);
     step_ = Step::rows;
@@ -115,11 +117,11 @@ void Store::store_blocks(Pages& pages, Writer& writer, Quantiser quantiser, std:
       const std::uint32_t bytes = std::min<std::uint32_t>(in_run, 4 * shape_->result_lanes);
       events.piece = {bytes, bytes == in_run};
       if (!writer.takes_piece() || (unsent_ -= bytes) != 0) return;
-      events.has_sent_floats = quantises();
       step_ = Step::moving;
       return;
     }
     default:
+      events.has_sent_floats = quantises();
       return move_on(pages);
   }
 }

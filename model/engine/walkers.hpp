@@ -13,8 +13,11 @@ class Walker {
 
   bool is_active() const { return step_ != Step::idle; }
   bool wants() const { return step_ == Step::asking; }
-  // Its scales have been asked for, and their elements must come next.
-  bool is_locked() const { return wants() && (kind_ == ReadKind::a_elements || kind_ == ReadKind::b_elements); }
+  // Its scales have been asked for, and their elements must come next. A walk learns of a grant a clock late.
+  bool is_locked(bool is_granted) const {
+    return wants() && (is_granted ? kind_ == ReadKind::a_scales || kind_ == ReadKind::b_scales
+                                  : kind_ == ReadKind::a_elements || kind_ == ReadKind::b_elements);
+  }
 
  protected:
   enum class Step { idle, sizing, reserving, asking };

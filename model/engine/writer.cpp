@@ -16,7 +16,8 @@ Writer::Events Writer::tick(const Run* entering, Piece piece, std::uint64_t cloc
     events.offers = ends_word && --words_left_ == 0;
     if (events.offers) offer(clock);
   }
-  if (is_taken) piece_ = piece;
+  if (is_taken) waiting_ = piece;
+  if (piece_.bytes == 0) piece_ = std::exchange(waiting_, Piece{});
   if (open_.bytes == 0 && next_.bytes != 0) {
     open_ = std::exchange(next_, Run{});
     cursor_ = open_.address & (word_bytes_ - 1);
@@ -52,7 +53,7 @@ void Writer::offer(std::uint64_t clock) {
 void Writer::abandon() {
   pipe_.clear();
   next_ = open_ = {};
-  piece_ = {};
+  piece_ = waiting_ = {};
   output.clear();
   given_ = 0;
   unanswered_ = taken_.size() + answers_.size() + (offered_ ? 1 : 0);

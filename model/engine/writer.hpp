@@ -19,7 +19,7 @@ class Writer {
   explicit Writer(const EngineShape& shape) : pipe_(shape), word_bytes_(shape.word_bytes) {}
 
   bool has_room() const { return pipe_.has_room(); }
-  bool takes_piece() const { return piece_.bytes == 0 || (places() && cursor_ + piece_.bytes <= word_bytes_); }
+  bool takes_piece() const { return waiting_.bytes == 0; }
   bool is_quiet() const { return pipe_.is_empty() && unanswered_ == 0; }
 
   struct Events {
@@ -46,7 +46,7 @@ class Writer {
   std::uint32_t word_bytes_;
   Run next_, open_;  // bursts, with no bytes for none
   std::uint32_t cursor_ = 0, words_left_ = 0;
-  Piece piece_;
+  Piece piece_, waiting_;
   std::size_t given_ = 0;  // of `output`
   std::optional<Burst> offered_;
   std::uint64_t next_id_ = 1;  // a write's is odd

@@ -77,8 +77,8 @@ EngineShape::EngineShape(const Config& config)
   const bool divides = !scale_of(config.operand_b()).is_power_of_two();
   const bool has_global_scale = config.format.has_float_scale() || config.operand_b().format.has_float_scale();
   const int levels = log2_of(quant_lanes);
-  adjust_stages = stages(value_bytes == 4 ? 12 : 9);
-  align_stages = stages(2 + (2 * levels + 2) / 3);
+  adjust_stages = stages(value_bytes == 4 ? 13 : 10);
+  align_stages = stages(2 + levels);
   refloat_stages = stages(3);
   scale_stages = stages(divides ? 6 : 2);
   round_stages = stages(divides ? 6 : 3);

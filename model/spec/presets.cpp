@@ -17,11 +17,11 @@ const std::vector<Preset>& presets() {
        "--clock-gating --mapping timing",
        "The same tile with 4-bit integers and E4M4 scales"},
       {"engine-mxfp4", Unit::engine,
-       "--scale-bits 4 --rotate --acc exact --stages 8 --rows 8 --cols 8 --clock-gating --mapping timing "
+       "--scale-bits 4 --rotate --acc exact --stages 10 --rows 8 --cols 8 --clock-gating --mapping timing "
        "--bus-bits 256 --buffer-bytes 131072",
        "An engine of 8 by 8 cells on a 256-bit bus: MXFP4, 4-bit scales and a rotation"},
       {"engine-int4", Unit::engine,
-       "--format mxint4 --scale-mantissa 4 --rotate --acc exact --stages 10 --rows 8 --cols 8 --clock-gating "
+       "--format mxint4 --scale-mantissa 4 --rotate --acc exact --stages 12 --rows 8 --cols 8 --clock-gating "
        "--mapping timing --bus-bits 256 --buffer-bytes 131072",
        "The same engine with 4-bit integers and E4M4 scales"},
       {"quant_mxfp4_s8_stages4", Unit::quant, "--stages 4", "BF16 to OCP MXFP4, a block a clock", true},

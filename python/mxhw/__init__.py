@@ -14,6 +14,8 @@ from ._blocks import (
 from ._config import Config, Format
 from ._cycle import CycleModel, Port, from_port, to_port
 from ._engine import EngineModel
+from ._tiling import TiledLayout, tile, tiled_layout, untile
+from ._timed_engine import Burst, TimedEngine
 from ._library import Error, NonFiniteBlockError
 from ._library import version as _version
 from ._tensors import Span, Tensor, decode, decode_bf16, encode, matmul, rotate, scan
@@ -26,6 +28,12 @@ __all__ = [
     "Config",
     "CycleModel",
     "EngineModel",
+    "Burst",
+    "TiledLayout",
+    "TimedEngine",
+    "tile",
+    "tiled_layout",
+    "untile",
     "Error",
     "Flags",
     "Format",

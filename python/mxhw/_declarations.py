@@ -85,6 +85,21 @@ class Memory(ctypes.Structure):
     _fields_ = (("read", Transfer), ("write", Transfer), ("context", c_void_p))
 
 
+class Tiling(ctypes.Structure):
+    _fields_ = (("scales", c_size_t), ("stride", c_size_t), ("bytes", c_size_t))
+
+
+class BurstView(ctypes.Structure):
+    _fields_ = (
+        ("id", c_uint64),
+        ("clock", c_uint64),
+        ("is_write", c_int),
+        ("address", c_uint64),
+        ("size", c_size_t),
+        ("bytes", c_void_p),
+    )
+
+
 def _array(dtype: Any) -> Any:
     return np.ctypeslib.ndpointer(dtype, flags="C_CONTIGUOUS")
 
@@ -133,6 +148,16 @@ _CALLS: dict[str, tuple[Any, ...]] = {
     "engine_create": (_HANDLE, c_int, c_int, POINTER(Memory), _NEW_HANDLE),
     "engine_read": (_HANDLE, c_uint32, POINTER(c_uint32)),
     "engine_write": (_HANDLE, c_uint32, c_uint32),
+    "tiled_layout": (_HANDLE, c_int, c_size_t, c_size_t, c_int, POINTER(Tiling)),
+    "tile": (_HANDLE, c_int, _TENSOR, c_int, _BYTES),
+    "untile": (_HANDLE, c_int, _BYTES, c_size_t, c_size_t, c_int, _BYTES, _BYTES),
+    "timed_create": (_HANDLE, c_int, _NEW_HANDLE),
+    "timed_read": (_HANDLE, c_uint32, POINTER(c_uint32)),
+    "timed_write": (_HANDLE, c_uint32, c_uint32),
+    "timed_advance": (_HANDLE, c_uint64),
+    "timed_take_burst": (_HANDLE, POINTER(BurstView)),
+    "timed_answer": (_HANDLE, c_uint64, c_char_p, c_int),
+    "trace_lines": (POINTER(BurstView), c_int, c_void_p, POINTER(c_size_t)),
 }
 
 # The result's type, then the arguments'.
@@ -143,8 +168,12 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "element_bits": (c_int, _HANDLE),
     "block_bytes": (c_size_t, _HANDLE),
     "engine_interrupt": (c_int, _HANDLE),
+    "timed_interrupt": (c_int, _HANDLE),
+    "timed_is_busy": (c_int, _HANDLE),
+    "timed_clock": (c_uint64, _HANDLE),
+    "timed_failure": (c_char_p, _HANDLE),
     "unit_port_count": (c_size_t, _HANDLE),
-    **{f"{kind}_destroy": (None, _HANDLE) for kind in ("config", "mac", "unit", "engine")},
+    **{f"{kind}_destroy": (None, _HANDLE) for kind in ("config", "mac", "unit", "engine", "timed")},
     **{name: (c_int, *arguments, POINTER(ErrorMessage)) for name, arguments in _CALLS.items()},
 }
 

@@ -22,7 +22,7 @@ module mx_address #(
   output wire                out_valid,    // a finished request is offered
   input  wire                out_ready,    // it is taken
   output wire [39:0]         address,      // the sum
-  output wire [23:0]         out_bytes,    // its length
+  output wire [23:0]         out_last,     // its bytes, less one
   output wire [TAG_BITS-1:0] out_tag,      // what it is for
   output wire                is_empty      // no request is inside
 );
@@ -33,7 +33,8 @@ module mx_address #(
   wire [2:0] leaves = {out_ready, ~valid[2:1]};
   wire [39:0] held_outer, held_inner, offset;
   wire [23:0] first_bytes, second_bytes;
-  wire [TAG_BITS-1:0] first_tag;
+  wire [39:0] held_base, next_offset, next_address;
+  wire [TAG_BITS-1:0] second_tag;
 
   assign in_ready = ~valid[0];
   assign out_valid = valid[2];
@@ -41,17 +42,19 @@ module mx_address #(
 
   always @(posedge clk) valid <= clear ? 3'd0 : enters | (valid & ~leaves);
 
+  mx_add #(.WIDTH(40)) u_inner (.a(held_outer), .b(held_inner), .sum(next_offset));
+  mx_add #(.WIDTH(40)) u_base (.a(held_base), .b(offset), .sum(next_address));
   mx_register #(.WIDTH(104 + TAG_BITS)) u_parts (
     .clk(clk), .test_enable(test_enable), .loads(enters[0]), .d({outer, inner, in_bytes, in_tag}),
-    .q({held_outer, held_inner, first_bytes, first_tag})
+    .q({held_outer, held_inner, first_bytes, base_tag})
   );
-  mx_register #(.WIDTH(64 + TAG_BITS)) u_offset (
-    .clk(clk), .test_enable(test_enable), .loads(enters[1]), .d({held_outer + held_inner, first_bytes, first_tag}),
-    .q({offset, second_bytes, base_tag})
+  mx_register #(.WIDTH(104 + TAG_BITS)) u_offset (
+    .clk(clk), .test_enable(test_enable), .loads(enters[1]), .d({next_offset, base, first_bytes, base_tag}),
+    .q({offset, held_base, second_bytes, second_tag})
   );
   mx_register #(.WIDTH(64 + TAG_BITS)) u_address (
-    .clk(clk), .test_enable(test_enable), .loads(enters[2]), .d({base + offset, second_bytes, base_tag}),
-    .q({address, out_bytes, out_tag})
+    .clk(clk), .test_enable(test_enable), .loads(enters[2]), .d({next_address, second_bytes - 24'd1, second_tag}),
+    .q({address, out_last, out_tag})
   );
 
 endmodule

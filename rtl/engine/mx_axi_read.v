@@ -19,7 +19,7 @@ module mx_axi_read #(
   input  wire                    run_valid,    // a run is offered
   output wire                    run_ready,    // it is taken
   input  wire [39:0]             run_address,  // of its first byte
-  input  wire [23:0]             run_bytes,    // its length
+  input  wire [23:0]             run_last,     // its bytes, less one
   input  wire [TAG_BITS-1:0]     run_tag,      // what it is for
   output reg                     has_chunk,    // a chunk is offered
   input  wire                    takes,        // it is taken
@@ -74,7 +74,7 @@ module mx_axi_read #(
 
   mx_bursts u_bursts (
     .clk(clk), .test_enable(test_enable), .clear(clear), .in_valid(run_valid), .in_ready(run_ready),
-    .in_address(run_address), .in_bytes(run_bytes), .out_valid(has_burst), .out_ready(asks), .address(address),
+    .in_address(run_address), .in_last(run_last), .out_valid(has_burst), .out_ready(asks), .address(address),
     .last_word(last_word), .last_byte(last_byte), .is_final(is_final)
   );
   mx_register #(.WIDTH(TAG_BITS)) u_tag (

@@ -18,7 +18,7 @@ module mx_axi_write #(
   input  wire                     run_valid,       // a run is offered
   output wire                     run_ready,       // it is taken
   input  wire [39:0]              run_address,     // of its first byte
-  input  wire [23:0]              run_bytes,       // its length
+  input  wire [23:0]              run_last,        // its bytes, less one
   input  wire                     piece_valid,     // some of its bytes are offered
   output wire                     piece_ready,     // they are taken
   input  wire [8*PIECE_BYTES-1:0] piece_data,      // those bytes, the first lowest
@@ -61,7 +61,7 @@ module mx_axi_write #(
 
   mx_bursts u_bursts (
     .clk(clk), .test_enable(test_enable), .clear(clear), .in_valid(run_valid), .in_ready(run_ready),
-    .in_address(run_address), .in_bytes(run_bytes), .out_valid(has_burst), .out_ready(asks), .address(address),
+    .in_address(run_address), .in_last(run_last), .out_valid(has_burst), .out_ready(asks), .address(address),
     .last_word(last_word), .last_byte(unused_last_byte), .is_final(unused_is_final)
   );
   mx_register #(.WIDTH(48)) u_burst (
@@ -69,48 +69,57 @@ module mx_axi_write #(
     .q({awaddr[39:WORD_BITS], next_first, awlen})
   );
 
-  // ---- Words. A piece that runs over a word's end takes a second clock. ----
-  reg has_piece, has_spilled, is_blank;
-  reg [WORD_BITS-1:0] cursor, spilled_turn;
-  reg [WORD_BITS:0] bytes_left;  // of the piece
+  // ---- Words. Pieces wait in a queue of two. One that runs over a word's end takes a second clock. ----
+  localparam integer ENTRY_BITS = 8 * PIECE_BYTES + WORD_BITS + 2;
 
+  reg [1:0] is_held;
+  reg head, tail, has_spilled, is_blank;
+  reg [WORD_BITS-1:0] cursor, spilled_turn, spilled_bytes;
+
+  wire [2*ENTRY_BITS-1:0] queue;
   wire [8*PIECE_BYTES-1:0] piece, turned;
+  wire [WORD_BITS:0] bytes;
   wire ends_run;
-  wire [WORD_BITS:0] reach = {1'b0, cursor} + bytes_left;
+  wire has_piece = is_held[head];
+  wire [WORD_BITS:0] reach = has_spilled ? {1'b0, spilled_bytes} : {1'b0, cursor} + bytes;
   wire spills = reach[WORD_BITS] && reach[WORD_BITS-1:0] != 0;
   wire places = is_open & (~wvalid | wready) & (has_piece | clear);
   wire ends_word = places & (reach[WORD_BITS] | ends_run | clear);
   wire opens = has_next & (~is_open | (ends_word && words_left == 8'd0));
-  wire [WORD_BYTES-1:0] placed = clear ? {WORD_BYTES{1'b0}} : {WORD_BYTES{1'b1}} << cursor & ~({WORD_BYTES{1'b1}} << reach);
+  wire [WORD_BYTES-1:0] ahead = {WORD_BYTES{1'b1}} << cursor;
+  wire [WORD_BYTES-1:0] placed = clear ? {WORD_BYTES{1'b0}} : ahead & ~({WORD_BYTES{1'b1}} << reach);
+  wire [1:0] enters = {2{piece_valid & piece_ready}} & {tail, ~tail}, leaves = {2{places & ~spills}} & {head, ~head};
 
-  assign piece_ready = ~has_piece | (places & ~spills);
+  assign piece_ready = ~is_held[tail];
+  assign {piece, bytes, ends_run} = head ? queue[ENTRY_BITS +: ENTRY_BITS] : queue[0 +: ENTRY_BITS];
 
-  mx_register #(.WIDTH(8 * PIECE_BYTES + 1)) u_piece (
-    .clk(clk), .test_enable(test_enable), .loads(piece_valid & piece_ready), .d({piece_data, piece_ends_run}),
-    .q({piece, ends_run})
-  );
   mx_rotate #(.WIDTH(8), .COUNT(PIECE_BYTES)) u_turn (
     .items(piece), .turn({{(16 - WORD_BITS){1'b0}}, has_spilled ? spilled_turn : cursor}), .turned(turned)
   );
 
-  // A word's first piece loads every byte, so that none is ever unknown.
   genvar i;
   generate
+    for (i = 0; i < 2; i = i + 1) begin : g_piece
+      mx_register #(.WIDTH(ENTRY_BITS)) u_piece (
+        .clk(clk), .test_enable(test_enable), .loads(enters[i]), .d({piece_data, piece_bytes[WORD_BITS:0], piece_ends_run}),
+        .q(queue[i*ENTRY_BITS +: ENTRY_BITS])
+      );
+    end
+
+    // A piece loads every byte from the cursor on, and a word's first piece all, so that none is ever unknown.
     for (i = 0; i < WORD_BYTES; i = i + 1) begin : g_byte
       mx_register #(.WIDTH(8)) u_byte (
-        .clk(clk), .test_enable(test_enable), .loads(places & (is_blank | placed[i])),
+        .clk(clk), .test_enable(test_enable), .loads(places & (is_blank | ahead[i])),
         .d(turned[8*(i % PIECE_BYTES) +: 8] & {8{~clear}}), .q(wdata[8*i +: 8])
       );
     end
   endgenerate
 
   always @(posedge clk) begin
-    has_piece <= ~clear & (piece_valid | ~piece_ready);
-    if (piece_ready) begin
-      {has_spilled, bytes_left} <= {1'b0, piece_bytes[WORD_BITS:0]};
-    end else if (places) begin
-      {has_spilled, bytes_left, spilled_turn} <= {2'b10, reach[WORD_BITS-1:0], cursor};
-    end
+    is_held <= enters | (is_held & ~leaves);
+    {head, tail} <= {head ^ (places & ~spills), tail ^ (piece_valid & piece_ready)};
+    if (places) {has_spilled, spilled_turn, spilled_bytes} <= {spills, cursor, reach[WORD_BITS-1:0]};
+    if (clear) {is_held, head, tail, has_spilled} <= 5'd0;
 
     if (opens) {cursor, words_left} <= {next_first, awlen};
     else if (ends_word) {cursor, words_left} <= {{WORD_BITS{1'b0}}, words_left - 8'd1};

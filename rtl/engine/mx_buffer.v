@@ -81,9 +81,7 @@ module mx_buffer #(
 
   always @* begin
     arrived = {WIDTH{1'b0}};
-    for (i = 0; i < BANKS; i = i + 1) begin
-      if (arriving[i]) arrived = arrived | words[i*WIDTH +: WIDTH];
-    end
+    for (i = 0; i < BANKS; i = i + 1) arrived = arrived | (arriving[i] ? words[i*WIDTH +: WIDTH] : {WIDTH{1'b0}});
   end
 
   mx_register #(.WIDTH(WIDTH)) u_read (.clk(clk), .test_enable(test_enable), .loads(arriving != 0), .d(arrived), .q(read_data));

@@ -14,7 +14,7 @@ module mx_bursts #(
   input  wire        in_valid,     // a run is offered
   output wire        in_ready,     // it is taken
   input  wire [39:0] in_address,   // of its first byte
-  input  wire [23:0] in_bytes,     // at least 1
+  input  wire [23:0] in_last,      // its bytes, less one
   output reg         out_valid,    // a burst is offered
   input  wire        out_ready,    // it is taken
   output wire [39:0] address,      // of its first byte
@@ -27,14 +27,14 @@ module mx_bursts #(
   localparam integer CUT_BITS = WORD_BITS + 8 < 12 ? WORD_BITS + 8 : 12;
 
   wire [24:0] last;  // the run's last byte, counted from the cut before `address`
-  wire [CUT_BITS-1:0] end_in_cut = is_final ? last[CUT_BITS-1:0] : {CUT_BITS{1'b1}};
-  wire [64:0] first_state = {in_address, {{(25 - CUT_BITS){1'b0}}, in_address[CUT_BITS-1:0]} + {1'b0, in_bytes} - 25'd1};
+  wire [CUT_BITS-1:WORD_BITS] first_word = address[CUT_BITS-1:WORD_BITS];
+  wire [64:0] first_state = {in_address, {{(25 - CUT_BITS){1'b0}}, in_address[CUT_BITS-1:0]} + {1'b0, in_last}};
   wire [64:0] next_state = {address[39:CUT_BITS] + 1'b1, {CUT_BITS{1'b0}}, last[24:CUT_BITS] - 1'b1, last[CUT_BITS-1:0]};
 
   assign in_ready = ~out_valid;
   assign is_final = last[24:CUT_BITS] == 0;
-  assign last_word = {{(8 + WORD_BITS - CUT_BITS){1'b0}}, end_in_cut[CUT_BITS-1:WORD_BITS] - address[CUT_BITS-1:WORD_BITS]};
-  assign last_byte = {{(16 - WORD_BITS){1'b0}}, end_in_cut[WORD_BITS-1:0]};
+  assign last_word = {{(8 + WORD_BITS - CUT_BITS){1'b0}}, is_final ? last[CUT_BITS-1:WORD_BITS] - first_word : ~first_word};
+  assign last_byte = {{(16 - WORD_BITS){1'b0}}, last[WORD_BITS-1:0] | {WORD_BITS{~is_final}}};
 
   always @(posedge clk) out_valid <= ~clear & (out_valid ? ~(out_ready & is_final) : in_valid);
 

@@ -38,7 +38,7 @@ module mx_control #(
   input  wire        takes_beat,      // the tile does, on this edge
   input  wire        has_word,        // a word is read on this edge
   input  wire        has_run,         // some bytes are to be written
-  input  wire [23:0] run_bytes,       // how many
+  input  wire [23:0] run_last,        // how many, less one
   input  wire [7:0]  new_flags,       // raised on this edge
   output reg  [2:0]  status,          // this and the rest are results
   output reg  [7:0]  flags,           // the OR of the results' flags
@@ -105,17 +105,17 @@ module mx_control #(
   end
 
   mx_tally u_computing (
-    .clk(clk), .test_enable(test_enable), .clear(restarts), .adds(~clear & takes_beat), .amount(24'd1), .total(compute_cycles)
+    .clk(clk), .test_enable(test_enable), .clear(restarts), .adds(~clear & takes_beat), .surplus(24'd0), .total(compute_cycles)
   );
   mx_tally u_stalled (
-    .clk(clk), .test_enable(test_enable), .clear(restarts), .adds(is_busy & (clear | ~takes_beat)), .amount(24'd1),
+    .clk(clk), .test_enable(test_enable), .clear(restarts), .adds(is_busy & (clear | ~takes_beat)), .surplus(24'd0),
     .total(stalled_cycles)
   );
   mx_tally u_read (
-    .clk(clk), .test_enable(test_enable), .clear(restarts), .adds(has_word), .amount(WORD_BYTES[23:0]), .total(bytes_read)
+    .clk(clk), .test_enable(test_enable), .clear(restarts), .adds(has_word), .surplus(WORD_BYTES[23:0] - 24'd1), .total(bytes_read)
   );
   mx_tally u_written (
-    .clk(clk), .test_enable(test_enable), .clear(restarts), .adds(~clear & has_run), .amount(run_bytes), .total(bytes_written)
+    .clk(clk), .test_enable(test_enable), .clear(restarts), .adds(~clear & has_run), .surplus(run_last), .total(bytes_written)
   );
 
   wire unused_bits = &{1'b0, list[39:8]};

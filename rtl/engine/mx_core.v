@@ -113,7 +113,7 @@ module mx_core #(
   // ---- Between the parts ----
   wire read_valid, read_ready, has_chunk, takes, ends_run, ends_row, has_word, read_has_error, reads_are_quiet;
   wire [39:0] read_address, write_address;
-  wire [23:0] read_bytes, write_bytes;
+  wire [23:0] read_last, write_last;
   wire [4:0] read_tag;
   wire [3:0] kind;
   wire [15:0] chunk_mask, cursor, place;
@@ -124,7 +124,7 @@ module mx_core #(
   wire [15:0] a_room, a_slots, b_room, b_slots;
   wire [A_SLOT_BITS-1:0] a_loaded, a_slot;
   wire [B_SLOT_BITS-1:0] b_loaded, b_made, b_slot;
-  wire floats_may_come, floats_valid, floats_end_beat, floats_claim, values_valid, values_end_beat, store_claims, has_beat, is_sent;
+  wire floats_may_come, floats_valid, floats_end_beat, floats_claim, values_valid, values_end_beat, store_claims, has_beat, frees_beat;
   wire [32*QUANT_LANES-1:0] floats, values;
   wire [MADE_LANES*BLOCK_SIZE*MADE_WIDEST-1:0] elements;
   wire [MADE_LANES*B_SCALE_BITS-1:0] scales;
@@ -134,23 +134,22 @@ module mx_core #(
   wire [7:0] sum_flags, block_flags;
   wire [32*RESULT_LANES-1:0] results, piece_data;
   wire write_valid, write_ready, piece_valid, piece_ready, piece_ends_run, write_has_error, writes_are_quiet;
-  wire has_entry = takes && kind == `MXHW_READ_ENTRY;
+  wire has_entry = has_chunk && kind == `MXHW_READ_ENTRY;
 
   // ---- The quantiser serves the fetched job's floats while any are on their way, and otherwise the store ----
   reg [7:0] float_beats, made_base;
   reg [2:0] made_format;
-  reg is_quantising, makes_weights, is_buffering;
+  reg was_claimed, is_quantising, makes_weights, is_buffering;
 
   wire buffers_beat = has_beat & is_quantising & ~quantises & ~is_buffering & b_is_free;
-  wire floats_leave = is_buffering | (is_sent & now_quantises);
+  wire floats_leave = is_buffering | (frees_beat & now_quantises);
   wire may_quantise = quantises ? is_handed_over & ~is_quantising : ~store_claims;
 
   always @(posedge clk) begin
-    if (clear) begin
-      {float_beats, is_quantising} <= 9'd0;
-    end else if (floats_claim != floats_leave) begin
-      {float_beats, is_quantising} <= floats_claim ? {float_beats + 8'd1, 1'b1} : {float_beats - 8'd1, float_beats != 8'd1};
-    end
+    was_claimed <= ~clear & floats_claim;
+    if (clear) float_beats <= 8'd0;
+    else if (was_claimed != floats_leave) float_beats <= was_claimed ? float_beats + 8'd1 : float_beats - 8'd1;
+    is_quantising <= !clear && (floats_claim || was_claimed || float_beats > {7'd0, floats_leave});
     is_buffering <= ~clear & buffers_beat;
     {made_base, made_format, makes_weights} <=
         is_quantising ? {quantises ? out_base[7:0] : b_base[7:0], made_index, as_weights} : {now_out_base, now_made_index, 1'b0};
@@ -201,6 +200,7 @@ module mx_core #(
     .out_end(out_end), .earlier_start(now_out_elements), .earlier_end(now_out_end), .a_elements(a_elements),
     .a_scales(a_scales), .b_elements(b_elements), .b_scales(b_scales), .bias(bias), .offsets(offsets), .gains(gains),
     .out_elements(out_elements), .out_scales(out_scales), .list(list), .list_length(list_length[24:0]),
+    .b_rows(b_rows[24:0]),
     .a_stride(a_stride[31:0]), .b_stride(b_stride[31:0]), .out_stride(out_stride[31:0]), .stores_bf16(stores_bf16),
     .stores_blocks(stores_blocks), .adds_bias(adds_bias), .loads_floats(loads_floats), .loads_fp32(loads_fp32),
     .adjusts(adjusts), .quantises(quantises), .as_weights(as_weights), .last_row(last_row), .last_token(last_token),
@@ -215,7 +215,7 @@ module mx_core #(
     .is_fetching(is_fetching), .is_quantising(is_quantising), .hands_over(hands_over), .is_handed_over(is_handed_over),
     .is_stored(is_stored), .has_error(read_has_error | write_has_error),
     .bus_is_quiet(reads_are_quiet & writes_are_quiet), .takes_beat(takes_beat), .has_word(has_word),
-    .has_run(write_valid & write_ready), .run_bytes(write_bytes), .new_flags(sum_flags | block_flags), .status(status),
+    .has_run(write_valid & write_ready), .run_last(write_last), .new_flags(sum_flags | block_flags), .status(status),
     .flags(flags), .jobs_done(jobs_done), .compute_cycles(compute_cycles), .stalled_cycles(stalled_cycles),
     .bytes_read(bytes_read), .bytes_written(bytes_written)
   );
@@ -230,11 +230,11 @@ module mx_core #(
     .keeps_b(keeps_b), .is_paired(is_paired), .a_bits(a_bits), .b_bits(b_bits), .a_room(a_room),
     .a_reserves(a_reserves), .a_slots(a_slots), .b_room(b_room), .b_reserves(b_reserves), .b_slots(b_slots),
     .may_quantise(may_quantise), .claims(floats_claim), .run_valid(read_valid), .run_ready(read_ready),
-    .run_address(read_address), .run_bytes(read_bytes), .run_tag(read_tag)
+    .run_address(read_address), .run_last(read_last), .run_tag(read_tag)
   );
   mx_axi_read #(.TAG_BITS(5)) u_axi_read (
     .clk(clk), .rst_n(rst_n), .test_enable(test_enable), .clear(clear), .run_valid(read_valid), .run_ready(read_ready),
-    .run_address(read_address), .run_bytes(read_bytes), .run_tag(read_tag), .has_chunk(has_chunk), .takes(takes),
+    .run_address(read_address), .run_last(read_last), .run_tag(read_tag), .has_chunk(has_chunk), .takes(takes),
     .chunk_mask(chunk_mask), .word(word), .cursor(cursor), .tag({ends_row, kind}), .ends_run(ends_run),
     .has_word(has_word), .has_error(read_has_error), .is_quiet(reads_are_quiet), .arvalid(m_axi_arvalid),
     .arready(m_axi_arready), .araddr(m_axi_araddr), .arlen(m_axi_arlen), .rvalid(m_axi_rvalid), .rready(m_axi_rready),
@@ -248,7 +248,7 @@ module mx_core #(
     .b_slot(b_loaded)
   );
   mx_floats u_floats (
-    .clk(clk), .test_enable(test_enable), .clear(clear), .takes(takes), .kind(kind), .ends_row(ends_row),
+    .clk(clk), .test_enable(test_enable), .clear(clear), .has_chunk(has_chunk), .kind(kind), .ends_row(ends_row),
     .place(place), .chunk_mask(chunk_mask), .word(word), .cursor(cursor), .spread(spread), .may_come(floats_may_come),
     .loads_fp32(loads_fp32), .adjusts(adjusts), .last_in_block(last_in_block), .out_valid(floats_valid),
     .out_values(floats), .out_ends_beat(floats_end_beat)
@@ -257,7 +257,7 @@ module mx_core #(
     .clk(clk), .test_enable(test_enable), .clear(clear), .in_valid(floats_valid | values_valid),
     .in_values(values_valid ? values : floats), .in_ends_beat(floats_end_beat | values_end_beat), .base(made_base),
     .format(made_format), .as_weights(makes_weights), .has_beat(has_beat), .elements(elements), .scales(scales),
-    .releases(is_buffering | is_sent), .flags(block_flags)
+    .releases(is_buffering | frees_beat), .flags(block_flags)
   );
   mx_buffer #(.WIDTH(A_SLOT_BITS), .SLOTS(A_SLOTS), .BANKS(`MXHW_A_BANKS)) u_weights (
     .clk(clk), .test_enable(test_enable), .clear(clear), .room(a_room), .reserves(a_reserves), .slots(a_slots),
@@ -270,7 +270,8 @@ module mx_core #(
     .has_slot(b_has_slot), .reads(b_reads), .releases(b_releases), .rewinds(b_rewinds), .read_data(b_slot)
   );
   mx_feeder u_feeder (
-    .clk(clk), .clear(clear), .starts(hands_over & ~quantises), .first_last_row(last_row),
+    .clk(clk), .test_enable(test_enable),
+    .clear(clear), .starts(hands_over & ~quantises), .first_last_row(last_row),
     .first_last_b_panel(last_b_panel), .first_last_beat(last_beat), .first_adds_bias(adds_bias),
     .last_row(now_last_row), .last_lane(now_last_lane), .last_beat(now_last_beat), .most(now_last_pass),
     .keeps_b(now_keeps_b), .adds_bias(now_adds_bias), .a_has_slot(a_has_slot), .a_reads(a_reads),
@@ -295,14 +296,14 @@ module mx_core #(
     .new_ends_job(patch_ends_job), .last_rows(last_rows), .last_tokens(last_tokens), .has_results(has_results),
     .results(results), .claims(store_claims), .is_quantising(is_quantising), .values_valid(values_valid),
     .values(values), .values_end_beat(values_end_beat), .has_beat(has_beat), .elements(elements), .scales(scales),
-    .is_sent(is_sent), .run_valid(write_valid), .run_ready(write_ready), .run_address(write_address),
-    .run_bytes(write_bytes), .piece_valid(piece_valid), .piece_ready(piece_ready), .piece_data(piece_data),
+    .frees_beat(frees_beat), .run_valid(write_valid), .run_ready(write_ready), .run_address(write_address),
+    .run_last(write_last), .piece_valid(piece_valid), .piece_ready(piece_ready), .piece_data(piece_data),
     .piece_bytes(piece_bytes), .piece_ends_run(piece_ends_run), .writes_are_quiet(writes_are_quiet),
     .is_stored(is_stored)
   );
   mx_axi_write u_axi_write (
     .clk(clk), .rst_n(rst_n), .test_enable(test_enable), .clear(clear), .run_valid(write_valid),
-    .run_ready(write_ready), .run_address(write_address), .run_bytes(write_bytes), .piece_valid(piece_valid),
+    .run_ready(write_ready), .run_address(write_address), .run_last(write_last), .piece_valid(piece_valid),
     .piece_ready(piece_ready), .piece_data(piece_data), .piece_bytes(piece_bytes), .piece_ends_run(piece_ends_run),
     .has_error(write_has_error), .is_quiet(writes_are_quiet), .awvalid(m_axi_awvalid), .awready(m_axi_awready),
     .awaddr(m_axi_awaddr), .awlen(m_axi_awlen), .wvalid(m_axi_wvalid), .wready(m_axi_wready), .wdata(m_axi_wdata),

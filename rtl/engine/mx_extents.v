@@ -16,8 +16,8 @@ module mx_extents #(
   input  wire        clk,             // clock
   input  wire        is_checking,     // the plan is ready
   output wire        is_done,         // so are the results below
-  output reg         is_right,        // every region is where it may be
-  output reg         must_wait,       // the job reads what the one before writes
+  output wire        is_right,        // every region is where it may be
+  output wire        must_wait,       // the job reads what the one before writes
   output reg  [39:0] out_end,         // the byte after the output
   input  wire [39:0] earlier_start,   // of the output of the job before
   input  wire [39:0] earlier_end,     // the byte after it
@@ -32,6 +32,7 @@ module mx_extents #(
   input  wire [40:0] out_scales,      // address of the output's scales
   input  wire [40:0] list,            // address of the list of jobs
   input  wire [24:0] list_length,     // jobs in it, or 0
+  input  wire [24:0] b_rows,          // the tokens
   input  wire [31:0] a_stride,        // bytes between the weights' panels
   input  wire [31:0] b_stride,        // between the tokens' panels, or rows of floats
   input  wire [31:0] out_stride,      // between the output's
@@ -67,12 +68,14 @@ module mx_extents #(
   reg [40:0] addend;  // its top bit stays set
   reg [23:0] repeats;
   reg [24:0] units;   // in its first row
-  reg starts_before_end, starts_before_earlier_end;
+  reg [3:0] faults;   // of the last region
+  reg starts_before_end, starts_before_earlier_end, meets_earlier, was_right, had_to_wait;
 
   wire is_of_a = region == A_ELEMENTS || region == A_SCALES;
   wire is_of_output = region <= OUTPUT;
   wire [23:0] last_out_row = stores_blocks ? last_b_panel : last_row;
-  wire [23:0] last_out_unit = !stores_blocks ? last_token : quantises ? last_block : last_out_block;
+  wire [24:0] blocks = {1'b0, last_block} + 25'd1;
+  wire [24:0] out_units = !stores_blocks ? b_rows : quantises ? blocks : {1'b0, last_out_block} + 25'd1;
   wire [39:0] element_bytes, scale_bytes;
   wire [39:0] count = {15'd0, units};
 
@@ -109,24 +112,28 @@ module mx_extents #(
     endcase
   end
 
-  wire [23:0] last_unit = is_of_output ? last_out_unit : region == BIAS ? last_a_panel : last_block;
   wire [31:0] stride = is_of_output ? out_stride : is_of_a ? a_stride : b_stride;
-  wire [40:0] sum = {1'b0, reach[39:0]} + {1'b0, addend[39:0]};
+  wire [40:0] sum;
   wire is_before_end = reach[39:0] < out_end;
 
   assign is_done = region == DONE;
+  assign is_right = was_right && faults == 4'd0;
+  assign must_wait = had_to_wait | meets_earlier;
+
+  mx_add #(.WIDTH(41)) u_sum (.a({1'b0, reach[39:0]}), .b({1'b0, addend[39:0]}), .sum(sum));
 
   always @(posedge clk) begin
     if (!is_checking) begin
       {region, phase} <= {OUT_ELEMENTS, CHOOSING};
     end else if (!is_done) begin
       phase <= phase + 2'd1;
+      {was_right, had_to_wait} <= region == OUT_ELEMENTS ? 2'b10 : {is_right, must_wait};
       case (phase)
         CHOOSING: begin
-          if (region == OUT_ELEMENTS) {is_right, must_wait} <= 2'b10;
+          if (region == OUT_ELEMENTS) {faults, meets_earlier} <= 5'd0;
           if (!is_used) {region, phase} <= {region + 4'd1, CHOOSING};
           {reach, repeats} <= {start, last_repeat};
-          units <= region == LIST ? list_length : {1'b0, last_unit} + 25'd1;
+          units <= region == LIST ? list_length : is_of_output ? out_units : region == BIAS ? {1'b0, last_a_panel} + 25'd1 : blocks;
         end
         MEASURING: begin
           addend <= {1'b0, length};
@@ -144,9 +151,9 @@ module mx_extents #(
         end else begin
           region <= region + 4'd1;
           if (region == OUT_ROW || region == OUTPUT) out_end <= reach[39:0];
-          if (reach[40] || (region == OUT_ELEMENTS && reach > out_scales) || (region == OUT_STRIDE && is_before_end) ||
-              (!is_of_output && starts_before_end && reach[39:0] > out_elements[39:0])) is_right <= 1'b0;
-          if (!is_of_output && starts_before_earlier_end && reach[39:0] > earlier_start) must_wait <= 1'b1;
+          faults <= {reach[40], region == OUT_ELEMENTS && reach > out_scales, region == OUT_STRIDE && is_before_end,
+              !is_of_output && starts_before_end && reach[39:0] > out_elements[39:0]};
+          meets_earlier <= !is_of_output && starts_before_earlier_end && reach[39:0] > earlier_start;
         end
       endcase
     end

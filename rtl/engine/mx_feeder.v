@@ -16,6 +16,7 @@ module mx_feeder #(
   parameter integer DRAIN_CLOCKS = `MXHW_DRAIN_CLOCKS  // that the results of one pass take to leave
 ) (
   input  wire        clk,                 // clock
+  input  wire        test_enable,         // opens every clock gate
   input  wire        clear,               // no job is under way, so start afresh
   input  wire        starts,              // a job does, and the next six hold from the next clock on
   input  wire [23:0] first_last_row,      // of the weights, as the job starts
@@ -52,10 +53,11 @@ module mx_feeder #(
   localparam integer LAST_COLUMN = COLS - 1, LAST_IN_BAND = BAND_ROWS - 1;
   localparam integer PASS_MASK = MOST_PASSES - 1, DRAIN_MASK = (2 << $clog2(DRAIN_CLOCKS)) - 1;
 
-  reg is_active, is_at_bias, is_last_beat, has_drained, needs_page, is_last_panel;
-  reg [23:0] beats_left, rows_left;  // each less one
+  reg is_active, is_at_bias, has_drained, needs_page;
   reg [15:0] pass, draining;
 
+  wire [23:0] beats_left, rows_left;  // each less one
+  wire is_last_beat, is_last_panel;
   wire groups_are_ready, is_last_group, is_last_turn, ends_band;
   wire [15:0] last_pass, turn, unused_panel;
   wire is_first_turn = turn == 16'd0;
@@ -93,13 +95,19 @@ module mx_feeder #(
   wire [23:0] all_beats = starts ? first_last_beat : last_beat;
   wire [23:0] all_rows = starts ? first_last_row : last_row;
 
+  mx_register #(.WIDTH(25)) u_beats (
+    .clk(clk), .test_enable(test_enable), .loads(starts | (feeds & is_last_turn)),
+    .d(starts | is_last_beat ? {all_beats, all_beats == 24'd0} : {beats_left - 24'd1, beats_left == 24'd1}),
+    .q({beats_left, is_last_beat})
+  );
+  mx_register #(.WIDTH(25)) u_rows (
+    .clk(clk), .test_enable(test_enable), .loads(starts | ends_panel),
+    .d(starts | is_last_panel ? {all_rows, all_rows < PANEL_ROWS[23:0]} :
+        {rows_left - PANEL_ROWS[23:0], rows_left >> 1 < PANEL_ROWS[23:0]}),
+    .q({rows_left, is_last_panel})
+  );
+
   always @(posedge clk) begin
-    if (starts | ends_pass) {beats_left, is_last_beat} <= {all_beats, all_beats == 24'd0};
-    else if (feeds & is_last_turn) {beats_left, is_last_beat} <= {beats_left - 24'd1, beats_left == 24'd1};
-
-    if (starts | ends_group) {rows_left, is_last_panel} <= {all_rows, all_rows < PANEL_ROWS[23:0]};
-    else if (ends_panel) {rows_left, is_last_panel} <= {rows_left - PANEL_ROWS[23:0], rows_left >> 1 < PANEL_ROWS[23:0]};
-
     if (starts | ends_panel) pass <= 16'd0;
     else if (ends_pass) pass <= pass + 16'd1 & PASS_MASK[15:0];
 

@@ -51,13 +51,15 @@ module mx_fetch (
   output wire        run_valid,       // a run of bytes is offered
   input  wire        run_ready,       // it is taken
   output wire [39:0] run_address,     // of its first byte
-  output wire [23:0] run_bytes,       // its length
+  output wire [23:0] run_last,        // its bytes, less one
   output wire [4:0]  run_tag          // whether it is of a row's last block, over what it is
 );
 
   localparam [23:0] ENTRY_BYTES = 24'd256;
 
   reg [39:0] base;
+  // A request is taken at most on every second clock, so both the turn and the grants can come a clock late.
+  reg is_turn_of_b, a_is_granted, b_is_granted;
 
   wire a_wants, a_is_locked, a_is_urgent, a_is_active, b_wants, b_is_locked, b_is_urgent, b_is_active;
   wire ends_row, has_room, unused_is_empty;
@@ -65,8 +67,11 @@ module mx_fetch (
   wire [4:0] base_tag;
   wire [39:0] a_outer, a_inner, b_outer, b_inner;
   wire [23:0] a_bytes, b_bytes;
-  wire is_turn_of_b = b_is_locked | (~a_is_locked & (b_is_urgent | (~a_is_urgent & b_wants)));
-  wire a_is_granted = has_room & ~is_turn_of_b & a_wants, b_is_granted = has_room & is_turn_of_b & b_wants;
+
+  always @(posedge clk) begin
+    is_turn_of_b <= b_is_locked | (~a_is_locked & (b_is_urgent | (~a_is_urgent & b_wants)));
+    {a_is_granted, b_is_granted} <= {2{has_room & ~clear}} & {~is_turn_of_b & a_wants, is_turn_of_b & b_wants};
+  end
 
   assign is_fetching = a_is_active | b_is_active;
   assign entry_is_asked = asks_for_entry & has_room;
@@ -110,7 +115,7 @@ module mx_fetch (
     .clk(clk), .test_enable(test_enable), .clear(clear),
     .in_valid(asks_for_entry | (is_turn_of_b ? b_wants : a_wants)), .in_ready(has_room), .outer(outer),
     .inner(inner), .in_bytes(bytes), .in_tag(tag), .base_tag(base_tag), .base(base),
-    .out_valid(run_valid), .out_ready(run_ready), .address(run_address), .out_bytes(run_bytes), .out_tag(run_tag),
+    .out_valid(run_valid), .out_ready(run_ready), .address(run_address), .out_last(run_last), .out_tag(run_tag),
     .is_empty(unused_is_empty)
   );
 

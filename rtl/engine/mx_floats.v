@@ -1,4 +1,4 @@
-// mx_floats: takes tokens as floats, and applies their offsets and gains
+// mx_floats: has_chunk tokens as floats, and applies their offsets and gains
 //
 // They are first given the type of the offsets. Whatever lies past a row's end counts as zero. After a
 // beat it rests for three clocks, in which the quantiser's last beat can go to the tokens' buffer.
@@ -18,7 +18,7 @@ module mx_floats #(
   input  wire                      clk,            // clock
   input  wire                      test_enable,    // opens every clock gate
   input  wire                      clear,          // no job is under way, so start afresh
-  input  wire                      takes,          // a chunk is taken on this edge
+  input  wire                      has_chunk,      // one is offered
   input  wire [3:0]                kind,           // what it is part of
   input  wire                      ends_row,       // that is a row's last block
   input  wire [15:0]               place,          // its place in that
@@ -42,7 +42,7 @@ module mx_floats #(
   reg is_valid;
   reg [2:0] resting;
 
-  wire takes_floats = takes && (kind == `MXHW_READ_FLOATS || kind == `MXHW_READ_LAST_FLOATS);
+  wire takes_floats = has_chunk && may_come && (kind == `MXHW_READ_FLOATS || kind == `MXHW_READ_LAST_FLOATS);
   wire [15:0] piece;
   wire is_last_piece, unused_ready;
   wire [BITS*BLOCK_SIZE-1:0] block_offsets;
@@ -55,16 +55,16 @@ module mx_floats #(
 
   always @(posedge clk) begin
     is_valid <= ~clear & takes_floats;
-    resting <= clear ? 3'd0 : {resting[1:0], takes && kind == `MXHW_READ_LAST_FLOATS && is_last_piece};
+    resting <= clear ? 3'd0 : {resting[1:0], takes_floats && kind == `MXHW_READ_LAST_FLOATS && is_last_piece};
   end
 
   mx_counter #(.COUNT(PIECES)) u_piece (.clk(clk), .clear(clear), .steps(takes_floats), .value(piece), .is_last(is_last_piece));
   mx_gather #(.BYTES(VALUE_BYTES * BLOCK_SIZE), .GRANULE(OFFSET_CHUNK)) u_offsets (
-    .clk(clk), .test_enable(test_enable), .loads(takes && kind == `MXHW_READ_OFFSETS), .place(place), .chunk_mask(chunk_mask),
+    .clk(clk), .test_enable(test_enable), .loads(has_chunk && kind == `MXHW_READ_OFFSETS), .place(place), .chunk_mask(chunk_mask),
     .spread(spread), .record(block_offsets)
   );
   mx_gather #(.BYTES(BLOCK_SIZE), .GRANULE(GAIN_CHUNK)) u_gains (
-    .clk(clk), .test_enable(test_enable), .loads(takes && kind == `MXHW_READ_GAINS), .place(place), .chunk_mask(chunk_mask),
+    .clk(clk), .test_enable(test_enable), .loads(has_chunk && kind == `MXHW_READ_GAINS), .place(place), .chunk_mask(chunk_mask),
     .spread(spread), .record(block_gains)
   );
   mx_select #(.WIDTH(BITS * QUANT_LANES), .COUNT(PIECES)) u_piece_offsets (.items(block_offsets), .index(piece), .item(offsets));
@@ -80,7 +80,7 @@ module mx_floats #(
     for (i = 0; i < QUANT_LANES; i = i + 1) begin : g_lane
       localparam integer LANE = i;
 
-      wire is_real = !ends_row || piece * QUANT_LANES[15:0] + LANE[15:0] <= last_in_block;
+      wire is_real = !ends_row || (piece << $clog2(QUANT_LANES) | LANE[15:0]) <= last_in_block;
       wire [31:0] fp32 = wide[32*i +: 32];
       // To nearest even. A NaN must not carry into its sign.
       wire rounds_up = fp32[15] & (fp32[16] | (|fp32[14:0])) & ~&fp32[30:23];

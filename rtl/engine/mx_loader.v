@@ -137,7 +137,7 @@ module mx_loader #(
   wire [8*RECORD_BYTES-1:0] record;
 
   mx_gather #(.BYTES(RECORD_BYTES), .GRANULE(ELEMENT_GRANULE < BIAS_CHUNK ? ELEMENT_GRANULE : BIAS_CHUNK)) u_record (
-    .clk(clk), .test_enable(test_enable), .loads(takes & (is_for_a | is_for_b)), .place(place), .chunk_mask(chunk_mask),
+    .clk(clk), .test_enable(test_enable), .loads(has_chunk & (is_for_a | is_for_b)), .place(place), .chunk_mask(chunk_mask),
     .spread(spread), .record(record)
   );
   mx_unpack #(
@@ -155,13 +155,13 @@ module mx_loader #(
   wire [8*SCALES_BYTES-1:0] scales;
 
   mx_gather #(.BYTES(SCALES_BYTES), .GRANULE(A_SCALE_CHUNK < B_SCALE_CHUNK ? A_SCALE_CHUNK : B_SCALE_CHUNK)) u_scales (
-    .clk(clk), .test_enable(test_enable), .loads(takes & is_scales), .place(place), .chunk_mask(chunk_mask), .spread(spread),
+    .clk(clk), .test_enable(test_enable), .loads(has_chunk & is_scales), .place(place), .chunk_mask(chunk_mask), .spread(spread),
     .record(scales)
   );
 
   always @(posedge clk) begin
     {holds_bias, has_second, beat} <= {is_bias, is_paired & (is_for_a ? fills_a : fills_b), next_beat};
-    if (clear | (takes & is_scales)) next_beat <= 16'd0;
+    if (clear | (has_chunk & is_scales)) next_beat <= 16'd0;
     else if (a_writes | b_writes) next_beat <= next_beat + (is_paired ? 16'd2 : 16'd1) & SEGMENT[15:0] - 16'd1;
   end
 

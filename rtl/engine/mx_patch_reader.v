@@ -31,7 +31,8 @@ module mx_patch_reader #(
   output reg  [15:0]               row,             // its first result's
   output reg  [15:0]               token,           // likewise
   input  wire                      bank,            // the one that it is in
-  input  wire [32*RESULT_LANES-1:0] read_data,      // what was read two moves ago
+  input  wire [32*RESULT_LANES-1:0] row_data,       // what was read two moves ago, along a row
+  input  wire [32*RESULT_LANES-1:0] token_data,     // or along a token
   output wire                      piece_valid,     // some bytes are offered to the bus
   input  wire                      piece_ready,     // they are taken
   output wire [32*RESULT_LANES-1:0] piece_data,     // those bytes
@@ -95,11 +96,11 @@ module mx_patch_reader #(
   wire [16*RESULT_LANES-1:0] halves;
 
   assign piece_valid = ~by_token & valid[1];
-  assign piece_data = stores_bf16 ? {2{halves}} : read_data;
+  assign piece_data = stores_bf16 ? {2{halves}} : row_data;
   assign piece_bytes = stores_bf16 ? arriving_count << 1 : arriving_count << 2;
   assign piece_ends_run = ends[1];
 
-  mx_respace #(.COUNT(RESULT_LANES), .FROM(32), .TO(16)) u_halves (.items(read_data), .spaced(halves));
+  mx_respace #(.COUNT(RESULT_LANES), .FROM(32), .TO(16)) u_halves (.items(row_data), .spaced(halves));
 
   // ---- For the quantiser ----
   wire [32*STEP-1:0] masked;
@@ -107,7 +108,7 @@ module mx_patch_reader #(
   genvar i;
   generate
     for (i = 0; i < STEP; i = i + 1) begin : g_row
-      assign masked[32*i +: 32] = arriving_count > i ? read_data[32*i +: 32] : 32'd0;
+      assign masked[32*i +: 32] = arriving_count > i ? token_data[32*i +: 32] : 32'd0;
     end
 
     for (i = 0; i < QUANT_LANES / STEP; i = i + 1) begin : g_part
@@ -118,6 +119,8 @@ module mx_patch_reader #(
   endgenerate
 
   mx_counter #(.COUNT(QUANT_LANES / STEP)) u_part (.clk(clk), .clear(clear), .steps(gathers), .value(part), .is_last(is_last_part));
+
+  wire unused_bits = &{1'b0, token_data};
 
 endmodule
 

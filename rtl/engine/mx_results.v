@@ -44,11 +44,11 @@ module mx_results #(
   input  wire                      has_beat,                     // it has made one
   input  wire [MADE_LANES*BLOCK_SIZE*MADE_WIDEST-1:0] elements,  // of that beat
   input  wire [MADE_LANES*B_SCALE_BITS-1:0] scales,              // likewise
-  output wire                      is_sent,                      // the beat has gone, on this edge
+  output wire                      frees_beat,                   // the beat is not needed after this edge
   output wire                      run_valid,                    // a run of bytes is offered
   input  wire                      run_ready,                    // it is taken
   output wire [39:0]               run_address,                  // of its first byte
-  output wire [23:0]               run_bytes,                    // its length
+  output wire [23:0]               run_last,                     // its bytes, less one
   output wire                      piece_valid,                  // some of its bytes are offered
   input  wire                      piece_ready,                  // they are taken
   output wire [32*RESULT_LANES-1:0] piece_data,                  // those bytes
@@ -60,11 +60,11 @@ module mx_results #(
 
   wire write_page, ends_patch, page, is_full, ends_group, ends_job, releases, starts_reading, is_reading, advances, reads, bank;
   wire has_floats, floats_end_run, is_sending, beat_ends_run, has_run, has_room, is_of_scales, base_is_of_scales, has_no_runs;
-  wire unused_ends_panel, unused_tag;
+  wire is_sent, unused_ends_panel, unused_tag;
   wire [15:0] write_row, write_token, last_row, last_token, first_row, first_token, row, token, unused_row;
   wire [15:0] float_bytes, beat_bytes, element_bytes, scale_bytes;
   wire [RESULT_LANES-1:0] unused_are_real;
-  wire [32*RESULT_LANES-1:0] read_data, float_data, beat_data;
+  wire [32*RESULT_LANES-1:0] row_data, token_data, float_data, beat_data;
   wire [39:0] outer, inner;
   wire [23:0] bytes;
   wire fills = has_results & ends_patch;
@@ -88,13 +88,13 @@ module mx_results #(
   mx_staging u_staging (
     .clk(clk), .writes(has_results), .write_page(write_page), .write_row(write_row), .write_token(write_token),
     .write_data(results), .advances(advances), .reads(reads), .read_page(page), .by_token(stores_blocks),
-    .read_row(row), .read_token(token), .read_bank(bank), .read_data(read_data)
+    .read_row(row), .read_token(token), .read_bank(bank), .row_data(row_data), .token_data(token_data)
   );
   mx_patch_reader u_reader (
     .clk(clk), .test_enable(test_enable), .clear(clear), .starts(starts_reading), .by_token(stores_blocks),
     .stores_bf16(stores_bf16), .is_dense(is_dense), .first_row(first_row), .first_token(first_token),
     .last_row(last_row), .last_token(last_token), .is_busy(is_reading), .advances(advances), .reads(reads), .row(row),
-    .token(token), .bank(bank), .read_data(read_data), .piece_valid(has_floats), .piece_ready(piece_ready),
+    .token(token), .bank(bank), .row_data(row_data), .token_data(token_data), .piece_valid(has_floats), .piece_ready(piece_ready),
     .piece_data(float_data), .piece_bytes(float_bytes), .piece_ends_run(floats_end_run), .values_valid(values_valid),
     .values(values), .values_end_beat(values_end_beat)
   );
@@ -110,7 +110,8 @@ module mx_results #(
     .last_token(last_token), .ends_group(ends_group), .ends_job(ends_job), .releases(releases),
     .starts_reading(starts_reading), .first_row(first_row), .first_token(first_token), .is_reading(is_reading),
     .claims(claims), .is_quantising(is_quantising), .has_beat(has_beat), .element_bytes(element_bytes),
-    .scale_bytes(scale_bytes), .is_sending(is_sending), .is_sent(is_sent), .run_valid(has_run), .run_ready(has_room),
+    .scale_bytes(scale_bytes), .is_sending(is_sending), .is_sent(is_sent),
+    .frees_beat(frees_beat), .run_valid(has_run), .run_ready(has_room),
     .is_of_scales(is_of_scales), .outer(outer), .inner(inner), .run_bytes(bytes),
     .is_written(has_no_runs & writes_are_quiet), .is_stored(is_stored)
   );
@@ -118,7 +119,7 @@ module mx_results #(
     .clk(clk), .test_enable(test_enable), .clear(clear), .in_valid(has_run), .in_ready(has_room), .outer(outer),
     .inner(inner), .in_bytes(bytes), .in_tag(is_of_scales), .base_tag(base_is_of_scales),
     .base(base_is_of_scales ? out_scales : out_elements), .out_valid(run_valid), .out_ready(run_ready),
-    .address(run_address), .out_bytes(run_bytes), .out_tag(unused_tag), .is_empty(has_no_runs)
+    .address(run_address), .out_last(run_last), .out_tag(unused_tag), .is_empty(has_no_runs)
   );
 
 endmodule

@@ -1,8 +1,8 @@
 // mx_staging: two pages of results, which can be read along a row or along a token
 //
-// A page has two banks, which take turns, and a bank has a memory for each lane. Each row is turned by
-// one more lane than the last, so that both a token's neighbouring rows and a row's neighbouring tokens
-// lie in different memories.
+// A page has two banks, which take turns, and a bank has a memory for each lane. A row's neighbouring
+// tokens lie in different memories. For a page that will be read along its tokens, each row is turned by
+// one more lane than the last, so that a token's neighbouring rows do too.
 
 // verilator lint_off TIMESCALEMOD
 `default_nettype none
@@ -22,11 +22,12 @@ module mx_staging #(
   input  wire                      advances,     // the reads move on
   input  wire                      reads,        // one starts, if they do; it must be in another bank than the last
   input  wire                      read_page,    // of which page
-  input  wire                      by_token,     // it is of one token's rows, and not of one row's tokens
+  input  wire                      by_token,     // the pages are read along a token, and not along a row
   input  wire [15:0]               read_row,     // the first result's row
   input  wire [15:0]               read_token,   // and its token
   output wire                      read_bank,    // the bank of a read along a row
-  output wire [32*RESULT_LANES-1:0] read_data    // what was read two moves ago
+  output wire [32*RESULT_LANES-1:0] row_data,    // what was read two moves ago, along a row
+  output wire [32*RESULT_LANES-1:0] token_data   // or along a token
 );
 
   localparam integer LANE_BITS = $clog2(RESULT_LANES), LAST_LANE = RESULT_LANES - 1;
@@ -45,7 +46,7 @@ module mx_staging #(
 
   reg [15:0] settling_turn, arriving_turn;
 
-  wire [32*RESULT_LANES-1:0] turned, arrived;
+  wire [32*RESULT_LANES-1:0] turned;
   wire [23:0] write_address = address_of(write_row, write_token);
   wire write_bank = bank_of(write_row, write_token);
 
@@ -55,8 +56,8 @@ module mx_staging #(
     if (advances) {settling_turn, arriving_turn} <= {-(read_row + read_token) & LAST_LANE[15:0], settling_turn};
   end
 
-  mx_rotate #(.WIDTH(32), .COUNT(RESULT_LANES)) u_in (.items(write_data), .turn(write_row), .turned(turned));
-  mx_rotate #(.WIDTH(32), .COUNT(RESULT_LANES)) u_out (.items(arrived), .turn(arriving_turn), .turned(read_data));
+  mx_rotate #(.WIDTH(32), .COUNT(RESULT_LANES)) u_in (.items(write_data), .turn(by_token ? write_row : 16'd0), .turned(turned));
+  mx_rotate #(.WIDTH(32), .COUNT(RESULT_LANES)) u_out (.items(row_data), .turn(arriving_turn), .turned(token_data));
 
   genvar lane, i;
   generate
@@ -84,7 +85,7 @@ module mx_staging #(
         );
       end
 
-      assign arrived[32*lane +: 32] = words[32*arriving +: 32];
+      assign row_data[32*lane +: 32] = words[32*arriving +: 32];
 
       wire unused_bits = &{1'b0, read_address};
     end

@@ -41,6 +41,7 @@ module mx_store #(
   input  wire [15:0] scale_bytes,         // likewise
   output wire        is_sending,          // the beat is to go to the bus
   input  wire        is_sent,             // it has gone
+  output wire        frees_beat,          // it is not needed after this edge
   output wire        run_valid,           // a run of bytes is offered
   input  wire        run_ready,           // it is taken
   output wire        is_of_scales,        // it is of scales
@@ -55,10 +56,15 @@ module mx_store #(
   localparam [3:0] CLAIMING = 4'd8, FILLING = 4'd9, ELEMENTS = 4'd10, SCALES = 4'd11, SENDING = 4'd12, MOVING = 4'd13;
   localparam integer ROW_MASK = (2 << $clog2(BAND_ROWS)) - 1;
   localparam integer TOKEN_MASK = (2 << $clog2(MOST_PASSES * COLS)) - 1;
+  localparam integer VALUE_MASK = (2 << $clog2(BAND_ROWS * MOST_PASSES * COLS)) - 1;
+  localparam integer DENSE_MASK = 4 * TOKEN_MASK + 3;  // a dense stride is no more
 
   reg [3:0] state;
   reg [15:0] rows_left, tokens;
-  reg [23:0] values;  // in a run of floats
+  reg [23:0] values;  // in a run of floats: the sum of `row_values` for each bit of `factor`
+  reg [23:0] row_values;
+  reg [15:0] factor;
+  reg [39:0] step;    // from one run's row or panel to the next
   reg [23:0] column;  // of the output: the patch's first token, or the beat's block
   reg [23:0] panels_left;
   reg [39:0] group_outer;
@@ -66,13 +72,16 @@ module mx_store #(
 
   wire [39:0] element_offset, scale_offset;
   wire [23:0] float_bytes = stores_bf16 ? values << 1 : values << 2;
-  wire [39:0] following = outer + (is_dense && !stores_blocks ? {16'd0, float_bytes} : {8'd0, stride});
+  wire [39:0] following;
+  wire is_sized = factor >> 1 == 16'd0;
+  wire [15:0] patch_tokens = last_token + 16'd1 & TOKEN_MASK[15:0];
   wire ends_patch = is_last_panel & is_last_block;
   wire is_last_of_group = quantises | ends_group;
 
-  assign starts_reading = stores_blocks ? state == CLAIMING && !is_quantising : state == SIZING;
+  assign starts_reading = stores_blocks ? state == CLAIMING && !is_quantising : state == SIZING && is_sized;
   assign releases = (state == DRAINING && !is_reading) || (state == MOVING && ends_patch && !quantises);
   assign claims = state >= CLAIMING && !quantises;
+  assign frees_beat = state == MOVING;
   assign is_sending = state == SENDING;
   assign run_valid = state == ROWS || state == ELEMENTS || state == SCALES;
   assign is_of_scales = state == SCALES;
@@ -80,11 +89,13 @@ module mx_store #(
   assign run_bytes = is_of_scales ? {8'd0, scale_bytes} : stores_blocks ? {8'd0, element_bytes} : float_bytes;
   assign is_stored = state == FINISHING && is_written;
 
+  mx_add #(.WIDTH(40)) u_following (.a(outer), .b(step), .sum(following));
   mx_beat_bytes u_offsets (
     .is_weights(as_weights), .bits(bits), .beats({5'd0, column}), .element_bytes(element_offset), .scale_bytes(scale_offset)
   );
 
   always @(posedge clk) begin
+    step <= {8'd0, is_dense && !stores_blocks ? (stride & DENSE_MASK[31:0]) * BAND_ROWS[31:0] : stride};
     case (state)
       IDLE: begin
         if (starts) state <= WAITING;
@@ -94,11 +105,15 @@ module mx_store #(
         if (quantises) state <= FILLING;
         else if (is_full) state <= stores_blocks ? CLAIMING : SIZING;
         {first_row, first_token} <= 32'd0;
-        rows_left <= (is_dense ? last_row : 16'd0) + 16'd1 & ROW_MASK[15:0];
-        tokens <= last_token + 16'd1 & TOKEN_MASK[15:0];
+        {tokens, values, rows_left} <= {patch_tokens, 24'd0, is_dense ? 16'd0 : last_row};
+        {factor, row_values} <= is_dense ? {patch_tokens, 8'd0, last_row + 16'd1 & ROW_MASK[15:0]} : {16'd1, 8'd0, patch_tokens};
       end
 
-      SIZING: {state, values, rows_left} <= {ROWS, {8'd0, rows_left} * {8'd0, tokens}, is_dense ? 16'd0 : last_row};
+      SIZING: begin
+        if (is_sized) state <= ROWS;
+        if (factor[0]) values <= values + row_values & VALUE_MASK[23:0];
+        {factor, row_values} <= {factor >> 1 & TOKEN_MASK[15:0], row_values << 1 & VALUE_MASK[23:0]};
+      end
       ROWS: if (run_ready) begin
         if (rows_left == 16'd0) state <= DRAINING;
         {outer, rows_left} <= {following, rows_left - 16'd1 & ROW_MASK[15:0]};

@@ -35,8 +35,8 @@ module mx_tokens_walker #(
   output wire        claims,        // it is spoken for on this edge
   output reg         ends_row,      // the read is of a row's last block
   output wire        wants,         // a read is offered
-  input  wire        is_granted,    // it is taken
-  output wire        is_locked,     // it follows its scales, and nothing may come between
+  input  wire        is_granted,    // it was taken on the last edge
+  output wire        is_locked,     // the next read follows its scales, and nothing may come between
   output wire        is_urgent,     // it should go before the other operand's
   output reg  [3:0]  kind,          // what it reads
   output wire [39:0] outer,         // the offset of its panel or row
@@ -66,19 +66,20 @@ module mx_tokens_walker #(
   wire is_last_segment = beat == (last_block & ~segment_mask);
   wire [15:0] in_segment = is_last_segment ? last_block[15:0] & segment_mask[15:0] : segment_mask[15:0];
   wire [39:0] first_value = {16'd0, beat} * {8'd0, BLOCK_SIZE[31:0]};
-  wire [39:0] following = offset + {8'd0, stride};
+  wire [39:0] following;
   wire has_room = (quantises || room >= slots) && (may_quantise || !loads_floats);
   wire is_last_lane = lanes_left == 16'd0;
   wire moves_on = is_granted && (state == ELEMENTS || (state == FLOATS && is_last_lane));
 
   assign wants = state > RESERVING;
-  assign is_locked = state == ELEMENTS;
+  assign is_locked = state == (is_granted ? SCALES : ELEMENTS);
   assign is_active = state != IDLE;
   assign is_urgent = is_active & is_in_first_group & ~is_starved;
   assign reserves = state == RESERVING && has_room && !quantises;
   assign claims = state == RESERVING && has_room && loads_floats;
   assign outer = state == OFFSETS || state == GAINS ? 40'd0 : offset;
 
+  mx_add #(.WIDTH(40)) u_following (.a(offset), .b({8'd0, stride}), .sum(following));
   mx_beat_bytes u_offsets (
     .is_weights(1'b0), .bits(bits), .beats({5'd0, beat}), .element_bytes(element_offset), .scale_bytes(scale_offset)
   );

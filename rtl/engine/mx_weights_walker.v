@@ -23,8 +23,8 @@ module mx_weights_walker #(
   input  wire        is_paired,     // two beats share a slot
   input  wire        adds_bias,     // each panel's bias comes before it
   output wire        wants,         // a read is offered
-  input  wire        is_granted,    // it is taken
-  output wire        is_locked,     // it follows its scales, and nothing may come between
+  input  wire        is_granted,    // it was taken on the last edge
+  output wire        is_locked,     // the next read follows its scales, and nothing may come between
   output wire        is_urgent,     // it should go before the other operand's
   output reg  [3:0]  kind,          // what it reads
   output wire [39:0] outer,         // the offset of its panel or row
@@ -50,14 +50,14 @@ module mx_weights_walker #(
 
   wire groups_are_ready, is_last_group;
   wire [15:0] unused_passes;
-  wire [39:0] element_offset, scale_offset, element_bytes, scale_bytes;
+  wire [39:0] following, element_offset, scale_offset, element_bytes, scale_bytes;
   wire [28:0] last_beat = {5'd0, last_block} * TURNS[28:0] + LAST_TURN[28:0];
   wire is_last_segment = beat == (last_beat & ~IN_SEGMENT[28:0]);
   wire [15:0] in_segment = (is_last_segment ? last_beat[15:0] & IN_SEGMENT[15:0] : IN_SEGMENT[15:0]);
   wire moves_on = state == ELEMENTS && is_granted;
 
   assign wants = state == BIAS || state == SCALES || state == ELEMENTS;
-  assign is_locked = state == ELEMENTS;
+  assign is_locked = state == (is_granted ? SCALES : ELEMENTS);
   assign is_active = state != IDLE;
   assign is_urgent = is_active & ~is_starved;
   assign reserves = state == RESERVING && room >= slots;
@@ -67,6 +67,7 @@ module mx_weights_walker #(
     .clk(clk), .starts(starts), .last_b_panel(last_b_panel), .most(last_pass), .steps(moves_on & ends_panel & ends_group),
     .is_ready(groups_are_ready), .last_pass(unused_passes), .is_last(is_last_group)
   );
+  mx_add #(.WIDTH(40)) u_following (.a(offset), .b({8'd0, stride}), .sum(following));
   mx_beat_bytes u_offsets (.is_weights(1'b1), .bits(bits), .beats(beat), .element_bytes(element_offset), .scale_bytes(scale_offset));
   mx_beat_bytes u_lengths (
     .is_weights(1'b1), .bits(bits), .beats({13'd0, beats}), .element_bytes(element_bytes), .scale_bytes(scale_bytes)
@@ -102,7 +103,7 @@ module mx_weights_walker #(
         state <= ends_panel && ends_group && is_last_group ? IDLE : SIZING;
         has_bias <= adds_bias & ends_panel;
         beat <= ends_panel ? 29'd0 : beat + A_SEGMENT[28:0] & ~IN_SEGMENT[28:0];
-        if (ends_panel) {panel, offset} <= ends_group ? 64'd0 : {panel + 24'd1, offset + {8'd0, stride}};
+        if (ends_panel) {panel, offset} <= ends_group ? 64'd0 : {panel + 24'd1, following};
       end
     endcase
     if (clear) state <= IDLE;

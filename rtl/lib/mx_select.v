@@ -1,4 +1,4 @@
-// mx_select: picks one of some items, or gives 0 for an index past them
+// mx_select: picks one of some items
 
 // verilator lint_off TIMESCALEMOD
 `default_nettype none
@@ -9,17 +9,30 @@ module mx_select #(
 ) (
   input  wire [COUNT*WIDTH-1:0] items,  // the first is the lowest
   input  wire [15:0]            index,  // which to pick
-  output reg  [WIDTH-1:0]       item    // that one
+  output wire [WIDTH-1:0]       item    // that one
 );
 
-  integer i;
+  localparam integer LEVELS = $clog2(COUNT);
 
-  always @* begin
-    item = {WIDTH{1'b0}};
-    for (i = 0; i < COUNT; i = i + 1) begin
-      if (index == i[15:0]) item = item | items[i*WIDTH +: WIDTH];
+  // Each bit of the index, from the top, keeps one half.
+  genvar level;
+  generate
+    for (level = 0; level <= LEVELS; level = level + 1) begin : g_level
+      localparam integer BITS = WIDTH << LEVELS - level;
+
+      wire [BITS-1:0] kept;
+
+      if (level == 0) begin : g_all
+        assign kept = {{(BITS / WIDTH - COUNT){items[0 +: WIDTH]}}, items};
+      end else begin : g_half
+        assign kept = index[LEVELS-level] ? g_level[level-1].kept[BITS +: BITS] : g_level[level-1].kept[0 +: BITS];
+      end
     end
-  end
+  endgenerate
+
+  assign item = g_level[LEVELS].kept;
+
+  wire unused_bits = &{1'b0, index};
 
 endmodule
 

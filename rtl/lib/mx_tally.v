@@ -7,14 +7,14 @@ module mx_tally (
   input  wire        clk,          // clock
   input  wire        test_enable,  // opens every clock gate
   input  wire        clear,        // go to 0
-  input  wire        adds,         // add the amount on this edge
-  input  wire [23:0] amount,       // to add
+  input  wire        adds,         // count on this edge
+  input  wire [23:0] surplus,      // what to add beyond 1
   output wire [47:0] total         // right from the second edge after an addition
 );
 
   reg carries;
 
-  wire [24:0] sum = {1'b0, total[23:0]} + {1'b0, amount};
+  wire [24:0] sum = {1'b0, total[23:0]} - {1'b1, ~surplus};
 
   always @(posedge clk) carries <= ~clear & adds & sum[24];
 

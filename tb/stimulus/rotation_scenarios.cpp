@@ -38,6 +38,7 @@ class RotationScenarios : public Scenarios {
     const int kind = random.below(10);
     // The weights' rotation is the inverse of the quantiser's.
     if (kind < 3) rotate(config_of_weights_, values.data(), {1, values.size()}, values.data());
+    if (kind == 4) crowd(values);
     if (kind > 4) keep_few(values);
     for (int i = 0; i < config.block_size; ++i)
       in_data_.set(beat, std::bit_cast<Word>(values[i]) >> spare_bits(), i);
@@ -45,6 +46,19 @@ class RotationScenarios : public Scenarios {
 
  private:
   int spare_bits() const { return 32 - in_data_.item_width; }
+
+  // Values near the top of one binade, most of whose signs agree with one row of the matrix, give the longest
+  // sums and carries.
+  void crowd(std::vector<float>& values) {
+    const int top = random.favouring_ends(-126, 122);
+    const auto row = static_cast<unsigned>(random.below(values.size()));
+    const int strays = random.pick({0, 10, 30});
+    for (unsigned i = 0; i < values.size(); ++i) {
+      const float significand = 2 - std::ldexp(static_cast<float>(random.any_magnitude(1 << 12)), -12);
+      const bool is_negative = (std::popcount(i & row) % 2 == 1) != random.percent(strays);
+      values[i] = std::ldexp(is_negative ? -significand : significand, top - (random.percent(2 * strays) ? random.any_magnitude(8) : 0));
+    }
+  }
 
   // One value of few bits puts every sum on an element or a tie. Then small ones, some of which cancel all
   // but their last bits, decide which way each goes.

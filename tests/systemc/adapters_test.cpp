@@ -7,6 +7,7 @@
 #include "tests/model/hosts/macros.h"
 // Ours.
 #include <mxhw/systemc/pin_model.hpp>
+#include <mxhw/systemc/timed_target.hpp>
 
 #include "examples/systemc/platform.hpp"
 
@@ -86,13 +87,12 @@ void check_status_and_mode(Platform& platform) {
   CHECK(platform.read(Accelerator::interrupt) == 1);
   platform.write(Accelerator::interrupt, 1);
   CHECK(platform.read(Accelerator::interrupt) == 0);
-  platform.write(Accelerator::mode, engine_mode::relu);
-  CHECK(platform.multiply({-1, 2}, {3}, 1) == std::vector{0.0F, 6.0F});
-  platform.write(Accelerator::mode, 3);
+  CHECK(platform.multiply({-1, 2}, {3}, 1, engine_mode::relu) == std::vector{0.0F, 6.0F});
+  platform.write(Accelerator::mode, engine_mode::fp32);  // as a program for untiled operands has it
   CHECK_THROWS_WITH(platform.write(Accelerator::start, 1), Contains("GENERIC_ERROR"));
   CHECK(platform.read(Accelerator::status) == engine_status::bad_job);
   CHECK_THROWS_WITH(platform.write(Accelerator::status, 0), Contains("COMMAND_ERROR"));
-  platform.write(Accelerator::mode, engine_mode::fp32);
+  platform.write(Accelerator::mode, engine_mode::tiled);
 }
 
 // 5.25 is 6 * 448 * g, where g is 2^-9, and 7.5 is 6 times the scale 1.25.
@@ -136,6 +136,83 @@ struct TwoProcesses : sc_core::sc_module {
   }
 };
 
+// The timed target on a memory that answers each burst a fixed time later, with any number in flight.
+struct TimedSystem : sc_core::sc_module, EngineMemory {
+  using SC_CURRENT_USER_MODULE = TimedSystem;
+  static constexpr std::uint64_t latency = 40;
+  static constexpr std::uint32_t rows = 40;
+  static constexpr std::uint32_t output = 4096;
+
+  const sc_core::sc_time period{1, sc_core::SC_NS};
+  const Config config = parse_config("--format mxint8 --block-size 4");
+  systemc::TimedTarget target{"target", period, {config}};
+  tlm_utils::simple_initiator_socket<TimedSystem> host{"host"};
+  tlm_utils::simple_target_socket<TimedSystem> memory{"memory"};
+  sc_core::sc_signal<bool> irq{"irq"};
+  std::vector<std::uint8_t> bytes = std::vector<std::uint8_t>(2 * output);
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> job;
+  sc_core::sc_time started, ended;
+  std::uint32_t status_meanwhile = 0;
+
+  // Every element is 1, and every scale 2, so each sum of four products is 16.
+  explicit TimedSystem(const sc_core::sc_module_name& name) : sc_module(name) {
+    host.bind(target.registers);
+    target.memory.bind(memory);
+    target.irq.bind(irq);
+    memory.register_nb_transport_fw(this, &TimedSystem::serve);
+    const std::vector<std::uint8_t> elements(4 * rows, 64), scales(rows, 128);
+    const std::vector<std::uint8_t> tiled = tile(config, Operand::weights, {elements.data(), scales.data(), {rows, 4}});
+    std::copy(tiled.begin(), tiled.end(), bytes.begin());
+    const TiledLayout layout = tiled_layout(config, Operand::weights, {rows, 4});
+    namespace at = engine_register;
+    job = {{at::a_scales, layout.scales}, {at::b_scales, layout.scales}, {at::a_stride, layout.stride}, {at::a_rows, rows}, {at::b_rows, 1},
+           {at::depth, 4}, {at::output, output}, {at::out_stride, 4}, {at::mode, engine_mode::tiled}, {at::interrupt_enable, 1}, {at::start, 1}};
+    SC_THREAD(run);
+  }
+
+  std::uint32_t access(tlm::tlm_command command, std::uint32_t offset, std::uint32_t value) {
+    tlm::tlm_generic_payload payload;
+    payload.set_command(command);
+    payload.set_address(offset);
+    payload.set_data_ptr(reinterpret_cast<unsigned char*>(&value));
+    payload.set_data_length(sizeof value);
+    sc_core::sc_time delay;
+    host->b_transport(payload, delay);
+    return value;
+  }
+
+  void run() {
+    for (const auto& [offset, value] : job) access(tlm::TLM_WRITE_COMMAND, offset, value);
+    started = sc_core::sc_time_stamp();
+    wait(20 * period);
+    status_meanwhile = access(tlm::TLM_READ_COMMAND, engine_register::status, 0);
+    wait(irq.posedge_event());
+    ended = sc_core::sc_time_stamp();
+  }
+
+  tlm::tlm_sync_enum serve(tlm::tlm_generic_payload& payload, tlm::tlm_phase& /*phase*/, sc_core::sc_time& delay) {
+    payload.is_read() ? read(payload.get_address(), payload.get_data_ptr(), payload.get_data_length())
+                      : write(payload.get_address(), payload.get_data_ptr(), payload.get_data_length());
+    payload.set_response_status(tlm::TLM_OK_RESPONSE);
+    delay += (latency + 1) * period;
+    return tlm::TLM_COMPLETED;
+  }
+
+  bool read(std::uint64_t address, std::uint8_t* place, std::size_t size) override { return std::copy_n(&bytes.at(address), size, place) != nullptr; }
+  bool write(std::uint64_t address, const std::uint8_t* place, std::size_t size) override { return std::copy_n(place, size, &bytes.at(address)) != nullptr; }
+};
+
+void check_timed(TimedSystem& system) {
+  std::vector<float> results(TimedSystem::rows);
+  std::memcpy(results.data(), &system.bytes[TimedSystem::output], sizeof(float) * results.size());
+  CHECK(results == std::vector<float>(TimedSystem::rows, 16));
+  CHECK(system.status_meanwhile == engine_status::busy);
+  TimedEngine alone({system.config});
+  for (const auto& [offset, value] : system.job) alone.write(offset, value);
+  alone.finish(&system, TimedSystem::latency);
+  CHECK((system.ended - system.started) / system.period == alone.clock());
+}
+
 // It has no base.
 struct Nvfp4Dequant : systemc::PinModel {
   sc_core::sc_in<Pin<4>> in_elems{"in_elems"};
@@ -175,6 +252,7 @@ TEST_CASE("the SystemC adapters give the units' results and timing") {
   Platform listed_platform("listed", listed);
 
   TwoProcesses two("two");
+  TimedSystem timed("timed");
 
   Nvfp4Dequant dequant("dequant");
   sc_core::sc_signal<Pin<32>> element("element", 7), scale("scale", 0x3A), value;
@@ -220,4 +298,7 @@ TEST_CASE("the SystemC adapters give the units' results and timing") {
   elements = 0x7C;
   sc_core::sc_start(1, sc_core::SC_NS);
   CHECK(flags.read() == flag_positive_infinity);
+
+  sc_core::sc_start(10, sc_core::SC_US);
+  check_timed(timed);
 }

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product, zip_longest
 
-from engine import Macros, Method, Port, Proof, Workshop
+from workshop import Macros, Method, Port, Proof, Workshop
 
 # The parameters of statements/element.v, from OCP Microscaling v1.0: bits, exponent bits, special values.
 FORMATS = {

@@ -14,7 +14,7 @@ from pathlib import Path
 import arithmetic
 import scales
 import streams
-from engine import Proof, ProofError, Workshop
+from workshop import Proof, ProofError, Workshop
 
 
 def title(proof: Proof) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from arithmetic import FORMATS, format_macros
-from engine import Macros, Method, Proof, Workshop
+from workshop import Macros, Method, Proof, Workshop
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from engine import Fault, Macros, Method, Port, Proof, Workshop
+from workshop import Fault, Macros, Method, Port, Proof, Workshop
 
 HANDSHAKE = {"clk", "rst_n", "rst", "in_valid", "in_ready", "in_last", "out_valid", "out_ready", "out_last"}
 

@@ -33,16 +33,13 @@ void mxhw_engine_destroy(mxhw_engine* engine) { delete engine; }
 
 mxhw_status mxhw_engine_read(const mxhw_engine* engine, uint32_t offset, uint32_t* value, mxhw_error* error) {
   return guarded(error, [&] {
-    const std::optional<std::uint32_t> half = non_null(engine, "engine")->value.read(offset);
-    if (!half) throw mxhw::Error("the engine has no register at offset " + std::to_string(offset));
-    *non_null(value, "value") = *half;
+    *non_null(value, "value") = read_register(non_null(engine, "engine")->value, offset);
   });
 }
 
 mxhw_status mxhw_engine_write(mxhw_engine* engine, uint32_t offset, uint32_t value, mxhw_error* error) {
   return guarded(error, [&] {
-    if (!non_null(engine, "engine")->value.write(offset, value))
-      throw mxhw::Error("the engine has no register to write at offset " + std::to_string(offset));
+    write_register(non_null(engine, "engine")->value, offset, value);
   });
 }
 

@@ -44,6 +44,19 @@ inline std::string_view saved_in(const void* bytes, std::size_t size) {
   return {static_cast<const char*>(non_null(bytes, "bytes")), size};
 }
 
+template <typename Engine>
+std::uint32_t read_register(const Engine& engine, std::uint32_t offset) {
+  const std::optional<std::uint32_t> half = engine.read(offset);
+  if (!half) throw Error("the engine has no register at offset " + std::to_string(offset));
+  return *half;
+}
+
+template <typename Engine>
+void write_register(Engine& engine, std::uint32_t offset, std::uint32_t value) {
+  if (!engine.write(offset, value))
+    throw Error("the engine has no register to write at offset " + std::to_string(offset) + ", or is busy");
+}
+
 template <typename Body>
 mxhw_status guarded(mxhw_error* error, Body body) noexcept {
   const auto report = [error](mxhw_status status, const char* message) {

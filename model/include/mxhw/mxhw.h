@@ -266,6 +266,59 @@ mxhw_status mxhw_engine_write(mxhw_engine* engine, uint32_t offset, uint32_t val
 /* The level of irq; 0 for a null engine. */
 int mxhw_engine_interrupt(const mxhw_engine* engine);
 
+/* How the engine wants blocks in memory, as in <mxhw/engine_layout.hpp>. `engine` has its --bus-bits, and
+ * `format` is an index in the operand's list. */
+
+typedef enum mxhw_operand { MXHW_WEIGHTS, MXHW_TOKENS } mxhw_operand;
+
+typedef struct mxhw_tiling {
+  size_t scales; /* the offset of a panel's scales from its elements */
+  size_t stride;
+  size_t bytes;
+} mxhw_tiling;
+
+mxhw_status mxhw_tiled_layout(const mxhw_config* engine, mxhw_operand operand, size_t rows, size_t cols, int format,
+                              mxhw_tiling* layout, mxhw_error* error);
+/* `tiled` has the layout's bytes. */
+mxhw_status mxhw_tile(const mxhw_config* engine, mxhw_operand operand, const mxhw_tensor* tensor, int format,
+                      uint8_t* tiled, mxhw_error* error);
+mxhw_status mxhw_untile(const mxhw_config* engine, mxhw_operand operand, const uint8_t* tiled, size_t rows, size_t cols,
+                        int format, uint8_t* elements, uint8_t* scales, mxhw_error* error);
+
+/* The engine clock by clock, as mxhw::TimedEngine. With `computes` 0 it only keeps time. */
+
+typedef struct mxhw_timed mxhw_timed;
+
+typedef struct mxhw_burst {
+  uint64_t id;
+  uint64_t clock;
+  int is_write;
+  uint64_t address;
+  size_t size;          /* 0 if no burst is on offer */
+  const uint8_t* bytes; /* of a write, until the next burst is taken; null if the engine only keeps time */
+} mxhw_burst;
+
+typedef enum mxhw_dram_trace { MXHW_DRAMSIM3, MXHW_RAMULATOR, MXHW_RAMULATOR2 } mxhw_dram_trace;
+
+mxhw_status mxhw_timed_create(const mxhw_config* engine, int computes, mxhw_timed** timed, mxhw_error* error);
+void mxhw_timed_destroy(mxhw_timed* timed);
+mxhw_status mxhw_timed_read(const mxhw_timed* timed, uint32_t offset, uint32_t* value, mxhw_error* error);
+mxhw_status mxhw_timed_write(mxhw_timed* timed, uint32_t offset, uint32_t value, mxhw_error* error);
+
+/* Each gives 0, or "", for a null engine. The failure's text lasts until the next call with that engine. */
+int mxhw_timed_interrupt(const mxhw_timed* timed);
+int mxhw_timed_is_busy(const mxhw_timed* timed);
+uint64_t mxhw_timed_clock(const mxhw_timed* timed);
+const char* mxhw_timed_failure(const mxhw_timed* timed);
+
+/* Runs at most so many clocks. It stops early when a new burst is offered, or the work ends. */
+mxhw_status mxhw_timed_advance(mxhw_timed* timed, uint64_t clocks, mxhw_error* error);
+mxhw_status mxhw_timed_take_burst(mxhw_timed* timed, mxhw_burst* burst, mxhw_error* error);
+mxhw_status mxhw_timed_answer(mxhw_timed* timed, uint64_t id, const uint8_t* bytes, int is_error, mxhw_error* error);
+
+/* Gives the lines as a save does its bytes: it sets *size, and unless `text` is null fills it, with no final 0. */
+mxhw_status mxhw_trace_lines(const mxhw_burst* burst, mxhw_dram_trace format, char* text, size_t* size, mxhw_error* error);
+
 #ifdef __cplusplus
 }
 #endif

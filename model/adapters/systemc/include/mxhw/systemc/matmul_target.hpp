@@ -7,16 +7,16 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <mxhw/engine.hpp>
 #include <mxhw/mxhw.hpp>
+#include <mxhw/systemc/register_access.hpp>
 #include <systemc>
 #include <tlm>
 #include <vector>
 
 namespace mxhw::systemc {
 
-/// Scales as the accelerator reads them from memory: scale i at bits [i*b +: b] of a little-endian string.
+/// Scales as a packed file holds them, and as the driver takes them to be tiled: scale i at bits [i*b +: b] of a little-endian string.
 inline std::vector<std::uint8_t> pack_fields(const std::vector<std::uint8_t>& scales, int scale_bits) {
   const auto width = static_cast<std::size_t>(scale_bits);
   std::vector<std::uint8_t> packed((scales.size() * width + 7) / 8);
@@ -62,9 +62,6 @@ class MatmulTarget : public sc_core::sc_module, private EngineMemory {
 
  private:
   using SC_CURRENT_USER_MODULE = MatmulTarget;
-  static constexpr unsigned register_bytes = 8;
-  static constexpr unsigned half_bytes = 4;
-  static constexpr std::size_t burst_bytes = 1 << 20;
 
   struct WideEngine : EngineModel {
     WideEngine(EngineMemory& bus, const Config& config) : EngineModel(bus, config) {}
@@ -79,54 +76,22 @@ class MatmulTarget : public sc_core::sc_module, private EngineMemory {
   }
 
   bool transfer(tlm::tlm_command command, std::uint64_t address, std::uint8_t* bytes, std::size_t size) {
-    for (std::size_t done = 0; done < size; done += burst_bytes) {
-      const auto length = static_cast<unsigned>(std::min(burst_bytes, size - done));
-      tlm::tlm_generic_payload payload;
-      payload.set_command(command);
-      payload.set_address(address + done);
-      payload.set_data_ptr(bytes + done);
-      payload.set_data_length(length);
-      payload.set_streaming_width(length);
-      memory->b_transport(payload, job_delay_);
-      if (payload.is_response_error()) return false;
-    }
-    return true;
-  }
-
-  tlm::tlm_response_status check(const tlm::tlm_generic_payload& payload) const {
-    const std::uint64_t offset = payload.get_address();
-    const unsigned length = payload.get_data_length();
-    const std::uint64_t alignment = length == half_bytes ? half_bytes : register_bytes;
-    if (offset > UINT32_MAX || !engine_.read(static_cast<std::uint32_t>(offset)) || offset % alignment != 0)
-      return tlm::TLM_ADDRESS_ERROR_RESPONSE;
-    // An initiator that never sets the streaming width leaves it 0, and means a plain access.
-    const bool is_stream = payload.get_streaming_width() != 0 && payload.get_streaming_width() < length;
-    if (length != alignment || is_stream) return tlm::TLM_BURST_ERROR_RESPONSE;
-    return payload.get_byte_enable_ptr() != nullptr ? tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE
-                                                    : tlm::TLM_OK_RESPONSE;
+    tlm::tlm_generic_payload payload;
+    detail::describe(payload, command, address, bytes, size);
+    memory->b_transport(payload, job_delay_);
+    return !payload.is_response_error();
   }
 
   void access(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
-    payload.set_response_status(check(payload));
+    const auto write_half = [&](std::uint32_t offset, std::uint32_t half) {
+      if (offset == start) return run_job(delay) ? tlm::TLM_OK_RESPONSE : tlm::TLM_GENERIC_ERROR_RESPONSE;
+      return engine_.write(offset, half) ? tlm::TLM_OK_RESPONSE : tlm::TLM_COMMAND_ERROR_RESPONSE;
+    };
+    payload.set_response_status(detail::check_access(payload, engine_));
     if (payload.is_response_error()) return;
     delay += period_;
-    for (unsigned done = 0; done < payload.get_data_length(); done += half_bytes) {
-      const auto offset = static_cast<std::uint32_t>(payload.get_address() + done);
-      std::uint32_t half = engine_.read(offset).value_or(0);
-      if (payload.is_read()) std::memcpy(payload.get_data_ptr() + done, &half, half_bytes);
-      if (!payload.is_write()) continue;
-      std::memcpy(&half, payload.get_data_ptr() + done, half_bytes);
-      if (offset == start ? !run_job(delay) : !engine_.write(offset, half)) {
-        payload.set_response_status(offset == start ? tlm::TLM_GENERIC_ERROR_RESPONSE
-                                                    : tlm::TLM_COMMAND_ERROR_RESPONSE);
-      }
-    }
-    // Any process may make an access, and a signal may have only one writer.
-    if (sc_core::sc_get_status() == sc_core::SC_RUNNING) {
-      irq_changes_.notify();
-    } else {
-      irq_changes_.notify(sc_core::SC_ZERO_TIME);
-    }
+    detail::access_halves(payload, engine_, write_half);
+    detail::notify_soon(irq_changes_);
   }
 
   bool run_job(sc_core::sc_time& delay) {
@@ -142,7 +107,7 @@ class MatmulTarget : public sc_core::sc_module, private EngineMemory {
 
   std::uint64_t value_of(Register whole) const {
     const auto offset = static_cast<std::uint32_t>(whole);
-    return engine_.read(offset).value_or(0) | std::uint64_t{engine_.read(offset + half_bytes).value_or(0)}
+    return engine_.read(offset).value_or(0) | std::uint64_t{engine_.read(offset + 4).value_or(0)}
                                                   << 32;
   }
 
