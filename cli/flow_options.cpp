@@ -47,15 +47,18 @@ tb::Activity read_activity(const Arguments& arguments) {
 void add_flow_options(Command& command) {
   command.option("liberty", "FILE", "The cell library, plain or gzipped, if not osu018 or the generic one");
   command.option("add-liberty", "FILE", "A further file of the same library; may be repeated");
-  command.option("sram", "PATH", "The liberty file of an SRAM macro for an engine, or a folder of them; may be repeated");
+  command.option("sram", "PATH",
+                 "The liberty file of an SRAM macro for an engine, or a folder of them; may be repeated");
   command.option("time-limit", "SECONDS", "Stop any one run of Yosys or OpenSTA that takes longer", "3600");
 }
 
 synth::Flow read_flow(const Arguments& arguments) {
   const std::chrono::seconds time_limit(arguments.integer("time-limit", 1, 10'000'000));
   const std::vector<std::string> macros = arguments.all("sram");
-  if (!macros.empty() && !arguments.has("liberty")) throw Error("--sram needs --liberty, with the cells of the same process");
-  return synth::Flow({read_library(arguments), synth::load_macros({macros.begin(), macros.end()})}, time_limit);
+  if (!macros.empty() && !arguments.has("liberty"))
+    throw Error("--sram needs --liberty, with the cells of the same process");
+  return synth::Flow({read_library(arguments), synth::load_macros({macros.begin(), macros.end()})},
+                     time_limit);
 }
 
 void add_study_options(Command& command) {

@@ -88,7 +88,8 @@ std::string_view unmet_need(std::string_view option, const Consumer& consumer, c
   if ((option == "reset" || option == "handshake" || option == "clock-gating" || option == "idle-gating") &&
       config.stages == 0)
     return "with --stages 0, which has no clock";
-  if (option == "handshake" && (detail::unit_info(unit).has_bus || consumer.is_model)) return "on engine, whose pipelines never stall";
+  if (option == "handshake" && (detail::unit_info(unit).has_bus || consumer.is_model))
+    return "on engine, whose pipelines never stall";
   if (option == "double-buffer" && detail::result_beats(unit, config) == 1)
     return "where all results leave in one beat";
   const auto is_plain = [](const Format& format) { return format.specials == Specials::none; };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "checkpoint/formats/npy.hpp"
@@ -99,7 +100,8 @@ std::vector<float> read_bias(const std::string& source, std::size_t rows, tb::Ra
 }
 
 template <typename Value>
-Value chosen(const Arguments& arguments, const std::string& option, const std::vector<std::pair<std::string, Value>>& choices) {
+Value chosen(const Arguments& arguments, const std::string& option,
+             const std::vector<std::pair<std::string, Value>>& choices) {
   std::string names;
   for (const auto& [name, value] : choices) {
     if (name == arguments.text(option)) return value;
@@ -109,8 +111,11 @@ Value chosen(const Arguments& arguments, const std::string& option, const std::v
 }
 
 tb::Layer read_layer(const Arguments& arguments, const Config& config, tb::Random& random) {
-  const auto store = chosen<std::uint32_t>(arguments, "store", {{"fp32", engine_mode::fp32}, {"bf16", engine_mode::bf16}, {"mx", engine_mode::mx}});
-  const auto load = chosen<std::uint32_t>(arguments, "load", {{"mx", 0}, {"bf16", engine_mode::load_bf16}, {"fp32", engine_mode::load_fp32}});
+  const auto store = chosen<std::uint32_t>(
+      arguments, "store",
+      {{"fp32", engine_mode::fp32}, {"bf16", engine_mode::bf16}, {"mx", engine_mode::mx}});
+  const auto load = chosen<std::uint32_t>(
+      arguments, "load", {{"mx", 0}, {"bf16", engine_mode::load_bf16}, {"fp32", engine_mode::load_fp32}});
   if (store != engine_mode::fp32) arguments.refuse("with --store " + arguments.text("store"), {"results"});
   tb::Layer layer = arguments.has("weights") ? stored_layer(arguments, config, load != 0)
                                              : gaussian_layer(arguments.text("job"), random);
@@ -122,11 +127,13 @@ tb::Layer read_layer(const Arguments& arguments, const Config& config, tb::Rando
 // The share of the bus's clocks that one pass over the weights and their scales would fill, without padding.
 double weights_percent(const Config& config, Shape weights, std::uint64_t cycles) {
   const Config stored = detail::stored_operand(detail::chosen_formats(config, 0, 0));
-  const double bits = static_cast<double>(weights.rows * weights.cols) * detail::operand_a(stored).bits_per_value();
+  const double bits =
+      static_cast<double>(weights.rows * weights.cols) * detail::operand_a(stored).bits_per_value();
   return 100 * bits / (static_cast<double>(cycles) * config.bus_bits);
 }
 
-void report_job(Json& json, std::string& text, const tb::JobOutcome& outcome, std::uint64_t model_cycles, double of_weights) {
+void report_job(Json& json, std::string& text, const tb::JobOutcome& outcome, std::uint64_t model_cycles,
+                double of_weights) {
   const auto& value = outcome.registers;
   const double busy =
       100.0 * static_cast<double>(value.at(at::compute_cycles)) / static_cast<double>(outcome.cycles());
@@ -168,9 +175,19 @@ void run_random_jobs(Json& json, std::string& text, const tb::Case& tested, cons
       counts.done, counts.bad, counts.bus_errors, counts.resets, support::grouped(result.counts.clocks));
 }
 
-tb::JobOutcome run_model(const Arguments& arguments, const Config& config, const tb::Setup& setup, std::uint64_t latency) {
+template <typename Work>
+double seconds_of(const Work& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+tb::JobOutcome run_model(const Arguments& arguments, const Config& config, const tb::Setup& setup,
+                         std::uint64_t latency) {
   const auto format = chosen<DramTrace>(arguments, "dram-format",
-                                        {{"dramsim3", DramTrace::dramsim3}, {"ramulator", DramTrace::ramulator}, {"ramulator2", DramTrace::ramulator2}});
+                                        {{"dramsim3", DramTrace::dramsim3},
+                                         {"ramulator", DramTrace::ramulator},
+                                         {"ramulator2", DramTrace::ramulator2}});
   std::optional<support::OutputFile> trace;
   if (arguments.has("dram-trace")) trace.emplace(arguments.text("dram-trace"));
   if (!trace) arguments.refuse("without --dram-trace", {"dram-format"});
@@ -182,14 +199,17 @@ tb::JobOutcome run_model(const Arguments& arguments, const Config& config, const
   return outcome;
 }
 
-tb::JobOutcome run_rtl(const tb::Case& tested, const tb::SimOptions& options, const tb::Setup& setup, std::uint64_t latency, std::uint64_t cycles) {
+tb::JobOutcome run_rtl(Json& json, const tb::Case& tested, const tb::SimOptions& options,
+                       const tb::Setup& setup, std::uint64_t latency, std::uint64_t cycles) {
   constexpr std::uint64_t clocks_a_step = 1000;
   tb::JobOutcome outcome;
   tb::with_device(tested.design(), options, tb::is_worth_optimising(2 * cycles), [&](tb::Device& device) {
     support::Progress progress("Simulating", cycles / clocks_a_step + 1);
     std::uint64_t clocks = 0;
-    outcome = tb::EngineHost(device, tested.config, options.seed).run(setup, {latency}, [&] {
-      if (++clocks % clocks_a_step == 0 && clocks < cycles) progress.advance();
+    json["rtl_seconds"] = seconds_of([&] {
+      outcome = tb::EngineHost(device, tested.config, options.seed).run(setup, {latency}, [&] {
+        if (++clocks % clocks_a_step == 0 && clocks < cycles) progress.advance();
+      });
     });
   });
   return outcome;
@@ -204,20 +224,23 @@ void run_layer(Json& json, std::string& text, const Arguments& arguments, const 
   std::optional<support::OutputFile> results;
   if (arguments.has("results")) results.emplace(arguments.text("results"));
   const tb::Setup setup = tb::lay_out(tested.config, layers, random, false);
-  tb::JobOutcome outcome = run_model(arguments, tested.config, setup, latency);
+  tb::JobOutcome outcome;
+  json["model_seconds"] = seconds_of([&] { outcome = run_model(arguments, tested.config, setup, latency); });
   const std::uint64_t model_cycles = outcome.cycles();
   try {
-    if (!arguments.has("model-only")) outcome = run_rtl(tested, options, setup, latency, model_cycles);
+    if (!arguments.has("model-only")) outcome = run_rtl(json, tested, options, setup, latency, model_cycles);
   } catch (const tb::Mismatch& mismatch) {
     return report_mismatch(json, text, mismatch.what());
   }
   json["latency"] = latency;
   report_job(json, text, outcome, model_cycles, weights_percent(tested.config, weights, outcome.cycles()));
-  text += arguments.has("model-only") ? "These are the model's figures; the RTL was not run." : "The RTL equals the model.";
+  text += arguments.has("model-only") ? "These are the model's figures; the RTL was not run."
+                                      : "The RTL equals the model.";
   if (!results) return;
   const tb::Region& output = setup.outputs.front();
   results->write(io::npy_header({weights.rows, layers[0].activations.shape.rows}));
-  results->write({reinterpret_cast<const char*>(&outcome.memory[output.address]), output.size * output.count});
+  results->write(
+      {reinterpret_cast<const char*>(&outcome.memory[output.address]), output.size * output.count});
   results->commit();
 }
 
@@ -250,7 +273,8 @@ int simulate_jobs(const Arguments& arguments, const tb::Case& tested, tb::SimOpt
     if (arguments.has("model-only")) arguments.refuse("with --model-only", {"verilog", "trace"});
     run_layer(json, text, arguments, tested, options);
   } else {
-    arguments.refuse("without --job or --weights", {"latency", "load", "store", "bias", "relu", "model-only", "dram-trace", "dram-format"});
+    arguments.refuse("without --job or --weights",
+                     {"latency", "load", "store", "bias", "relu", "model-only", "dram-trace", "dram-format"});
     options.jobs = static_cast<int>(arguments.integer("random-jobs", 1, 1'000'000));
     run_random_jobs(json, text, tested, options);
   }

@@ -20,8 +20,8 @@ int run(const Arguments& arguments) {
   study.parts = arguments.has("parts");
   study.splits_energy = true;
   study.keeps_netlist = arguments.has("netlist");
-  if (arguments.has("zigzag") &&
-      !(request.point.accumulates() && !request.point.has_bus() && study.activity && !study.activity->is_idle()))
+  if (arguments.has("zigzag") && !(request.point.accumulates() && !request.point.has_bus() &&
+                                   study.activity && !study.activity->is_idle()))
     throw Error("--zigzag describes a mac or an array at work: add --energy gaussian, or a checkpoint");
   std::optional<support::OutputFile> netlist;
   if (study.keeps_netlist) netlist.emplace(arguments.text("netlist"));
@@ -31,7 +31,8 @@ int run(const Arguments& arguments) {
   synth::Flow flow = read_flow(arguments);
   if (arguments.has("ram-wrapper")) {
     gen::check_name(arguments.text("name"), ports(request.point.unit, request.point.config));
-    support::write_file(arguments.text("ram-wrapper"), flow.memories(request.point).wrapper(arguments.text("name")));
+    support::write_file(arguments.text("ram-wrapper"),
+                        flow.memories(request.point).wrapper(arguments.text("name")));
   }
 
   const synth::Result result = synth::evaluate_alone(flow, request, study);
@@ -61,7 +62,8 @@ void declare(Command& command) {
   add_study_options(command);
   command.flag("parts", "Also say where the area goes");
   command.option("netlist", "FILE", "Also write the netlist that was timed, as structural Verilog").writes();
-  command.option("ram-wrapper", "FILE", "Also write an engine's module NAME_ram, on the macros of --sram").writes();
+  command.option("ram-wrapper", "FILE", "Also write an engine's module NAME_ram, on the macros of --sram")
+      .writes();
   command.option("name", "NAME", "That engine's name, as gen was given it", "mx_engine");
   command.option("zigzag", "DIR", "Also write its area and energy as an accelerator for ZigZag").writes();
   command.json();

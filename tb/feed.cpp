@@ -50,7 +50,8 @@ std::vector<std::uint8_t> gains_over_global_scale(const io::Tuning& tuning, std:
     const float wanted = gain_value(gain) / tuning.global_scale;
     gain = nearest_gain(wanted);
     if (gain_value(gain) != wanted)
-      throw Error(fmt::format("the gain {:g}, which includes the global scale, does not fit a byte; use --load mx", wanted));
+      throw Error(fmt::format(
+          "the gain {:g}, which includes the global scale, does not fit a byte; use --load mx", wanted));
   }
   return gains;
 }

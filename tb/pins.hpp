@@ -36,7 +36,8 @@ class Beats {
 // Whether two sets of pins agree wherever the mask is set, in their first `words`.
 bool agree(const Word* a, const Word* b, const Words& mask, std::size_t words);
 
-// Which output bits the contract fixes: not the data while out_valid is low, nor out_sum beside a flag.
+// Which output bits the contract fixes: not the data while out_valid is low, nor out_sum beside a flag. On
+// AXI it fixes each `valid`, and what is offered with it: of a written word, the bytes with strobes.
 class SpecifiedBits {
  public:
   explicit SpecifiedBits(const Layout& layout);
@@ -46,8 +47,15 @@ class SpecifiedBits {
   const Words& of_pins(const Word* outputs);
 
  private:
-  Field out_valid_, out_flags_;
-  Words all_, without_sum_, handshake_;
+  struct Offered {
+    Field valid, signal;
+  };
+
+  const Words& of_bus(const Word* outputs);
+
+  Field out_valid_, out_flags_, data_, strobes_;
+  std::vector<Offered> offered_;
+  Words all_, without_sum_, handshake_, now_;
 };
 
 }  // namespace mxhw::tb

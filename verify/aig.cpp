@@ -62,15 +62,21 @@ Aig parse_aig(const std::string& text) {
   return aig;
 }
 
+GateSource mapped_gates(const synth::Flow& flow, const gen::Design& design,
+                        const std::string& library_option) {
+  return {{{"netlist.v", flow.netlist(design)}},
+          fmt::format("read_liberty {} {}\nread_verilog netlist.v\nhierarchy -top {}\n", library_option,
+                      synth::library_file, design.name)};
+}
+
 }  // namespace
 
 // Yosys's own sampling is weighted by wire and source line, so it lists them all and the draw is made here.
-std::vector<std::string> draw_mutations(const synth::Flow& flow, const gen::Design& design, std::size_t count,
+std::vector<std::string> draw_mutations(const synth::Flow& flow, const GateSource& gates, std::size_t count,
                                         std::uint64_t seed) {
-  const synth::Job job{fmt::format("# {} drawn with seed {}\nread_liberty -lib {}\nread_verilog netlist.v\n"
-                                   "hierarchy -top {}\nmutate -list 1000000000 -o all\n",
-                                   count, seed, synth::library_file, design.name),
-                       {{"netlist.v", flow.netlist(design)}},
+  const synth::Job job{fmt::format("# {} drawn with seed {}\n{}mutate -list 1000000000 -o all {}\n", count,
+                                   seed, gates.reading, gates.mutable_cells),
+                       gates.files,
                        {"all"}};
   return lines_of(flow.tools().yosys(job, [&](const synth::Files& outputs) {
     std::vector<std::string> all = lines_of(outputs.at("all"));
@@ -82,17 +88,24 @@ std::vector<std::string> draw_mutations(const synth::Flow& flow, const gen::Desi
   }));
 }
 
+std::vector<std::string> draw_mutations(const synth::Flow& flow, const gen::Design& design, std::size_t count,
+                                        std::uint64_t seed) {
+  return draw_mutations(flow, mapped_gates(flow, design, "-lib"), count, seed);
+}
+
 Aig netlist_aig(const synth::Flow& flow, const gen::Design& design,
                 const std::vector<std::string>& mutations) {
-  std::string script =
-      fmt::format("read_liberty -ignore_miss_func {}\nread_verilog netlist.v\nhierarchy -top {}\n",
-                  synth::library_file, design.name);
+  return netlist_aig(flow, mapped_gates(flow, design, "-ignore_miss_func"), mutations);
+}
+
+Aig netlist_aig(const synth::Flow& flow, const GateSource& gates, const std::vector<std::string>& mutations) {
+  std::string script = gates.reading;
   for (std::size_t i = 0; i < mutations.size(); ++i) {
     script += fmt::format("{} -ctrl {} {} {}\n", mutations[i], mutant_port, std::bit_width(mutations.size()),
                           i + 1);
   }
   script += "clk2fflogic\ntechmap\naigmap\nflatten\nwrite_aiger -ascii -symbols graph\n";
-  const synth::Job job{script, {{"netlist.v", flow.netlist(design)}}, {"graph"}};
+  const synth::Job job{script, gates.files, {"graph"}};
   return parse_aig(flow.tools().yosys(job, [](const synth::Files& outputs) { return outputs.at("graph"); }));
 }
 

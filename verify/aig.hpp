@@ -32,13 +32,23 @@ struct Aig {
 // The input that chooses a mutant, counted from 1. With 0 the netlist is unchanged.
 inline const std::string mutant_port = "mutant";
 
+// Gates from elsewhere than the cell library's netlist.
+struct GateSource {
+  synth::Files files;
+  std::string reading;             // Yosys's commands that leave one module of gates
+  std::string mutable_cells = {};  // a selection; if empty, all
+};
+
 // `count` of Yosys's `mutate` commands for the design's netlist, each possible one as likely as the next; all
 // of them, if there are fewer.
 std::vector<std::string> draw_mutations(const synth::Flow& flow, const gen::Design& design, std::size_t count,
+                                        std::uint64_t seed);
+std::vector<std::string> draw_mutations(const synth::Flow& flow, const GateSource& gates, std::size_t count,
                                         std::uint64_t seed);
 
 // The design's netlist with its library cells expanded, and with every mutation built in.
 Aig netlist_aig(const synth::Flow& flow, const gen::Design& design,
                 const std::vector<std::string>& mutations = {});
+Aig netlist_aig(const synth::Flow& flow, const GateSource& gates, const std::vector<std::string>& mutations);
 
 }  // namespace mxhw::tb

@@ -13,8 +13,8 @@ static uint32_t seen_at(uint32_t address, const void* part) {
   return address + (uint32_t)((const char*)part - (const char*)&network);
 }
 
-static engine_tensor load_weights(uint32_t address, const packed_tensor* packed, uint32_t rows, uint32_t depth,
-                                  uint8_t* place) {
+static engine_tensor load_weights(uint32_t address, const packed_tensor* packed, uint32_t rows,
+                                  uint32_t depth, uint8_t* place) {
   engine_tensor weights = engine_tensor_at(ENGINE_WEIGHTS, seen_at(address, place), rows, depth, 0);
   weights.base = packed->base;
   engine_tile(ENGINE_WEIGHTS, &weights, depth, packed->elements, packed->scales, place);
@@ -30,7 +30,8 @@ void load_network(uint32_t address) {
   first.tokens.rows = TOKENS;
   first.tokens.base = expected_tokens.base;
   first.depth = INPUTS;
-  first.mode = ENGINE_MODE_TILED | ENGINE_MODE_LOAD_BF16 | ENGINE_MODE_MX | ENGINE_MODE_BIAS | ENGINE_MODE_RELU;
+  first.mode =
+      ENGINE_MODE_TILED | ENGINE_MODE_LOAD_BF16 | ENGINE_MODE_MX | ENGINE_MODE_BIAS | ENGINE_MODE_RELU;
   first.bias = seen_at(address, network.first_bias);
   first.output = seen_at(address, network.hidden);
   first.out_base = expected_hidden.base;

@@ -1,5 +1,5 @@
-/* A two-layer network on the engine, as one list of jobs. The first takes BF16 tokens, and gives MX output with a
- * bias and a ReLU. The second gives FP32 output with a bias. */
+/* A two-layer network on the engine, as one list of jobs. The first takes BF16 tokens, and gives MX output
+ * with a bias and a ReLU. The second gives FP32 output with a bias. */
 #ifndef NETWORK_H
 #define NETWORK_H
 
@@ -10,7 +10,8 @@
 extern "C" {
 #endif
 
-/* As a packed file holds it, in MXFP4 with 4-bit scales. It is large enough for any of the network's tensors. */
+/* As a packed file holds it, in MXFP4 with 4-bit scales. It is large enough for any of the network's tensors.
+ */
 typedef struct {
   uint8_t elements[HIDDEN * INPUTS / 2];
   uint8_t scales[HIDDEN * INPUTS / ENGINE_BLOCK_SIZE / 2];

@@ -97,7 +97,8 @@ class Platform : public sc_core::sc_module {
     std::vector<std::uint8_t> elements(scales.size() * mxhw::block_bytes(config));
     const auto encoded = mxhw::encode(config, values.data(), shape, elements.data(), scales.data());
     const mxhw::TiledLayout layout = mxhw::tiled_layout(engine_, operand, shape, format);
-    const std::uint64_t address = memory_.place(mxhw::tile(engine_, operand, {elements.data(), scales.data(), shape}, format));
+    const std::uint64_t address =
+        memory_.place(mxhw::tile(engine_, operand, {elements.data(), scales.data(), shape}, format));
     write(bank + Accelerator::a_elements, address);
     write(bank + Accelerator::a_scales, address + layout.scales);
     write(is_a ? Accelerator::a_stride : Accelerator::b_stride, layout.stride);

@@ -88,7 +88,8 @@ Json make_plan(const Flow& flow, const std::vector<Request>& requests, const Stu
                {"fpga", study.fpga},
                {"noise", study.reorderings},
                {"points", requests}};
-  for (const std::string& text : flow.tools().sram().texts) plan["sram_hashes"].push_back(support::content_hash({text}));
+  for (const std::string& text : flow.tools().sram().texts)
+    plan["sram_hashes"].push_back(support::content_hash({text}));
   if (workload) plan.update({{"workload", *workload}, {"workload_hash", workload->hash()}});
   if (study.activity) plan["energy"] = activity_to_json(*study.activity);
   return plan;
@@ -106,15 +107,17 @@ std::string emit_batch(const fs::path& folder, const Flow& flow, const std::vect
   const std::size_t count = requests.size() + (workload ? distinct_arithmetics(requests).size() : 0);
   std::string jobs;
   for (std::size_t number = 1; number <= count; ++number) jobs += fmt::format("sh {} {}\n", script, number);
-  std::map<std::string, std::string> files = {{"plan.json", json_text(make_plan(flow, requests, study, workload))},
-       {"cells.lib", flow.tools().library().text},
-       {"jobs.txt", jobs},
-       {"point.sh",
-        fmt::format(point_script, fmt::arg("folder", shell_quote(absolute.string())),
-                    fmt::arg("program", shell_quote(fs::read_symlink("/proc/self/exe").string())))},
-       {"slurm.sh", fmt::format(slurm_script, fmt::arg("tasks", std::min(count, most_array_tasks)),
-                                fmt::arg("points", count), fmt::arg("point_script", script))}};
-  for (const std::string& text : flow.tools().sram().texts) files[fmt::format("sram/{:04}.lib", &text - flow.tools().sram().texts.data())] = text;
+  std::map<std::string, std::string> files = {
+      {"plan.json", json_text(make_plan(flow, requests, study, workload))},
+      {"cells.lib", flow.tools().library().text},
+      {"jobs.txt", jobs},
+      {"point.sh",
+       fmt::format(point_script, fmt::arg("folder", shell_quote(absolute.string())),
+                   fmt::arg("program", shell_quote(fs::read_symlink("/proc/self/exe").string())))},
+      {"slurm.sh", fmt::format(slurm_script, fmt::arg("tasks", std::min(count, most_array_tasks)),
+                               fmt::arg("points", count), fmt::arg("point_script", script))}};
+  for (const std::string& text : flow.tools().sram().texts)
+    files[fmt::format("sram/{:04}.lib", &text - flow.tools().sram().texts.data())] = text;
   support::write_files(folder, "the jobs of a sweep", files, {"slurm.sh"});
   return fmt::format(
       "# Run the {} jobs with either of\nparallel < {}\nsbatch {}\n# and then\nmxhw sweep --collect {}\n",
@@ -192,7 +195,9 @@ std::string Batch::run_point(std::size_t number, const Study::Simulate& simulate
   try {
     const fs::path sram = folder_ / "sram";
     const Flow flow({synth::load_library({folder_ / "cells.lib"}),
-                     synth::load_macros(fs::exists(sram) && !fs::is_empty(sram) ? std::vector{sram} : std::vector<fs::path>())}, time_limit_);
+                     synth::load_macros(fs::exists(sram) && !fs::is_empty(sram) ? std::vector{sram}
+                                                                                : std::vector<fs::path>())},
+                    time_limit_);
     if (const Provenance here = Provenance::of(flow); here != provenance_) {
       throw Error(fmt::format("this node's tools are not the plan's: {}; {}", here.yosys, here.opensta));
     }

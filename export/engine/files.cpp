@@ -53,7 +53,8 @@ Files bench_files(const gen::Design& design) {
   const auto rows =
       static_cast<std::size_t>(std::max(config.block_size, config.rows * config.interleave) + 1);
   const auto tokens = static_cast<std::size_t>(config.cols) + 1;
-  const auto depth = static_cast<std::size_t>(config.block_size) + (detail::accumulator_of(config).is_too_long(2) ? 0 : 1);
+  const auto depth =
+      static_cast<std::size_t>(config.block_size) + (detail::accumulator_of(config).is_too_long(2) ? 0 : 1);
   tb::Random random(1);
   const tb::Layer layer{tb::gaussian_matrix({rows, depth}, 1), tb::gaussian_matrix({tokens, depth}, 2),
                         tb::gaussian_matrix({rows, 1}, 3).values, engine_mode::mx | engine_mode::relu};
@@ -158,7 +159,8 @@ std::string engine_header(const gen::Design& design) {
     define(std::string(side) + "is_nvfp4", stored.format.has_float_scale() ? 1 : 0);
     std::vector<int> bits;
     for (const Format& format : stored.formats()) bits.push_back(format.bits);
-    define(std::string(side) + "element_bits", fmt::format("{{{}}}", fmt::join(bits, ", ")), "in each format");
+    define(std::string(side) + "element_bits", fmt::format("{{{}}}", fmt::join(bits, ", ")),
+           "in each format");
     for (int index = 0; index < stored.format_count(); ++index)
       define(fmt::format("{}format_{}", side, stored.format_at(index).name), index,
              fmt::format("elements of {} bits", stored.format_at(index).bits));

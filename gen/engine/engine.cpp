@@ -50,7 +50,8 @@ void add_ports(Netlist& top, Instance& core, const Config& config) {
   for (const Port& port : ports(Unit::engine, config)) {
     const Direction direction = port.is_input ? Direction::input : Direction::output;
     const int net = top.ports.emplace_back(top.add({port.name, port.width, port.description, direction}));
-    const auto constant = port.name.starts_with("m_axi_") ? constants.find(port.name.substr(6)) : constants.end();
+    const auto constant =
+        port.name.starts_with("m_axi_") ? constants.find(port.name.substr(6)) : constants.end();
     if (port.name == top.reset.port()) {
       connect("rst_n", direction, active_low_reset(top));
     } else if (constant == constants.end()) {
@@ -74,9 +75,10 @@ Hierarchy build_engine(const Config& config, const std::string& name) {
   top.reset = detail::reset_of(config);
   add_ports(top, core, config);
   top.statements.insert(top.statements.begin(), core);
-  top.notes = {fmt::format("Its registers are in {0}.h. All its memories are instances of {0}_ram, with {1} bits in all. "
-                           "Define MXHW_ASSERTIONS to check its rules in simulation.",
-                           name, detail::signature_of(Unit::engine, config).memory_bits())};
+  top.notes = {fmt::format(
+      "Its registers are in {0}.h. All its memories are instances of {0}_ram, with {1} bits in all. "
+      "Define MXHW_ASSERTIONS to check its rules in simulation.",
+      name, detail::signature_of(Unit::engine, config).memory_bits())};
   check_name(name, top);
   modules.push_back(top);
   return modules;

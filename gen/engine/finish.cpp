@@ -46,17 +46,23 @@ Expr plus_bias(Module& lane, const Expr& any_value, const Expr& any_bias) {
 
 void describe_finish(Module& top, const Config& tile) {
   const Expr gain = global_scale(top, tile);
-  top.explain(gain ? "A result is its sum times the global scales, plus in_bias. Each step is rounded to nearest even."
-                   : "A result is its sum plus in_bias, rounded to nearest even.");
-  Module lane = top.instantiate("lane", "finishes one sum", Part::conversion, named("LANES", tile.ports, "sums at once"));
+  top.explain(
+      gain
+          ? "A result is its sum times the global scales, plus in_bias. Each step is rounded to nearest even."
+          : "A result is its sum plus in_bias, rounded to nearest even.");
+  Module lane = top.instantiate("lane", "finishes one sum", Part::conversion,
+                                named("LANES", tile.ports, "sums at once"));
   Expr sum = lane.input_item("sum", top.top_input("in_sums"));
   if (gain) sum = multiply_words(lane, "multiply", sum, lane.input("gain", gain));
   const Expr biased = plus_bias(lane, sum, lane.input("bias", top.top_input("in_bias")));
   lane.comment("The one NaN is positive, so a ReLU passes it.");
-  const Expr value = lane.wire("value", biased & ~(biased[31] & lane.input("relu", top.top_input("in_relu"))));
+  const Expr value =
+      lane.wire("value", biased & ~(biased[31] & lane.input("relu", top.top_input("in_relu"))));
   const Expr rounds_up = lane.wire("rounds_up", value[15] & (any(value.low(15)) | value[16]));
-  const Expr lower = mux(lane.input("bf16", top.top_input("in_bf16")), wrapping_add(value.top(16), rounds_up), value.low(16));
-  top.top_output("out_data", lane.output("result", described(concat({value.top(16), lower}), "FP32, or BF16 in the lower half")));
+  const Expr lower = mux(lane.input("bf16", top.top_input("in_bf16")), wrapping_add(value.top(16), rounds_up),
+                         value.low(16));
+  top.top_output("out_data", lane.output("result", described(concat({value.top(16), lower}),
+                                                             "FP32, or BF16 in the lower half")));
 }
 
 }  // namespace mxhw::gen

@@ -32,7 +32,9 @@ class Definitions {
   void numbers(const std::string& prefix, const std::vector<std::pair<std::string_view, int>>& values) {
     for (const auto& [name, value] : values) text(prefix + std::string(name), std::to_string(value));
   }
-  void mask(std::string_view name, int bits, std::uint32_t value) { text(name, fmt::format("{}'h{:X}", bits, value)); }
+  void mask(std::string_view name, int bits, std::uint32_t value) {
+    text(name, fmt::format("{}'h{:X}", bits, value));
+  }
 
   Macros macros;
 };
@@ -75,7 +77,8 @@ void define_registers(Definitions& define, const Config& engine) {
     define.mask(name, 4, static_cast<std::uint32_t>(kind));
 }
 
-void define_operand(Definitions& define, const std::string& side, const Config& operand, const OperandShape& shape) {
+void define_operand(Definitions& define, const std::string& side, const Config& operand,
+                    const OperandShape& shape) {
   const detail::OperandSpec stored = detail::operand_a(detail::stored_operand(operand));
   define.numbers(side, {{"slots", shape.slots},
                         {"slot_bits", shape.slot_bits},
@@ -91,9 +94,12 @@ void define_operand(Definitions& define, const std::string& side, const Config& 
                         {"scale_chunk", shape.scale_chunk()},
                         {"formats", stored.format_count()},
                         {"is_nvfp4", stored.format.has_float_scale()},
-                        {"has_6_bits", for_each_format(stored, 1, [](const Format& one) { return one.bits == 6; }) != 0}});
+                        {"has_6_bits",
+                         for_each_format(stored, 1, [](const Format& one) { return one.bits == 6; }) != 0}});
   define.mask(side + "bits", 32, for_each_format(stored, 4, [](const Format& one) { return one.bits; }));
-  define.mask(side + "pairs", 8, for_each_format(stored, 1, [&](const Format& one) { return operand.double_rate && one == mxfp4; }));
+  define.mask(side + "pairs", 8, for_each_format(stored, 1, [&](const Format& one) {
+                return operand.double_rate && one == mxfp4;
+              }));
 }
 
 void define_loading(Definitions& define, const EngineShape& shape) {
@@ -101,17 +107,18 @@ void define_loading(Definitions& define, const EngineShape& shape) {
     return std::max(side.element_pitch(side.widest), shape.has_pairs ? 2 * side.element_pitch(4) : 0);
   };
   const auto segment_scales = [](const OperandShape& side) { return side.segment() * side.scale_pitch(); };
-  define.numbers("", {{"bias_chunk", shape.bias_chunk()},
-                      {"offset_chunk", shape.offset_chunk()},
-                      {"gain_chunk", shape.gain_chunk()},
-                      {"entry_chunk", shape.entry_chunk()},
-                      {"bf16_alignment", shape.alignment_of(2 * shape.block_size)},
-                      {"fp32_alignment", shape.alignment_of(4 * shape.block_size)},
-                      {"least_chunk", std::min({shape.a.element_chunk(), shape.a.scale_chunk(), shape.b.element_chunk(),
-                                                shape.b.scale_chunk(), shape.bias_chunk(), shape.gain_chunk()})},
-                      {"record_bytes", std::max({slot_bytes(shape.a), slot_bytes(shape.b), 4 * shape.a.lanes})},
-                      {"scales_bytes", std::max(segment_scales(shape.a), segment_scales(shape.b))},
-                      {"a_width", shape.a.lanes * std::max(shape.block_size * shape.a.widest, 32)}});
+  define.numbers(
+      "", {{"bias_chunk", shape.bias_chunk()},
+           {"offset_chunk", shape.offset_chunk()},
+           {"gain_chunk", shape.gain_chunk()},
+           {"entry_chunk", shape.entry_chunk()},
+           {"bf16_alignment", shape.alignment_of(2 * shape.block_size)},
+           {"fp32_alignment", shape.alignment_of(4 * shape.block_size)},
+           {"least_chunk", std::min({shape.a.element_chunk(), shape.a.scale_chunk(), shape.b.element_chunk(),
+                                     shape.b.scale_chunk(), shape.bias_chunk(), shape.gain_chunk()})},
+           {"record_bytes", std::max({slot_bytes(shape.a), slot_bytes(shape.b), 4 * shape.a.lanes})},
+           {"scales_bytes", std::max(segment_scales(shape.a), segment_scales(shape.b))},
+           {"a_width", shape.a.lanes * std::max(shape.block_size * shape.a.widest, 32)}});
 }
 
 void define_quantiser(Definitions& define, const Config& engine, const EngineShape& shape) {

@@ -1,4 +1,4 @@
-// The hand-written, parameterised modules of rtl/lib and rtl/engine, which the program carries.
+// The hand-written, parameterised modules of rtl/lib, which the program carries.
 #pragma once
 
 #include "gen/netlist/netlist.hpp"

@@ -16,10 +16,13 @@ struct BeatBlocks {
 };
 
 // Of the panel's beat of that index, in a tensor of so many rows and blocks in a row.
-BeatBlocks blocks_of_beat(int lanes, int turns, std::size_t panel, std::size_t beat, std::size_t rows, std::size_t blocks);
+BeatBlocks blocks_of_beat(int lanes, int turns, std::size_t panel, std::size_t beat, std::size_t rows,
+                          std::size_t blocks);
 
-void put_elements(const BeatBlocks& blocks, std::size_t block_bytes, const std::uint8_t* tensor, std::uint8_t* beat);
-void get_elements(const BeatBlocks& blocks, std::size_t block_bytes, const std::uint8_t* beat, std::uint8_t* tensor);
+void put_elements(const BeatBlocks& blocks, std::size_t block_bytes, const std::uint8_t* tensor,
+                  std::uint8_t* beat);
+void get_elements(const BeatBlocks& blocks, std::size_t block_bytes, const std::uint8_t* beat,
+                  std::uint8_t* tensor);
 
 // The beat's scales must start as zeros.
 void put_scales(const BeatBlocks& blocks, int scale_bits, const std::uint8_t* tensor, std::uint8_t* beat);

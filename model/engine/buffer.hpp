@@ -23,7 +23,9 @@ class BeatBuffer {
   std::uint32_t room() const { return free_; }
   // With four banks the writer keeps out of a running reader's way.
   bool is_free() const { return !is_busy(written_) && !(last_bank_ > 1 && reading_ != 0 && lead() < 2); }
-  bool has_slot(bool writes) const { return next_ != written_ && !is_busy(next_) && !(writes && lead() == 0); }
+  bool has_slot(bool writes) const {
+    return next_ != written_ && !is_busy(next_) && !(writes && lead() == 0);
+  }
 
   void tick(const BufferUse& use) {
     free_ += (has_released_ ? 1 : 0) - use.reserves;

@@ -24,8 +24,8 @@ EngineCore::EngineCore(const Config& config, int address_bits, bool computes)
       parts_(shape_, config.stages, computes) {}
 
 void EngineCore::start() {
-  for (const std::uint32_t count :
-       {at::start, at::flags, at::compute_cycles, at::stalled_cycles, at::bytes_read, at::bytes_written, at::interrupt})
+  for (const std::uint32_t count : {at::start, at::flags, at::compute_cycles, at::stalled_cycles,
+                                    at::bytes_read, at::bytes_written, at::interrupt})
     registers[count] = 0;
   registers[at::status] = engine_status::busy;
   outcome_ = engine_status::done;
@@ -35,7 +35,8 @@ void EngineCore::start() {
   step_ = Step::asking;
   const std::uint64_t list = registers[at::list];
   if (registers[at::list_length] == 0) return plan();
-  if (list % engine_entry_bytes != 0 || list >> (registers.address_bits() - 1) > 1 || registers[at::list_length] > most_jobs)
+  if (list % engine_entry_bytes != 0 || list >> (registers.address_bits() - 1) > 1 ||
+      registers[at::list_length] > most_jobs)
     fail(engine_status::bad_job, "a list must lie at a multiple of 256 bytes, and have at most 2^24 jobs");
 }
 
@@ -52,7 +53,8 @@ void EngineCore::plan() {
     planned_at_ = clock + fetched_->plan.clocks - 1;
     step_ = Step::planning;
   } catch (const Error& error) {
-    fail(engine_status::bad_job, (entry_ > 0 ? "job " + std::to_string(entry_) + " of the list: " : "") + error.what());
+    fail(engine_status::bad_job,
+         (entry_ > 0 ? "job " + std::to_string(entry_) + " of the list: " : "") + error.what());
   }
 }
 
@@ -62,7 +64,8 @@ bool EngineCore::wind_down() {
   writer_.abandon();
   const bool ends = reader_.is_quiet() && writer_.is_quiet();
   if (reader_.tick(nullptr, 0, true, clock).has_word) registers[at::bytes_read] += shape_.word_bytes;
-  if (writer_.tick(nullptr, {}, clock).has_error) fail(engine_status::bus_error, "the memory answered a write with an error");
+  if (writer_.tick(nullptr, {}, clock).has_error)
+    fail(engine_status::bus_error, "the memory answered a write with an error");
   ++registers[at::stalled_cycles];
   ++clock;
   if (!ends) return false;
@@ -86,13 +89,15 @@ std::optional<Run> EngineCore::fetch(BufferUse& a, BufferUse& b, bool& claims_qu
 
   const bool asks = has_room && (turn.is_of_b ? of_b.wants() : of_a.wants());
   const std::optional<Run> run = asks ? std::optional(turn.is_of_b ? of_b.run() : of_a.run()) : std::nullopt;
-  parts_.turn = {of_b.is_locked(turn.b_is_granted) ||
-                     (!of_a.is_locked(turn.a_is_granted) && (of_b.is_urgent() || (!of_a.is_urgent() && of_b.wants()))),
-                 asks && !turn.is_of_b, asks && turn.is_of_b};
+  parts_.turn = {
+      of_b.is_locked(turn.b_is_granted) ||
+          (!of_a.is_locked(turn.a_is_granted) && (of_b.is_urgent() || (!of_a.is_urgent() && of_b.wants()))),
+      asks && !turn.is_of_b, asks && turn.is_of_b};
   a.reserves = of_a.tick(parts_.weights.room(), turn.a_is_granted);
   if (!of_b.is_active()) return run;
-  const bool may_quantise = fetched_->plan.has(engine_mode::quantise) ? computed_ == fetched_ && !parts_.loader.has_floats()
-                                                                      : !parts_.store.claims_quantiser();
+  const bool may_quantise = fetched_->plan.has(engine_mode::quantise)
+                                ? computed_ == fetched_ && !parts_.loader.has_floats()
+                                : !parts_.store.claims_quantiser();
   const TokensWalker::Reservation reserved = of_b.tick(parts_.tokens.room(), may_quantise, turn.b_is_granted);
   b.reserves = reserved.slots;
   claims_quantiser = reserved.claims_quantiser;
@@ -102,7 +107,8 @@ std::optional<Run> EngineCore::fetch(BufferUse& a, BufferUse& b, bool& claims_qu
 // Each part decides from the others as they were before this clock, so the order of these steps matters.
 bool EngineCore::work() {
   auto& [a_walker, b_walker, turn, loader, weights, tokens, feeder, pages, store] = parts_;
-  const Outlook outlook{!store.is_idle(), a_walker.is_active() || b_walker.is_active(), loader.has_floats(), reader_.has_room()};
+  const Outlook outlook{!store.is_idle(), a_walker.is_active() || b_walker.is_active(), loader.has_floats(),
+                        reader_.has_room()};
   BufferUse a, b;
   bool claims_quantiser = false;
   const std::optional<Run> read = fetch(a, b, claims_quantiser);
@@ -112,7 +118,8 @@ bool EngineCore::work() {
   if (entry_has_come) registers.load_entry(reader_.bytes());
   if (taken.ends_run && !entry_has_come && computes_) fetched_->receive(*reader_.run(), reader_.bytes());
   const bool has_beat = loader.has_beat(clock);
-  const bool buffers_beat = has_beat && !fetched_->plan.has(engine_mode::quantise) && !loader.is_buffering() && tokens.is_free();
+  const bool buffers_beat =
+      has_beat && !fetched_->plan.has(engine_mode::quantise) && !loader.is_buffering() && tokens.is_free();
   b.writes = b.writes || buffers_beat;
 
   ++registers[feeder.tick(weights, tokens, a, b, pages, clock) ? at::compute_cycles : at::stalled_cycles];
@@ -161,7 +168,8 @@ void EngineCore::control(const Outlook& outlook, bool entry_has_come) {
       step_ = Step::fetching;
       return;
     case Step::fetching:
-      if (computed_ == fetched_ && !outlook.is_fetching) step_ = entry_ == registers[at::list_length] ? Step::finishing : Step::asking;
+      if (computed_ == fetched_ && !outlook.is_fetching)
+        step_ = entry_ == registers[at::list_length] ? Step::finishing : Step::asking;
       if (computed_ == fetched_ || outlook.is_computing) return;
       computed_ = fetched_;
       if (!computed_->plan.has(engine_mode::quantise)) parts_.feeder.start(computed_->plan, clock - 1);

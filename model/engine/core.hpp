@@ -49,7 +49,13 @@ class EngineCore {
   // All that a stop clears.
   struct Parts {
     Parts(const EngineShape& shape, int tile_stages, bool computes)
-        : a_walker(shape), b_walker(shape), loader(shape), weights(shape.a), tokens(shape.b), feeder(shape, tile_stages), store(shape, computes) {}
+        : a_walker(shape),
+          b_walker(shape),
+          loader(shape),
+          weights(shape.a),
+          tokens(shape.b),
+          feeder(shape, tile_stages),
+          store(shape, computes) {}
 
     WeightsWalker a_walker;
     TokensWalker b_walker;

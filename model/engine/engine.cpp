@@ -20,8 +20,9 @@ Config checked(Unit unit, const Config& config) {
 void serve(TimedEngine& engine, EngineMemory* memory, Burst& burst) {
   if (memory == nullptr) return engine.answer(burst.id);
   if (!burst.is_write) burst.bytes.resize(burst.size);
-  const bool is_good = burst.is_write ? burst.bytes.empty() || memory->write(burst.address, burst.bytes.data(), burst.size)
-                                      : memory->read(burst.address, burst.bytes.data(), burst.size);
+  const bool is_good =
+      burst.is_write ? burst.bytes.empty() || memory->write(burst.address, burst.bytes.data(), burst.size)
+                     : memory->read(burst.address, burst.bytes.data(), burst.size);
   return is_good ? engine.answer(burst.id, burst.bytes.data()) : engine.answer_with_error(burst.id);
 }
 
@@ -29,7 +30,8 @@ void serve(TimedEngine& engine, EngineMemory* memory, Burst& burst) {
 
 TimedEngine::TimedEngine(std::unique_ptr<detail::EngineCore> core) : core_(std::move(core)) {}
 TimedEngine::TimedEngine(const EngineConfig& config, bool computes)
-    : TimedEngine(std::make_unique<detail::EngineCore>(checked(Unit::engine, config.whole()), detail::engine_address_bits, computes)) {}
+    : TimedEngine(std::make_unique<detail::EngineCore>(checked(Unit::engine, config.whole()),
+                                                       detail::engine_address_bits, computes)) {}
 TimedEngine::TimedEngine(TimedEngine&&) noexcept = default;
 TimedEngine& TimedEngine::operator=(TimedEngine&&) noexcept = default;
 TimedEngine::~TimedEngine() = default;
@@ -42,7 +44,9 @@ std::optional<std::uint32_t> TimedEngine::read(std::uint32_t offset) const {
 bool TimedEngine::write(std::uint32_t offset, std::uint32_t value) {
   detail::EngineRegisters& registers = core_->registers;
   const std::optional<detail::RegisterInfo> target = registers.at(offset);
-  if (!target || !target->is_writable() || (is_busy() && (target->is_setting() || target->offset == at::start))) return false;
+  if (!target || !target->is_writable() ||
+      (is_busy() && (target->is_setting() || target->offset == at::start)))
+    return false;
   if (target->is_setting()) registers.set_half(offset, value);
   if (target->is_setting() || (offset & 4) != 0) return true;
   if (target->offset == at::start) core_->start();
@@ -51,7 +55,9 @@ bool TimedEngine::write(std::uint32_t offset, std::uint32_t value) {
   return true;
 }
 
-bool TimedEngine::interrupt() const { return core_->registers[at::interrupt] != 0 && core_->registers[at::interrupt_enable] != 0; }
+bool TimedEngine::interrupt() const {
+  return core_->registers[at::interrupt] != 0 && core_->registers[at::interrupt_enable] != 0;
+}
 bool TimedEngine::is_busy() const { return core_->is_busy(); }
 const std::string& TimedEngine::failure() const { return core_->failure; }
 std::uint64_t TimedEngine::clock() const { return core_->clock; }
@@ -71,7 +77,8 @@ std::uint64_t TimedEngine::advance(std::uint64_t clocks) {
   return clocks;
 }
 
-void TimedEngine::finish(EngineMemory* memory, std::uint64_t latency, const std::function<void(const Burst&)>& watch) {
+void TimedEngine::finish(EngineMemory* memory, std::uint64_t latency,
+                         const std::function<void(const Burst&)>& watch) {
   std::deque<Burst> waiting;
   const auto due = [&] { return waiting.front().clock + 1 + latency; };
   while (is_busy()) {
@@ -88,20 +95,23 @@ void TimedEngine::finish(EngineMemory* memory, std::uint64_t latency, const std:
 std::string trace_lines(const Burst& burst, DramTrace format) {
   constexpr std::uint64_t line_bytes = 64;
   std::string lines;
-  for (std::uint64_t line = burst.address / line_bytes; line * line_bytes < burst.address + burst.size; ++line) {
+  for (std::uint64_t line = burst.address / line_bytes; line * line_bytes < burst.address + burst.size;
+       ++line) {
     std::array<char, 24> address{};
     std::snprintf(address.data(), address.size(), "0x%" PRIX64, line * line_bytes);
     if (format == DramTrace::ramulator2) lines += burst.is_write ? "ST " : "LD ";
     lines += address.data();
     if (format == DramTrace::ramulator) lines += burst.is_write ? " W" : " R";
-    if (format == DramTrace::dramsim3) lines += (burst.is_write ? " WRITE " : " READ ") + std::to_string(burst.clock);
+    if (format == DramTrace::dramsim3)
+      lines += (burst.is_write ? " WRITE " : " READ ") + std::to_string(burst.clock);
     lines += '\n';
   }
   return lines;
 }
 
 EngineModel::EngineModel(EngineMemory& memory, const Config& config)
-    : engine_(std::make_unique<detail::EngineCore>(checked(Unit::array, config), 64, true)), memory_(&memory) {}
+    : engine_(std::make_unique<detail::EngineCore>(checked(Unit::array, config), 64, true)),
+      memory_(&memory) {}
 
 bool EngineModel::write(std::uint32_t offset, std::uint32_t value) {
   const bool is_taken = engine_.write(offset, value);

@@ -27,7 +27,8 @@ void Feeder::move_bias(std::uint64_t clock) {
   }
 }
 
-bool Feeder::tick(const BeatBuffer& weights, const BeatBuffer& tokens, BufferUse& a, BufferUse& b, Pages& pages, std::uint64_t clock) {
+bool Feeder::tick(const BeatBuffer& weights, const BeatBuffer& tokens, BufferUse& a, BufferUse& b,
+                  Pages& pages, std::uint64_t clock) {
   const bool bias_has_room = !bias_is_coming_;
   move_bias(clock);
   if (plan_ == nullptr || !weights.has_slot(a.writes)) return false;
@@ -44,7 +45,8 @@ bool Feeder::tick(const BeatBuffer& weights, const BeatBuffer& tokens, BufferUse
   const bool is_last_beat = beat_ + 1 == plan_->beats;
   const bool ends_run = is_last_beat && is_last_turn;
   const bool may_end = clock >= drained_from_ && (!needs_page_ || pages.size() < 2);
-  if (clock < group_from_ || (turn_ == 0 && !tokens.has_slot(b.writes)) || (ends_run && !may_end)) return false;
+  if (clock < group_from_ || (turn_ == 0 && !tokens.has_slot(b.writes)) || (ends_run && !may_end))
+    return false;
   a.reads = true;
   a.releases = pass_ + 1 == passes_;
   a.rewinds = ends_run && !a.releases;
@@ -64,8 +66,9 @@ void Feeder::end_pass(Pages& pages, std::uint64_t clock) {
     const std::uint32_t row = panel_ * shape_->panel_rows;
     const std::uint32_t token = first_b_panel_ * lanes;
     const bool ends_group = plan_->rows - row <= band;
-    pages.push_back({{row, std::min(band, plan_->rows - row), token, std::min(passes_ * lanes, plan_->tokens - token), ends_group,
-                      ends_group && first_b_panel_ + passes_ == plan_->b_panels}});
+    pages.push_back(
+        {{row, std::min(band, plan_->rows - row), token, std::min(passes_ * lanes, plan_->tokens - token),
+          ends_group, ends_group && first_b_panel_ + passes_ == plan_->b_panels}});
   }
   needs_page_ = false;
   drained_from_ = clock + shape_->drain_clocks() + 1;
@@ -73,7 +76,8 @@ void Feeder::end_pass(Pages& pages, std::uint64_t clock) {
 
   pass_ = 0;
   is_at_bias_ = plan_->has(engine_mode::bias);
-  const std::uint64_t last_sums = clock + EngineShape::read_clocks + tile_stages_ + shape_->drain_clocks() - 1;
+  const std::uint64_t last_sums =
+      clock + EngineShape::read_clocks + tile_stages_ + shape_->drain_clocks() - 1;
   if (is_at_bias_) bias_spent_at_.push_back(last_sums);
   needs_page_ = ++panel_ == plan_->a_panels || panel_ * shape_->panel_rows % band == 0;
   if (needs_page_) pages.back().full_from = last_sums + 1 + shape_->finish_stages + 1;

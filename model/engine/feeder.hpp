@@ -22,7 +22,8 @@ class Feeder {
 
   void start(const Plan& plan, std::uint64_t clock);
   // Fills in the reads of `a` and `b`, whose writes it must be told. Returns whether the tile gets a beat.
-  bool tick(const BeatBuffer& weights, const BeatBuffer& tokens, BufferUse& a, BufferUse& b, Pages& pages, std::uint64_t clock);
+  bool tick(const BeatBuffer& weights, const BeatBuffer& tokens, BufferUse& a, BufferUse& b, Pages& pages,
+            std::uint64_t clock);
 
  private:
   void start_group(std::uint64_t clock);

@@ -81,7 +81,8 @@ void Job::receive_beats(const Run& run, const std::uint8_t* bytes) {
   Blocks& held = is_of_a ? a_ : b_;
   held.hold(rows * plan.blocks, block_bytes);
   for (std::size_t beat = 0; beat < run.bytes / pitch; ++beat, bytes += pitch) {
-    const BeatBlocks blocks = blocks_of_beat(side.lanes, turns, run.panel, run.beat + beat, rows, plan.blocks);
+    const BeatBlocks blocks =
+        blocks_of_beat(side.lanes, turns, run.panel, run.beat + beat, rows, plan.blocks);
     if (is_scales) get_scales(blocks, side.scale_bits, bytes, held.scales.data());
     if (!is_scales) get_elements(blocks, block_bytes, bytes, held.elements.data());
   }
@@ -93,7 +94,8 @@ void Job::receive_floats(const Run& run, const std::uint8_t* bytes) {
   const bool adjusts = plan.has(engine_mode::adjust);
   std::array<float, max_block_size> values{};
   read_floats(bytes, plan.float_bytes(), count, values.data());
-  adjust(plan.made, values.data(), {1, count}, adjusts ? offsets_.data() : nullptr, adjusts ? gains_.data() : nullptr, values.data());
+  adjust(plan.made, values.data(), {1, count}, adjusts ? offsets_.data() : nullptr,
+         adjusts ? gains_.data() : nullptr, values.data());
   quantise(values.data(), plan.settings[plan.has(engine_mode::quantise) ? at::out_base : at::b_base], b_,
            std::size_t{run.panel} * plan.blocks + run.beat);
 }
@@ -103,8 +105,8 @@ void Job::quantise(const float* values, std::uint64_t base, Blocks& blocks, std:
   std::array<float, max_block_size> rotated{};
   if (made.rotate) rotated = reference::rotated_block(made, values, plan.has(engine_mode::as_weights));
   std::array<std::uint8_t, max_block_size> codes{};
-  const ScaleResult scale =
-      encode_block(without_rotation(made), made.rotate ? rotated.data() : values, codes.data(), static_cast<int>(base % 256));
+  const ScaleResult scale = encode_block(without_rotation(made), made.rotate ? rotated.data() : values,
+                                         codes.data(), static_cast<int>(base % 256));
   flags |= scale.flags;
   blocks.hold(index + 1, block_bytes(made));
   blocks.scales[index] = scale.scale;
@@ -115,10 +117,12 @@ void Job::quantise(const float* values, std::uint64_t base, Blocks& blocks, std:
 void Job::compute(const Patch& patch) {
   const fast::DefaultFloatEnvironment environment;
   float gain = 1;
-  const auto view = [&](const Blocks& blocks, const Config& operand, std::uint32_t base, std::size_t first, std::size_t count) {
+  const auto view = [&](const Blocks& blocks, const Config& operand, std::uint32_t base, std::size_t first,
+                        std::size_t count) {
     const bool has_global_scale = operand.format.has_float_scale();
     if (has_global_scale) gain *= as_float(plan.settings[base]);
-    return TensorView{&blocks.elements[first * plan.blocks * block_bytes(operand)], &blocks.scales[first * plan.blocks],
+    return TensorView{&blocks.elements[first * plan.blocks * block_bytes(operand)],
+                      &blocks.scales[first * plan.blocks],
                       {count, std::size_t{plan.blocks} * shape_.block_size},
                       has_global_scale ? 0 : static_cast<int>(plan.settings[base])};
   };
@@ -133,9 +137,12 @@ void Job::compute(const Patch& patch) {
   const bool rectifies = plan.has(engine_mode::relu);
   for (std::size_t row = 0; row < patch.rows; ++row) {
     const float bias = plan.has(engine_mode::bias) ? bias_[patch.first_row + row] : -0.0F;
-    for (float* result = &results_[row * patch.tokens]; result != results_.data() + (row + 1) * patch.tokens; ++result) {
+    for (float* result = &results_[row * patch.tokens]; result != results_.data() + (row + 1) * patch.tokens;
+         ++result) {
       const std::uint32_t bits = as_bits(*result * gain + bias);
-      *result = as_float((bits & ~sign_bit) > infinity_bits ? nan_bits : rectifies && bits >= sign_bit ? 0 : bits);
+      *result = as_float((bits & ~sign_bit) > infinity_bits ? nan_bits
+                         : rectifies && bits >= sign_bit    ? 0
+                                                            : bits);
     }
   }
 }
@@ -168,7 +175,8 @@ void Job::give_beat_of_tokens(std::uint32_t panel, std::uint32_t block, Bytes& o
   give_beat(b_, blocks.first, blocks.step, blocks.count, output);
 }
 
-void Job::give_beat(const Blocks& blocks, std::size_t first, std::size_t step, std::size_t count, Bytes& output) const {
+void Job::give_beat(const Blocks& blocks, std::size_t first, std::size_t step, std::size_t count,
+                    Bytes& output) const {
   const OperandShape& side = plan.made_shape;
   const std::size_t elements = output.size();
   const std::size_t scales = elements + side.element_bytes(plan.made.format.bits);

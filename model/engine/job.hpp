@@ -25,8 +25,8 @@ class Job {
   // All of its operands must have come.
   void compute(const Patch& patch);
 
-  // These add to `output`: the floats of the patch that was computed last; a beat of its blocks, from this row
-  // and this token of it; or a beat of the tokens' own blocks. A beat's scales follow its elements.
+  // These add to `output`: the floats of the patch that was computed last; a beat of its blocks, from this
+  // row and this token of it; or a beat of the tokens' own blocks. A beat's scales follow its elements.
   void give_floats(Bytes& output) const;
   void give_beat_of_results(std::uint32_t row, std::uint32_t token, Bytes& output);
   void give_beat_of_tokens(std::uint32_t panel, std::uint32_t block, Bytes& output) const;
@@ -44,7 +44,8 @@ class Job {
   void receive_beats(const Run& run, const std::uint8_t* bytes);
   void receive_floats(const Run& run, const std::uint8_t* bytes);
   void quantise(const float* values, std::uint64_t base, Blocks& blocks, std::size_t index);
-  void give_beat(const Blocks& blocks, std::size_t first, std::size_t step, std::size_t count, Bytes& output) const;
+  void give_beat(const Blocks& blocks, std::size_t first, std::size_t step, std::size_t count,
+                 Bytes& output) const;
 
   const EngineShape& shape_;
   Blocks a_, b_;

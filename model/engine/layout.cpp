@@ -48,7 +48,9 @@ class Tiling {
   TiledLayout layout;
 
  private:
-  std::size_t in_words(std::size_t bytes) const { return (bytes + side.word_bytes - 1) / side.word_bytes * side.word_bytes; }
+  std::size_t in_words(std::size_t bytes) const {
+    return (bytes + side.word_bytes - 1) / side.word_bytes * side.word_bytes;
+  }
 
   std::size_t rows_;
   std::size_t blocks_ = 0;
@@ -66,7 +68,8 @@ TiledLayout tiled_layout(const Config& engine, Operand operand, Shape shape, int
 std::vector<std::uint8_t> tile(const Config& engine, Operand operand, const TensorView& tensor, int format) {
   const Tiling tiling(engine, operand, tensor.shape, format);
   std::vector<std::uint8_t> tiled(tiling.layout.bytes);
-  if (!tiled.empty() && (tensor.elements == nullptr || tensor.scales == nullptr)) throw Error("the tensor is null");
+  if (!tiled.empty() && (tensor.elements == nullptr || tensor.scales == nullptr))
+    throw Error("the tensor is null");
   tiling.for_each_beat([&](const detail::BeatBlocks& blocks, std::size_t elements, std::size_t scales) {
     detail::put_elements(blocks, tiling.block_bytes, tensor.elements, &tiled[elements]);
     detail::put_scales(blocks, tiling.side.scale_bits, tensor.scales, &tiled[scales]);
@@ -74,10 +77,11 @@ std::vector<std::uint8_t> tile(const Config& engine, Operand operand, const Tens
   return tiled;
 }
 
-void untile(const Config& engine, Operand operand, const std::uint8_t* tiled, Shape shape, std::uint8_t* elements,
-            std::uint8_t* scales, int format) {
+void untile(const Config& engine, Operand operand, const std::uint8_t* tiled, Shape shape,
+            std::uint8_t* elements, std::uint8_t* scales, int format) {
   const Tiling tiling(engine, operand, shape, format);
-  if (tiling.layout.bytes > 0 && (tiled == nullptr || elements == nullptr || scales == nullptr)) throw Error("the tensor is null");
+  if (tiling.layout.bytes > 0 && (tiled == nullptr || elements == nullptr || scales == nullptr))
+    throw Error("the tensor is null");
   tiling.for_each_beat([&](const detail::BeatBlocks& blocks, std::size_t of_elements, std::size_t of_scales) {
     detail::get_elements(blocks, tiling.block_bytes, tiled + of_elements, elements);
     detail::get_scales(blocks, tiling.side.scale_bits, tiled + of_scales, scales);

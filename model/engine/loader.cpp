@@ -20,8 +20,8 @@ void Loader::start(const Plan& plan) {
   set(ReadKind::last_floats, shape.quant_lanes * plan.float_bytes());
 }
 
-Loader::Taken Loader::take(const Reader& reader, const BeatBuffer& weights, const BeatBuffer& tokens, BufferUse& a, BufferUse& b,
-                           std::uint64_t clock) {
+Loader::Taken Loader::take(const Reader& reader, const BeatBuffer& weights, const BeatBuffer& tokens,
+                           BufferUse& a, BufferUse& b, std::uint64_t clock) {
   constexpr int rest_clocks = 3;  // after a beat of floats
   const Run* run = reader.run();
   if (run == nullptr) return {};

@@ -20,13 +20,14 @@ class Loader {
     bool ends_run = false;
   };
   // Fills in the writes of `a` and `b`.
-  Taken take(const Reader& reader, const BeatBuffer& weights, const BeatBuffer& tokens, BufferUse& a, BufferUse& b, std::uint64_t clock);
+  Taken take(const Reader& reader, const BeatBuffer& weights, const BeatBuffer& tokens, BufferUse& a,
+             BufferUse& b, std::uint64_t clock);
 
   // The beats of floats that the quantiser has been claimed for.
   bool has_floats() const { return claimed_ > 0; }
   bool has_beat(std::uint64_t clock) const { return !beats_from_.empty() && clock >= beats_from_.front(); }
-  // The end of a clock, in which it may be claimed for another, and its beat may start for the tokens' buffer or
-  // have gone to memory.
+  // The end of a clock, in which it may be claimed for another, and its beat may start for the tokens' buffer
+  // or have gone to memory.
   void tick(bool is_claimed, bool is_buffered, bool is_sent);
   bool is_buffering() const { return is_buffering_; }
 

@@ -30,16 +30,20 @@ std::uint32_t checked_size(std::uint64_t size) {
 
 void check_base(const Config& operand, std::uint64_t value) {
   if (!operand.format.has_float_scale()) return require(value <= 255, "a base must be 0 to 255");
-  require(value != 0 && value < infinity_bits, "a global scale must be the 32 bits of a positive, finite FP32 value");
+  require(value != 0 && value < infinity_bits,
+          "a global scale must be the 32 bits of a positive, finite FP32 value");
 }
 
 void check_mode(const Plan& plan, const EngineShape& engine) {
   const std::uint64_t value = plan.settings[at::mode];
   const auto has_both = [&](std::uint32_t both) { return (value & both) == both; };
-  require(value < std::uint64_t{2} * mode::as_weights && !has_both(mode::bf16 | mode::mx) && !has_both(mode::load_bf16 | mode::load_fp32),
+  require(value < std::uint64_t{2} * mode::as_weights && !has_both(mode::bf16 | mode::mx) &&
+              !has_both(mode::load_bf16 | mode::load_fp32),
           "there is no such mode");
-  require(plan.has(mode::tiled), "the mode lacks `tiled`: the engine takes blocks only as tile() lays them out");
-  require(plan.loads_floats() || !plan.has(mode::adjust | mode::quantise), "`adjust` and `quantise` need tokens that are floats");
+  require(plan.has(mode::tiled),
+          "the mode lacks `tiled`: the engine takes blocks only as tile() lays them out");
+  require(plan.loads_floats() || !plan.has(mode::adjust | mode::quantise),
+          "`adjust` and `quantise` need tokens that are floats");
   require(!plan.has(mode::quantise) || (plan.has(mode::mx) && !plan.has(mode::relu | mode::bias)),
           "`quantise` needs MX output, with no bias or ReLU");
   require(!plan.has(mode::as_weights) || (plan.has(mode::quantise) && engine.makes_weights),
@@ -48,7 +52,8 @@ void check_mode(const Plan& plan, const EngineShape& engine) {
 
 }  // namespace
 
-Plan::Plan(const Config& config, const EngineShape& engine, const EngineRegisters& registers) : settings(registers) {
+Plan::Plan(const Config& config, const EngineShape& engine, const EngineRegisters& registers)
+    : settings(registers) {
   check_mode(*this, engine);
   const int a_index = as_index(settings[at::a_format]);
   const int b_index = as_index(settings[at::b_format]);
@@ -86,7 +91,9 @@ void Plan::check_ranges(const EngineShape& engine) const {
         throw Error(std::string(what) + " must lie at multiples of " + std::to_string(step) + " bytes");
     }
   };
-  const auto stride = [&](std::uint32_t offset) { require(settings[offset] >> 32 == 0, "a stride must be under 4 GiB"); };
+  const auto stride = [&](std::uint32_t offset) {
+    require(settings[offset] >> 32 == 0, "a stride must be under 4 GiB");
+  };
   if (!has(mode::quantise)) {
     check_base(pair, settings[at::a_base]);
     check_base(pair.operand_b(), settings[at::b_base]);
@@ -95,7 +102,9 @@ void Plan::check_ranges(const EngineShape& engine) const {
   }
   stride(at::b_stride);
   stride(at::out_stride);
-  if (loads_floats()) aligned({at::b_elements, at::b_stride}, engine.alignment_of(float_bytes() * engine.block_size), "the tokens");
+  if (loads_floats())
+    aligned({at::b_elements, at::b_stride}, engine.alignment_of(float_bytes() * engine.block_size),
+            "the tokens");
   if (!loads_floats()) aligned({at::b_elements, at::b_scales, at::b_stride}, engine.word_bytes, "the tokens");
   if (has(mode::bias)) aligned({at::bias}, engine.word_bytes, "the bias");
   if (has(mode::adjust)) aligned({at::offsets}, engine.offset_chunk(), "the offsets");
@@ -110,11 +119,13 @@ void Plan::check_extents(const EngineShape& engine) {
   constexpr int regions = 12;
   clocks = engine.plan_clocks + regions;
   const std::uint64_t last_address = ~std::uint64_t{0} >> (64 - settings.address_bits());
-  const auto extent = [&](std::uint32_t start, std::uint64_t length, std::uint32_t count = 1, std::uint32_t stride = at::a_stride) {
+  const auto extent = [&](std::uint32_t start, std::uint64_t length, std::uint32_t count = 1,
+                          std::uint32_t stride = at::a_stride) {
     clocks += 3;
     for (std::uint32_t repeats = count - 1; repeats != 0; repeats /= 2) ++clocks;
     const std::uint64_t bytes = length + (count - 1) * settings[stride];
-    require(settings[start] <= last_address && bytes <= last_address - settings[start], "a tensor reaches past the bus's addresses");
+    require(settings[start] <= last_address && bytes <= last_address - settings[start],
+            "a tensor reaches past the bus's addresses");
     return Extent{settings[start], settings[start] + bytes};
   };
 
@@ -122,8 +133,10 @@ void Plan::check_extents(const EngineShape& engine) {
   const std::uint64_t out_blocks = has(mode::quantise) ? blocks : pieces_of(rows, engine.block_size);
   const std::uint32_t out_rows = is_mx ? b_panels : rows;
   const std::uint32_t tail = is_mx ? at::out_scales : at::output;
-  const std::uint64_t tail_bytes = is_mx ? out_blocks * made_shape.scale_pitch() : std::uint64_t{tokens} * result_bytes();
-  require(!is_mx || extent(at::output, out_blocks * made_shape.element_pitch(made.format.bits)).end <= settings[at::out_scales],
+  const std::uint64_t tail_bytes =
+      is_mx ? out_blocks * made_shape.scale_pitch() : std::uint64_t{tokens} * result_bytes();
+  require(!is_mx || extent(at::output, out_blocks * made_shape.element_pitch(made.format.bits)).end <=
+                        settings[at::out_scales],
           "a panel's scales must follow its elements, in the output");
   const std::uint64_t first_end = extent(tail, tail_bytes).end;
   require(out_rows == 1 || first_end <= extent(at::output, settings[at::out_stride]).end,
@@ -139,13 +152,16 @@ void Plan::check_extents(const EngineShape& engine) {
   if (loads_floats()) {
     inputs.push_back(extent(at::b_elements, values * float_bytes(), tokens, at::b_stride));
   } else {
-    inputs.push_back(extent(at::b_elements, std::uint64_t{blocks} * engine.b.element_pitch(b_bits), b_panels, at::b_stride));
-    inputs.push_back(extent(at::b_scales, std::uint64_t{blocks} * engine.b.scale_pitch(), b_panels, at::b_stride));
+    inputs.push_back(extent(at::b_elements, std::uint64_t{blocks} * engine.b.element_pitch(b_bits), b_panels,
+                            at::b_stride));
+    inputs.push_back(
+        extent(at::b_scales, std::uint64_t{blocks} * engine.b.scale_pitch(), b_panels, at::b_stride));
   }
   if (has(mode::bias)) inputs.push_back(extent(at::bias, std::uint64_t{4} * a_panels * engine.panel_rows));
   if (has(mode::adjust)) inputs.push_back(extent(at::offsets, values * engine.value_bytes));
   if (has(mode::adjust)) inputs.push_back(extent(at::gains, values));
-  if (settings[at::list_length] != 0) inputs.push_back(extent(at::list, settings[at::list_length] * engine_entry_bytes));
+  if (settings[at::list_length] != 0)
+    inputs.push_back(extent(at::list, settings[at::list_length] * engine_entry_bytes));
   require(!reads(output), "the output overlaps an operand, or the list of jobs");
 }
 

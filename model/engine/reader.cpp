@@ -6,7 +6,8 @@ namespace mxhw::detail {
 
 Reader::Events Reader::tick(const Run* entering, std::uint32_t taken, bool is_stopping, std::uint64_t clock) {
   Events events;
-  events.offers = pipe_.has_burst() && !is_offering_ && asked_.size() < EngineShape::reads_in_flight && !is_stopping;
+  events.offers =
+      pipe_.has_burst() && !is_offering_ && asked_.size() < EngineShape::reads_in_flight && !is_stopping;
   cursor_ += taken;
   has_chunk_ = has_chunk_ && cursor_ <= limit_;
   events.has_word = !has_chunk_ && !asked_.empty() && asked_.front().is_answered;
@@ -15,7 +16,8 @@ Reader::Events Reader::tick(const Run* entering, std::uint32_t taken, bool is_st
     const Run part = pipe_.burst();
     const std::uint64_t first = part.address / word_bytes_;
     const auto words = static_cast<std::uint32_t>((part.address + part.bytes - 1) / word_bytes_ - first + 1);
-    offered_ = Burst{2 * (first_id_ + asked_.size()), clock + 1, false, first * word_bytes_, std::size_t{words} * word_bytes_, {}};
+    offered_ = Burst{2 * (first_id_ + asked_.size()),  clock + 1, false, first * word_bytes_,
+                     std::size_t{words} * word_bytes_, {}};
     asked_.push_back({part, pipe_.is_final(), words});
   }
   is_offering_ = offered_.has_value();

@@ -14,7 +14,8 @@ void EngineRegisters::set_half(std::uint32_t offset, std::uint32_t value) {
     return;
   }
   const std::optional<RegisterInfo> info = at(offset);
-  const int kept_bits = address_bits_ == 64 || (info && info->access == Access::address) ? address_bits_ - 32 : 0;
+  const int kept_bits =
+      address_bits_ == 64 || (info && info->access == Access::address) ? address_bits_ - 32 : 0;
   const std::uint64_t beyond = std::uint64_t{1} << kept_bits;
   held = static_cast<std::uint32_t>(held) | (value % beyond | (value >= beyond ? beyond : 0)) << 32;
 }

@@ -19,7 +19,9 @@ class EngineRegisters {
   int address_bits() const { return address_bits_; }
 
   // Empty if there is no such register.
-  std::optional<RegisterInfo> at(std::uint32_t offset) const { return offset < engine_entry_bytes ? infos_[offset / 8] : std::nullopt; }
+  std::optional<RegisterInfo> at(std::uint32_t offset) const {
+    return offset < engine_entry_bytes ? infos_[offset / 8] : std::nullopt;
+  }
   void set_half(std::uint32_t offset, std::uint32_t value);
   void load_entry(const std::uint8_t* entry);
 

@@ -20,7 +20,8 @@ void PatchReader::advance() {
   const std::uint32_t bank = (token_ / lanes + row_ * (shape_->b.lanes / lanes)) % 2;
   if (std::exchange(last_bank_, bank) == bank && was_reading) return;
   const bool ends_row = token_ + lanes >= patch_.tokens;
-  settling_ = {std::min(lanes, patch_.tokens - token_) * plan_->result_bytes(), ends_row && (!plan_->is_dense || row_ + 1 == patch_.rows)};
+  settling_ = {std::min(lanes, patch_.tokens - token_) * plan_->result_bytes(),
+               ends_row && (!plan_->is_dense || row_ + 1 == patch_.rows)};
   token_ = ends_row ? 0 : token_ + lanes;
   if (ends_row) ++row_;
 }
@@ -67,7 +68,8 @@ void Store::store_floats(Pages& pages, Writer& writer, Events& events) {
     step_ = patch_.ends_job ? Step::finishing : Step::waiting;
   } else if (step_ == Step::rows && writer.has_room()) {
     const std::uint32_t rows = plan.is_dense ? patch_.rows : 1;
-    const std::uint64_t offset = (patch_.first_row + row_) * plan.settings[at::out_stride] + std::uint64_t{patch_.first_token} * plan.result_bytes();
+    const std::uint64_t offset = (patch_.first_row + row_) * plan.settings[at::out_stride] +
+                                 std::uint64_t{patch_.first_token} * plan.result_bytes();
     events.run = Run{plan.settings[at::output] + offset, rows * patch_.tokens * plan.result_bytes()};
     if ((row_ += rows) == patch_.rows) step_ = Step::draining;
   }
@@ -86,21 +88,24 @@ Run Store::run_of_beat(bool is_of_scales) const {
           static_cast<std::uint32_t>(is_of_scales ? side.scale_bytes() : side.element_bytes(bits))};
 }
 
-void Store::store_blocks(Pages& pages, Writer& writer, Quantiser quantiser, std::uint64_t clock, Events& events) {
+void Store::store_blocks(Pages& pages, Writer& writer, Quantiser quantiser, std::uint64_t clock,
+                         Events& events) {
   const OperandShape& side = job_->plan.made_shape;
   switch (step_) {
     case Step::claiming: {
       if (quantiser.has_floats) return;
       // A read on every second clock, and three more for the last one's values to reach the quantiser.
       const std::uint64_t tokens = std::min<std::uint32_t>(side.lanes, patch_.tokens - token_);
-      const std::uint64_t reads = tokens * shape_->block_size / std::min(shape_->result_lanes, shape_->quant_lanes);
+      const std::uint64_t reads =
+          tokens * shape_->block_size / std::min(shape_->result_lanes, shape_->quant_lanes);
       beat_from_ = clock + 2 * reads + 3 + shape_->quant_clocks;
       step_ = Step::filling;
       return;
     }
     case Step::filling:
       if (quantises() ? !quantiser.has_beat : clock < beat_from_) return;
-      if (computes_ && quantises()) job_->give_beat_of_tokens(token_ / side.lanes, row_ / shape_->block_size, writer.output);
+      if (computes_ && quantises())
+        job_->give_beat_of_tokens(token_ / side.lanes, row_ / shape_->block_size, writer.output);
       if (computes_ && !quantises()) job_->give_beat_of_results(row_, token_, writer.output);
       unsent_ = run_of_beat(false).bytes + side.scale_bytes();
       step_ = Step::elements;

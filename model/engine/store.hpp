@@ -46,7 +46,20 @@ class Store {
   Events tick(Pages& pages, Writer& writer, Quantiser quantiser, std::uint64_t clock);
 
  private:
-  enum class Step { idle, waiting, sizing, rows, draining, finishing, claiming, filling, elements, scales, sending, moving };
+  enum class Step {
+    idle,
+    waiting,
+    sizing,
+    rows,
+    draining,
+    finishing,
+    claiming,
+    filling,
+    elements,
+    scales,
+    sending,
+    moving
+  };
 
   bool quantises() const { return job_->plan.has(engine_mode::quantise); }
   void store_floats(Pages& pages, Writer& writer, Events& events);
@@ -61,7 +74,7 @@ class Store {
   Step step_ = Step::idle;
   Patch patch_;
   std::uint32_t row_ = 0, token_ = 0;  // within the patch; for a job that only quantises, within its tokens
-  std::uint32_t factor_ = 0;  // a run's length takes a clock for each of its bits
+  std::uint32_t factor_ = 0;           // a run's length takes a clock for each of its bits
   std::uint32_t unsent_ = 0;           // bytes of the beat
   std::uint64_t beat_from_ = 0;        // the clock
 };

@@ -26,7 +26,8 @@ void WeightsWalker::start(const Plan& plan) {
 Run WeightsWalker::run() const {
   const std::uint64_t bias_bytes = std::uint64_t{4} * shape_->panel_rows;
   if (kind_ == ReadKind::bias) return run_at(at::bias, panel_ * bias_bytes, bias_bytes);
-  return run_of_beats(shape_->a, plan_->a_bits, kind_ == ReadKind::a_scales ? at::a_scales : at::a_elements, at::a_stride);
+  return run_of_beats(shape_->a, plan_->a_bits, kind_ == ReadKind::a_scales ? at::a_scales : at::a_elements,
+                      at::a_stride);
 }
 
 std::uint32_t WeightsWalker::tick(std::uint32_t room, bool is_granted) {
@@ -73,10 +74,12 @@ void TokensWalker::start(const Plan& plan) {
 
 Run TokensWalker::run() const {
   const std::uint64_t size = shape_->block_size;
-  if (kind_ == ReadKind::offsets) return run_at(at::offsets, beat_ * size * shape_->value_bytes, size * shape_->value_bytes);
+  if (kind_ == ReadKind::offsets)
+    return run_at(at::offsets, beat_ * size * shape_->value_bytes, size * shape_->value_bytes);
   if (kind_ == ReadKind::gains) return run_at(at::gains, beat_ * size, size);
   if (!plan_->loads_floats())
-    return run_of_beats(shape_->b, plan_->b_bits, kind_ == ReadKind::b_scales ? at::b_scales : at::b_elements, at::b_stride);
+    return run_of_beats(shape_->b, plan_->b_bits, kind_ == ReadKind::b_scales ? at::b_scales : at::b_elements,
+                        at::b_stride);
   const std::uint64_t bytes = size * plan_->float_bytes();
   Run floats = run_at(at::b_elements, token_ * plan_->settings[at::b_stride] + beat_ * bytes, bytes);
   floats.panel = token_;

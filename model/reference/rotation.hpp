@@ -19,8 +19,9 @@ void hadamard(Value* values, int size) {
   }
 }
 
-// Of activations, in the fixed point of `quant`. With `has_factor` it is divided by the block's size, as where an
-// engine makes weights.
-std::array<float, max_block_size> rotated_block(const Config& config, const float* values, bool has_factor = false);
+// Of activations, in the fixed point of `quant`. With `has_factor` it is divided by the block's size, as
+// where an engine makes weights.
+std::array<float, max_block_size> rotated_block(const Config& config, const float* values,
+                                                bool has_factor = false);
 
 }  // namespace mxhw::detail::reference

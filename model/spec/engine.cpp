@@ -50,8 +50,10 @@ void validate_bus_and_buffers(const Config& config) {
         "an engine with --double-rate needs an even --max-blocks, since it pads an odd row with a block");
   const EngineShape shape(config);
   if (shape.band_rows > most_band_rows) {
-    throw Error("an engine stages a whole number of both blocks and panels, and --block-size, --rows and --interleave make that " +
-                std::to_string(shape.band_rows) + " rows; the most is " + std::to_string(most_band_rows));
+    throw Error(
+        "an engine stages a whole number of both blocks and panels, and --block-size, --rows and "
+        "--interleave make that " +
+        std::to_string(shape.band_rows) + " rows; the most is " + std::to_string(most_band_rows));
   }
   const int least = shape.least_buffer_bytes;
   if (config.buffer_bytes < least || config.buffer_bytes > most_buffer_bytes) {

@@ -24,7 +24,8 @@ bool is_power_of_two(int number) { return (number & (number - 1)) == 0; }
 
 OperandShape operand_shape(const Config& operand, int lanes, int banks, int least_element_bits) {
   const OperandSpec stored = operand_a(stored_operand(operand));
-  OperandShape shape{lanes, operand.block_size, operand.bus_bits / 8, stored.scale.bits(), stored.element_bits(), 8, banks};
+  OperandShape shape{
+      lanes, operand.block_size, operand.bus_bits / 8, stored.scale.bits(), stored.element_bits(), 8, banks};
   for (const Format& format : stored.formats()) shape.narrowest = std::min(shape.narrowest, format.bits);
   shape.slot_bits = lanes * (std::max(shape.block_size * shape.widest, least_element_bits) +
                              shape.scale_bits * (operand.double_rate ? 2 : 1));
@@ -75,7 +76,8 @@ EngineShape::EngineShape(const Config& config)
   // logic is no faster, so more would gain nothing.
   const auto stages = [&](int at_most) { return (at_most * std::min(config.stages, 8) + 7) / 8; };
   const bool divides = !scale_of(config.operand_b()).is_power_of_two();
-  const bool has_global_scale = config.format.has_float_scale() || config.operand_b().format.has_float_scale();
+  const bool has_global_scale =
+      config.format.has_float_scale() || config.operand_b().format.has_float_scale();
   const int levels = log2_of(quant_lanes);
   adjust_stages = stages(value_bytes == 4 ? 13 : 10);
   align_stages = stages(2 + levels);
@@ -87,16 +89,21 @@ EngineShape::EngineShape(const Config& config)
   const int hold_clocks = std::max(levels, 1) + pieces();
   const int rotation_clocks = hold_clocks + align_stages + pieces() - 1 + log2_of(pieces()) + refloat_stages;
   quant_clocks = (config.rotate ? rotation_clocks : 1) + hold_clocks + scale_stages + round_stages;
-  const bool only_shifts = is_power_of_two(block_size) && is_power_of_two(panel_rows) && is_power_of_two(config.cols);
+  const bool only_shifts =
+      is_power_of_two(block_size) && is_power_of_two(panel_rows) && is_power_of_two(config.cols);
   plan_clocks = only_shifts ? 8 : 32;
 }
 
 // The results' pages take up to a quarter, and the tokens get about two thirds of the rest.
 void EngineShape::share_out(long long buffer_bits) {
   const int staged_rows = (band_rows + result_lanes - 1) / result_lanes * result_lanes;
-  const auto depth_for = [&](int passes) { return std::max(staged_rows * (passes * b.lanes / result_lanes / 2), 2); };
+  const auto depth_for = [&](int passes) {
+    return std::max(staged_rows * (passes * b.lanes / result_lanes / 2), 2);
+  };
   const auto staging_bits = [&](int passes) { return 32LL * staging_memories() * depth_for(passes); };
-  const auto slot_bits = [&](long long of_a, long long of_b) { return of_a * a.slot_bits + of_b * b.slot_bits; };
+  const auto slot_bits = [&](long long of_a, long long of_b) {
+    return of_a * a.slot_bits + of_b * b.slot_bits;
+  };
   a.slots = std::max(least_slots, power_of_two_from(2 * turns));
   b.slots = least_slots;
   least_buffer_bytes = static_cast<int>((staging_bits(2) + slot_bits(a.slots, b.slots) + 7) / 8);

@@ -7,7 +7,18 @@
 namespace mxhw::detail {
 
 // What a run of bytes that the engine reads is.
-enum class ReadKind { a_scales, a_elements, b_scales, b_elements, bias, offsets, gains, floats, last_floats, entry };
+enum class ReadKind {
+  a_scales,
+  a_elements,
+  b_scales,
+  b_elements,
+  bias,
+  offsets,
+  gains,
+  floats,
+  last_floats,
+  entry
+};
 
 // An operand's buffer, and its beats in memory. A beat is one block of each of `lanes` rows.
 struct OperandShape {

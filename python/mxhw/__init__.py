@@ -14,26 +14,21 @@ from ._blocks import (
 from ._config import Config, Format
 from ._cycle import CycleModel, Port, from_port, to_port
 from ._engine import EngineModel
-from ._tiling import TiledLayout, tile, tiled_layout, untile
-from ._timed_engine import Burst, TimedEngine
 from ._library import Error, NonFiniteBlockError
 from ._library import version as _version
 from ._tensors import Span, Tensor, decode, decode_bf16, encode, matmul, rotate, scan
+from ._tiling import TiledLayout, tile, tiled_layout, untile
+from ._timed_engine import Burst, TimedEngine
 from ._tuning import adjust, gain_values, nearest_gains
 
 __version__: str = _version()
 
 __all__ = [
     "Block",
+    "Burst",
     "Config",
     "CycleModel",
     "EngineModel",
-    "Burst",
-    "TiledLayout",
-    "TimedEngine",
-    "tile",
-    "tiled_layout",
-    "untile",
     "Error",
     "Flags",
     "Format",
@@ -42,6 +37,8 @@ __all__ = [
     "Port",
     "Span",
     "Tensor",
+    "TiledLayout",
+    "TimedEngine",
     "adjust",
     "decode",
     "decode_bf16",
@@ -57,6 +54,9 @@ __all__ = [
     "pack_scale",
     "rotate",
     "scan",
+    "tile",
+    "tiled_layout",
     "to_port",
     "unpack_scale",
+    "untile",
 ]

@@ -8,7 +8,7 @@ import numpy as np
 from ._config import Config, handle
 from ._declarations import Tiling
 from ._library import Error, call, codes, unsigned
-from ._tensor import Tensor, _block_shape, _matrix, _view
+from ._tensors import Tensor, _block_shape, _matrix, _view
 
 Operand = Literal["weights", "tokens"]
 
@@ -36,7 +36,14 @@ def _formats(engine: Config, operand: Operand) -> tuple[Config, list[str]]:
 def tiled_layout(engine: Config, operand: Operand, shape: tuple[int, ...], format: int = 0) -> TiledLayout:
     """`format` is the index in the operand's list."""
     layout = Tiling()
-    call("tiled_layout", handle(engine), _index(operand), *_matrix(shape), unsigned("format", format, 31), layout)
+    call(
+        "tiled_layout",
+        handle(engine),
+        _index(operand),
+        *_matrix(shape),
+        unsigned("format", format, 31),
+        layout,
+    )
     return TiledLayout(layout.scales, layout.stride, layout.bytes)
 
 
@@ -44,9 +51,21 @@ def tile(engine: Config, operand: Operand, tensor: Tensor) -> bytes:
     """The tensor must have been encoded for that operand, in one of its formats."""
     own, formats = _formats(engine, operand)
     scale_bits = 8 if own.scale_adapter == "narrow" else own.scale_bits
-    stored = (tensor.config.block_size, tensor.config.scale_bits, tensor.config.scale_mantissa, tensor.config.rotate)
-    if tensor.config.format not in formats or stored != (own.block_size, scale_bits, own.scale_mantissa, own.rotate):
-        raise Error(f"the tensor's format, block size, scale or rotation is not that of the engine's {operand}")
+    stored = (
+        tensor.config.block_size,
+        tensor.config.scale_bits,
+        tensor.config.scale_mantissa,
+        tensor.config.rotate,
+    )
+    if tensor.config.format not in formats or stored != (
+        own.block_size,
+        scale_bits,
+        own.scale_mantissa,
+        own.rotate,
+    ):
+        raise Error(
+            f"the tensor's format, block size, scale or rotation is not that of the engine's {operand}"
+        )
     format = formats.index(tensor.config.format)
     tiled = np.empty(tiled_layout(engine, operand, tensor.shape, format).bytes, np.uint8)
     call("tile", handle(engine), _index(operand), _view(tensor)[0], format, tiled)
@@ -54,7 +73,12 @@ def tile(engine: Config, operand: Operand, tensor: Tensor) -> bytes:
 
 
 def untile(
-    engine: Config, operand: Operand, tiled: bytes | bytearray, shape: tuple[int, ...], base: int = 0, format: int = 0
+    engine: Config,
+    operand: Operand,
+    tiled: bytes | bytearray,
+    shape: tuple[int, ...],
+    base: int = 0,
+    format: int = 0,
 ) -> Tensor:
     """Reads a tensor of this shape from the start of `tiled`, as for MX output."""
     size = tiled_layout(engine, operand, shape, format).bytes

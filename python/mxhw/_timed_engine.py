@@ -61,7 +61,11 @@ class TimedEngine:
         view = BurstView()
         call("timed_take_burst", self._handle, view)
         data = ctypes.string_at(view.bytes, view.size) if view.bytes else b""
-        return Burst(view.id, view.clock, bool(view.is_write), view.address, view.size, data) if view.size else None
+        return (
+            Burst(view.id, view.clock, bool(view.is_write), view.address, view.size, data)
+            if view.size
+            else None
+        )
 
     def answer(self, burst: Burst, data: bytes | bytearray | None = None, *, is_error: bool = False) -> None:
         """In any order. `data` is all of a read's bytes."""

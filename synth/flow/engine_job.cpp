@@ -43,17 +43,21 @@ TimedEngine after_usual_job(const Point& point) {
                      {at::output, a.bytes + b.bytes},
                      {at::out_stride, sizeof(float) * usual_tokens}});
   engine.finish(nullptr, usual_latency);
-  if (!engine.failure().empty()) throw Error("the engine refuses the job that would rate it: " + engine.failure());
+  if (!engine.failure().empty())
+    throw Error("the engine refuses the job that would rate it: " + engine.failure());
   return engine;
 }
 
 double memories_pj(const MemoryMap& memories, const Point& point) {
   const TimedEngine engine = after_usual_job(point);
   const detail::EngineShape shape(point.config);
-  const auto rounded_up = [](std::uint64_t count, std::uint64_t step) { return (count + step - 1) / step * step; };
+  const auto rounded_up = [](std::uint64_t count, std::uint64_t step) {
+    return (count + step - 1) / step * step;
+  };
   const auto& [of_weights, of_tokens] = core_of(engine).accesses;
-  const detail::MemoryAccesses of_results{usual_rows * rounded_up(usual_tokens, shape.result_lanes),
-                                          rounded_up(usual_rows, shape.panel_rows) * rounded_up(usual_tokens, shape.b.lanes)};
+  const detail::MemoryAccesses of_results{
+      usual_rows * rounded_up(usual_tokens, shape.result_lanes),
+      rounded_up(usual_rows, shape.panel_rows) * rounded_up(usual_tokens, shape.b.lanes)};
   double pj = 0;
   std::size_t memory = 0;
   for (const detail::MemoryAccesses& accesses : {of_weights, of_tokens, of_results}) {
@@ -64,14 +68,17 @@ double memories_pj(const MemoryMap& memories, const Point& point) {
   return pj;
 }
 
-// The first group of the usual job's tokens, by enough rows that weights still stream in during the second band.
+// The first group of the usual job's tokens, by enough rows that weights still stream in during the second
+// band.
 tb::Setup start_of_usual_job(const Point& point, const tb::Activity& activity) {
   const detail::EngineShape shape(point.config);
   const std::uint64_t depth = usual_depth(point);
   const std::uint64_t beats = blocks_per_row(point.config, depth);
-  const std::uint64_t rows = std::min(usual_rows, 4 * shape.band_rows + 2 * shape.a.slots / beats * shape.a.lanes);
+  const std::uint64_t rows =
+      std::min(usual_rows, 4 * shape.band_rows + 2 * shape.a.slots / beats * shape.a.lanes);
   const std::uint64_t passes = std::clamp<std::uint64_t>(shape.b.slots / beats, 1, shape.most_passes);
-  tb::Layer layer{tb::gaussian_matrix({rows, depth}, 1), tb::gaussian_matrix({std::min(usual_tokens, passes * shape.b.lanes), depth}, 2)};
+  tb::Layer layer{tb::gaussian_matrix({rows, depth}, 1),
+                  tb::gaussian_matrix({std::min(usual_tokens, passes * shape.b.lanes), depth}, 2)};
   for (tb::Matrix* matrix : {&layer.weights, &layer.activations}) {
     if (activity.data == "zeros") std::ranges::fill(matrix->values, 0.F);
   }
@@ -86,7 +93,9 @@ std::pair<std::uint64_t, std::uint64_t> window_of(const Point& point, const tb::
   const std::uint64_t band_bytes = detail::EngineShape(point.config).band_rows * setup.outputs[0].stride;
   std::uint64_t start = 0, end = 0, band = 0;
   tb::expected_outcome(point.config, setup, usual_latency, [&](const Burst& burst) {
-    if (!burst.is_write || burst.address < setup.outputs[0].address + band * band_bytes || (band > 0 && end >= start + least)) return;
+    if (!burst.is_write || burst.address < setup.outputs[0].address + band * band_bytes ||
+        (band > 0 && end >= start + least))
+      return;
     end = burst.clock;
     if (band++ == 0) start = end;
   });
@@ -98,20 +107,29 @@ struct WindowsAreOver {};
 }  // namespace
 
 Throughput EngineJob::throughput() const {
-  const auto in_a_clock = [&](std::uint64_t count) { return static_cast<double>(count) / static_cast<double>(cycles); };
+  const auto in_a_clock = [&](std::uint64_t count) {
+    return static_cast<double>(count) / static_cast<double>(cycles);
+  };
   return {in_a_clock(compute_cycles), in_a_clock(2 * rows * tokens * depth), in_a_clock(bytes)};
 }
 
 EngineJob usual_job(const Point& point) {
   const TimedEngine engine = after_usual_job(point);
-  return {usual_rows, usual_tokens, usual_depth(point), engine.clock(), tb::read_whole(engine, at::compute_cycles),
-          tb::read_whole(engine, at::bytes_read) + tb::read_whole(engine, at::bytes_written), usual_latency};
+  return {usual_rows,
+          usual_tokens,
+          usual_depth(point),
+          engine.clock(),
+          tb::read_whole(engine, at::compute_cycles),
+          tb::read_whole(engine, at::bytes_read) + tb::read_whole(engine, at::bytes_written),
+          usual_latency};
 }
 
-Energy measure_engine_energy(const Flow& flow, const Point& point, const gates::Netlist& netlist, const tb::Activity& activity) {
+Energy measure_engine_energy(const Flow& flow, const Point& point, const gates::Netlist& netlist,
+                             const tb::Activity& activity) {
   require_energies(flow, netlist);
   const MemoryMap memories = flow.memories(point);
-  if (memories.access_pj(0, false) <= 0) throw Error("the macros' liberty files give no energy for a read, which --energy needs");
+  if (memories.access_pj(0, false) <= 0)
+    throw Error("the macros' liberty files give no energy for a read, which --energy needs");
   flow.tools().begin_step("simulating for energy");
   const tb::Setup setup = start_of_usual_job(point, activity);
   const std::pair<std::uint64_t, std::uint64_t> window = window_of(point, setup);
@@ -141,7 +159,8 @@ Energy measure_engine_energy(const Flow& flow, const Point& point, const gates::
   Energy energy{.inputs_pj = (opening.inputs_pj + flowing_share * flowing.inputs_pj) / cycles,
                 .operations = job.throughput().operations,
                 .leakage_mw = memories.leakage_mw(),
-                .glitch_percent = 100 * static_cast<double>(flowing.glitches) / static_cast<double>(std::max<std::uint64_t>(flowing.changes, 1)),
+                .glitch_percent = 100 * static_cast<double>(flowing.glitches) /
+                                  static_cast<double>(std::max<std::uint64_t>(flowing.changes, 1)),
                 .clocks = static_cast<int>(window.second),
                 .data = activity.data,
                 .parts = Parts{.memory = memories_pj(memories, point) / cycles}};

@@ -20,8 +20,9 @@ struct EngineJob {
 // of 100. The counts are the timed model's.
 EngineJob usual_job(const Point& point);
 
-// Means over that job. The logic's come from two windows of it in the netlist: its start, and one band of rows
-// in full flow. The memories' come from the model's counts of their accesses.
-Energy measure_engine_energy(const Flow& flow, const Point& point, const gates::Netlist& netlist, const tb::Activity& activity);
+// Means over that job. The logic's come from two windows of it in the netlist: its start, and one band of
+// rows in full flow. The memories' come from the model's counts of their accesses.
+Energy measure_engine_energy(const Flow& flow, const Point& point, const gates::Netlist& netlist,
+                             const tb::Activity& activity);
 
 }  // namespace mxhw::synth

@@ -45,8 +45,9 @@ void examine_netlist(Result& result, const Flow& flow, const Study& study) {
       "checked", {version(), flow.tools().library().hash, point.arguments(), result.figures.netlist},
       [&] { return std::to_string(check_against_model(netlist, flow.cells(), point.unit, point.config)); }));
   if (study.activity)
-    result.energy = point.has_bus() ? measure_engine_energy(flow, point, netlist, *study.activity) :
-        measure_energy(flow, point, netlist, *study.activity, study.run_length, study.splits_energy);
+    result.energy = point.has_bus() ? measure_engine_energy(flow, point, netlist, *study.activity)
+                                    : measure_energy(flow, point, netlist, *study.activity, study.run_length,
+                                                     study.splits_energy);
   result.figures.groups.clear();
   netlist.name = point.name();
   result.figures.netlist = study.keeps_netlist ? gates::print_verilog(netlist) : "";

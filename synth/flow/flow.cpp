@@ -61,7 +61,8 @@ std::string with_groups(const std::string& verilog, const std::vector<int>& grou
   std::size_t done = 0;
   for (std::size_t gate = 0; gate < groups.size(); ++gate) {
     const std::size_t line = verilog.rfind('\n', verilog.find(fmt::format(" _g{}_ (", gate), done)) + 1;
-    marked += fmt::format("{}(* group = {} *)", std::string_view(verilog).substr(done, line - done), groups[gate]);
+    marked +=
+        fmt::format("{}(* group = {} *)", std::string_view(verilog).substr(done, line - done), groups[gate]);
     done = line;
   }
   return marked + verilog.substr(done);
@@ -87,7 +88,9 @@ double& Parts::of(gen::Part part) {
   return control;
 }
 
-double& Parts::of_engine(int group) { return group == tile_group ? tile : group == conversion_group ? conversion : control; }
+double& Parts::of_engine(int group) {
+  return group == tile_group ? tile : group == conversion_group ? conversion : control;
+}
 
 Parts Parts::fitted(double total, double all_registers) const {
   const double logic = multipliers + tree + scale_path + accumulator + conversion + control + tile;
@@ -104,7 +107,8 @@ MemoryMap Flow::memories(const Point& point) const {
   return {detail::signature_of(point.unit, point.config).memories, tools_.sram().macros, nand_area_, cells()};
 }
 
-Figures Flow::finish(Figures figures, Mapping mapping, const MemoryMap& memories, const std::string& marks) const {
+Figures Flow::finish(Figures figures, Mapping mapping, const MemoryMap& memories,
+                     const std::string& marks) const {
   const auto timed = [&] {
     tools_.begin_step(mapping == Mapping::timing ? "refining" : "reading the netlist");
     gates::Netlist netlist = read_gates(tools_, figures.netlist, figures.top, marks);
@@ -119,19 +123,24 @@ Figures Flow::finish(Figures figures, Mapping mapping, const MemoryMap& memories
       if (!marks.empty()) groups.push_back(gate.group);
     }
     nlohmann::json ports;
-    for (const gates::Bus& port : netlist.ports) ports.push_back({port.name, port.is_input, port.nets.size(), port.load, port.time});
-    return nlohmann::json{netlist.area(), flip_flop_area, gates::print_verilog(netlist), ports, groups, {parts.tile, parts.conversion, parts.control}}.dump();
+    for (const gates::Bus& port : netlist.ports)
+      ports.push_back({port.name, port.is_input, port.nets.size(), port.load, port.time});
+    return nlohmann::json{netlist.area(), flip_flop_area, gates::print_verilog(netlist),
+                          ports,          groups,         {parts.tile, parts.conversion, parts.control}}
+        .dump();
   };
   std::vector<std::string_view> key{gates::refinement_version, tools_.library().hash, figures.netlist};
   if (!marks.empty()) key.insert(key.end(), tools_.sram().texts.begin(), tools_.sram().texts.end());
-  const auto known = nlohmann::json::parse(mapping == Mapping::timing ? support::remembered("synth", key, timed) : timed());
+  const auto known =
+      nlohmann::json::parse(mapping == Mapping::timing ? support::remembered("synth", key, timed) : timed());
   figures.timed_area = known.at(0).get<double>() + figures.memory_area;
   figures.netlist = known.at(2);
   figures.groups = known.at(4).get<std::vector<int>>();
   if (mapping == Mapping::timing) {
     figures.area = known.at(0);
     figures.flip_flop_area = known.at(1);
-    figures.parts = {.conversion = known.at(5).at(1), .control = known.at(5).at(2), .tile = known.at(5).at(0)};
+    figures.parts = {
+        .conversion = known.at(5).at(1), .control = known.at(5).at(2), .tile = known.at(5).at(0)};
     figures.abc_delay_ns.reset();
   }
   figures.parts.memory = figures.memory_area;
@@ -139,7 +148,8 @@ Figures Flow::finish(Figures figures, Mapping mapping, const MemoryMap& memories
   figures.gate_equivalents = figures.area / nand_area_;
   std::vector<gates::Bus> ports;
   for (const auto& port : known.at(3))
-    ports.push_back({port.at(0), port.at(1), std::vector<int>(port.at(2).get<std::size_t>()), port.at(3), port.at(4)});
+    ports.push_back(
+        {port.at(0), port.at(1), std::vector<int>(port.at(2).get<std::size_t>()), port.at(3), port.at(4)});
   figures.path = longest_path(tools_, figures.netlist, figures.top, ports);
   return figures;
 }

@@ -24,8 +24,8 @@ struct Parts {
   double conversion = 0;
   double control = 0;
   double registers = 0;
-  // An engine has these two, `conversion` for the arithmetic of its bias and its quantiser, and `control` for the
-  // rest. Each includes its own registers.
+  // An engine has these two, `conversion` for the arithmetic of its bias and its quantiser, and `control` for
+  // the rest. Each includes its own registers.
   double tile = 0;
   double memory = 0;
 
@@ -88,7 +88,8 @@ class Flow {
 
  private:
   // From the netlist's Verilog, and for the area mapping its areas.
-  Figures finish(Figures figures, Mapping mapping, const MemoryMap& memories = {}, const std::string& marks = "") const;
+  Figures finish(Figures figures, Mapping mapping, const MemoryMap& memories = {},
+                 const std::string& marks = "") const;
 
   Tools tools_;
   double nand_area_;

@@ -11,9 +11,10 @@ namespace {
 std::vector<std::string> children_of(const gen::Design& design, const gen::Netlist& netlist) {
   std::vector<std::string> children = netlist.children();
   for (const gen::Netlist& other : design.netlists) {
-    const auto has = [&](const char* after) { return netlist.hand_written.find("  " + other.name + after) != std::string::npos; };
-    if (has(" #") || has(" u_"))
-      children.push_back(other.name);
+    const auto has = [&](const char* after) {
+      return netlist.hand_written.find("  " + other.name + after) != std::string::npos;
+    };
+    if (has(" #") || has(" u_")) children.push_back(other.name);
   }
   return children;
 }
@@ -41,7 +42,8 @@ Block whole_design(const gen::Design& design) {
   return block;
 }
 
-std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut, const MemoryMap& memories) {
+std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut,
+                                       const MemoryMap& memories) {
   std::map<std::string, int> copies = {{design.name, 1}};
   std::vector<MappedBlock> blocks;
   const std::string tile = design.name + "_tile";

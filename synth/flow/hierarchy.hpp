@@ -26,6 +26,7 @@ enum class Cut {
 };
 
 // The top's block comes first.
-std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut, const MemoryMap& memories = {});
+std::vector<MappedBlock> map_by_module(const Tools& tools, const gen::Design& design, Cut cut,
+                                       const MemoryMap& memories = {});
 
 }  // namespace mxhw::synth

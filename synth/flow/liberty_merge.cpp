@@ -258,7 +258,8 @@ void refuse_other_voltage(const File& file, const File& first) {
 Units units_of(const File& file) {
   const double picofarads = read_unit(file, "capacitive_load_unit", "f", 1e-12);
   const double volts = read_unit(file, "voltage_unit", "v", 1);
-  return {read_unit(file, "time_unit", "s", 1e-9), picofarads, picofarads * volts * volts, read_unit(file, "leakage_power_unit", "w", 1e-9)};
+  return {read_unit(file, "time_unit", "s", 1e-9), picofarads, picofarads * volts * volts,
+          read_unit(file, "leakage_power_unit", "w", 1e-9)};
 }
 
 Statement merge(std::vector<File> files) {

@@ -1,4 +1,5 @@
-// A process's SRAM macros, as their liberty files describe them. Times are in ns, loads in pF, energies in pJ.
+// A process's SRAM macros, as their liberty files describe them. Times are in ns, loads in pF, energies in
+// pJ.
 #pragma once
 
 #include <filesystem>
@@ -38,7 +39,8 @@ struct MacroLibrary {
   std::vector<std::string> texts;  // of the files
 };
 
-// Each path is a liberty file, plain or gzipped, or a folder of them. Throws Error for one without a usable RAM.
+// Each path is a liberty file, plain or gzipped, or a folder of them. Throws Error for one without a usable
+// RAM.
 MacroLibrary load_macros(const std::vector<std::filesystem::path>& paths);
 
 }  // namespace mxhw::synth

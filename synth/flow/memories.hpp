@@ -1,5 +1,5 @@
-// A design's memories, built from the platform's macros or, where it has none, from estimated ones. The macros
-// are left out of the netlist, whose ports their pins become, with the macros' loads and times.
+// A design's memories, built from the platform's macros or, where it has none, from estimated ones. The
+// macros are left out of the netlist, whose ports their pins become, with the macros' loads and times.
 #pragma once
 
 #include <string>
@@ -21,7 +21,8 @@ class MemoryMap {
  public:
   MemoryMap() = default;
   // Takes the macros with the least area. `nand_area` and `cells` scale the estimates.
-  MemoryMap(const std::vector<detail::Memory>& memories, const std::vector<Macro>& macros, double nand_area, const gates::CellLibrary& cells);
+  MemoryMap(const std::vector<detail::Memory>& memories, const std::vector<Macro>& macros, double nand_area,
+            const gates::CellLibrary& cells);
 
   double area() const;
   double leakage_mw() const;

@@ -62,9 +62,11 @@ std::string MemoryMap::print_column(const Tiling& tiling, std::size_t index, int
   const int own_bits = address_bits(macro.depth);
   const int all_bits = address_bits(tiling.memory.depth);
   const std::string upper = fmt::format("address[{}:{}]", all_bits - 1, own_bits);
-  std::string text = fmt::format("      wire [{}:0] words{} [0:{}];\n", macro.width - 1, index, column.rows - 1);
+  std::string text =
+      fmt::format("      wire [{}:0] words{} [0:{}];\n", macro.width - 1, index, column.rows - 1);
   for (int row = 0; row < column.rows; ++row) {
-    const std::string enable = column.rows == 1 ? "is_enabled" : fmt::format("is_enabled && {} == {}", upper, row);
+    const std::string enable =
+        column.rows == 1 ? "is_enabled" : fmt::format("is_enabled && {} == {}", upper, row);
     const std::map<Role, std::pair<const char*, std::string>> signals{
         {Role::clock, {nullptr, "clk"}},
         {Role::is_enabled, {"is_enabled", enable}},
@@ -75,23 +77,29 @@ std::string MemoryMap::print_column(const Tiling& tiling, std::size_t index, int
         {Role::read_data, {"read_data", fmt::format("words{}[{}]", index, row)}}};
     std::vector<std::string> joints;
     for (const auto& [role, signal] : signals) {
-      if (stands_in && signal.first != nullptr) joints.push_back(fmt::format(".{}({})", signal.first, signal.second));
+      if (stands_in && signal.first != nullptr)
+        joints.push_back(fmt::format(".{}({})", signal.first, signal.second));
     }
     for (const MacroPin& pin : stands_in ? std::vector<MacroPin>() : macro.pins) {
       const auto signal = signals.find(pin.role);
       joints.push_back(fmt::format(".{}({})", pin.name,
-                                   signal == signals.end() ? fmt::format("{{{}{{1'b{:d}}}}}", pin.width, pin.role == Role::high)
-                                   : pin.is_active_low     ? "!(" + signal->second.second + ")"
-                                                           : signal->second.second));
+                                   signal == signals.end()
+                                       ? fmt::format("{{{}{{1'b{:d}}}}}", pin.width, pin.role == Role::high)
+                                   : pin.is_active_low ? "!(" + signal->second.second + ")"
+                                                       : signal->second.second));
     }
-    text += fmt::format("      {} u_macro{}_{} (\n        {}\n      );\n", stands_in ? fmt::format("macro_{}", column.kind) : macro.name, index, row,
+    text += fmt::format("      {} u_macro{}_{} (\n        {}\n      );\n",
+                        stands_in ? fmt::format("macro_{}", column.kind) : macro.name, index, row,
                         fmt::join(joints, ",\n        "));
   }
   if (column.rows > 1) {
-    text += fmt::format("      reg [{0}:0] row{1};\n      always @(posedge clk) if (is_enabled) row{1} <= {2};\n", all_bits - own_bits - 1, index, upper);
+    text +=
+        fmt::format("      reg [{0}:0] row{1};\n      always @(posedge clk) if (is_enabled) row{1} <= {2};\n",
+                    all_bits - own_bits - 1, index, upper);
   }
-  return text + fmt::format("      assign read_data[{}:{}] = words{}[{}][{}:0];\n", lsb + column.bits - 1, lsb, index,
-                            column.rows == 1 ? "0" : fmt::format("row{}", index), column.bits - 1);
+  return text + fmt::format("      assign read_data[{}:{}] = words{}[{}][{}:0];\n", lsb + column.bits - 1,
+                            lsb, index, column.rows == 1 ? "0" : fmt::format("row{}", index),
+                            column.bits - 1);
 }
 
 std::string MemoryMap::print_wrapper(const std::string& design, bool stands_in) const {

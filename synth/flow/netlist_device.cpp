@@ -15,18 +15,23 @@
 namespace mxhw::synth {
 namespace {
 
-// A list of two, with whole and partial panels. Between them they use the bias, the ReLU, floats and MX output.
+// A list of two, with whole and partial panels. Between them they use the bias, the ReLU, floats and MX
+// output.
 std::uint64_t run_small_jobs(tb::Device& device, const Config& config, std::uint64_t seed) {
   tb::Random random(seed);
   tb::EngineHost host(device, config, seed);
   const std::size_t rows = config.rows + 1;
   const std::size_t tokens = config.cols + 1;
-  const std::size_t depth = values_in_a_run({Unit::engine, config}, 2 * config.block_size) / (config.double_rate ? 2 : 1);
-  const auto matrix = [&](std::size_t count, std::size_t length) { return tb::gaussian_matrix({count, length}, random.next()); };
+  const std::size_t depth =
+      values_in_a_run({Unit::engine, config}, 2 * config.block_size) / (config.double_rate ? 2 : 1);
+  const auto matrix = [&](std::size_t count, std::size_t length) {
+    return tb::gaussian_matrix({count, length}, random.next());
+  };
   std::vector<tb::Layer> layers(2, {matrix(rows, depth), matrix(tokens, depth), matrix(rows, 1).values});
   layers[1].mode = engine_mode::mx | engine_mode::relu | engine_mode::load_bf16;
   layers[1].offsets = matrix(depth, 1).values;
-  for (std::size_t i = 0; i < depth; ++i) layers[1].gains.push_back(static_cast<std::uint8_t>(random.between(100, 140)));
+  for (std::size_t i = 0; i < depth; ++i)
+    layers[1].gains.push_back(static_cast<std::uint8_t>(random.between(100, 140)));
   host.run(tb::lay_out(config, layers, random, true), {});
   return host.clocks();
 }
@@ -50,7 +55,9 @@ NetlistDevice::NetlistDevice(const gates::Netlist& netlist, const gates::CellLib
   constexpr std::string_view read_data = "read_data";
   for (const gates::Bus& port : netlist.ports) {
     if (!port.name.starts_with(memory_port_prefix) || !port.name.ends_with(read_data)) continue;
-    const auto pin = [&](const char* name) { return netlist.port(port.name.substr(0, port.name.size() - read_data.size()) + name); };
+    const auto pin = [&](const char* name) {
+      return netlist.port(port.name.substr(0, port.name.size() - read_data.size()) + name);
+    };
     memories_.push_back({pin("writes"), pin("reads"), pin("address"), pin("write_data"), &port});
   }
 }

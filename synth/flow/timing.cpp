@@ -62,16 +62,20 @@ std::string macro_constraints(const std::vector<gates::Bus>& ports) {
   for (const gates::Bus& port : ports) {
     if (port.time == 0 && port.load == 0) continue;
     const std::string bits = fmt::format("{{{}{}}}", port.name, port.nets.size() > 1 ? "[*]" : "");
-    script += port.is_input ? fmt::format("lappend accesses {} {}\n", bits, port.time)
-                            : fmt::format("set ports [get_ports {}]\nset_load {} $ports\nset_output_delay {} -clock clock $ports\n",
-                                          bits, port.load, port.time);
+    script +=
+        port.is_input
+            ? fmt::format("lappend accesses {} {}\n", bits, port.time)
+            : fmt::format(
+                  "set ports [get_ports {}]\nset_load {} $ports\nset_output_delay {} -clock clock $ports\n",
+                  bits, port.load, port.time);
   }
   return script;
 }
 
 }  // namespace
 
-LongestPath longest_path(const Tools& tools, const std::string& netlist, const std::string& top, const std::vector<gates::Bus>& ports) {
+LongestPath longest_path(const Tools& tools, const std::string& netlist, const std::string& top,
+                         const std::vector<gates::Bus>& ports) {
   const Job job{fmt::format("{}time_design {} {} {}\n", timing_procedures, library_file, top, memory_clocks),
                 {{"netlist.v", netlist}, {"macros.tcl", macro_constraints(ports)}},
                 {"path"}};

@@ -16,7 +16,9 @@ struct LongestPath {
 };
 
 // The netlist is flat. Any input `test_enable` is held low.
-// Those of the ports that stand for macros' pins give their loads and times. A path from a macro has two clocks.
-LongestPath longest_path(const Tools& tools, const std::string& netlist, const std::string& top, const std::vector<gates::Bus>& ports = {});
+// Those of the ports that stand for macros' pins give their loads and times. A path from a macro has two
+// clocks.
+LongestPath longest_path(const Tools& tools, const std::string& netlist, const std::string& top,
+                         const std::vector<gates::Bus>& ports = {});
 
 }  // namespace mxhw::synth

@@ -9,7 +9,8 @@
 
 namespace mxhw::synth {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EngineJob, rows, tokens, depth, cycles, compute_cycles, bytes, latency)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EngineJob, rows, tokens, depth, cycles, compute_cycles, bytes,
+                                                latency)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Energy, pj, switching_pj, inputs_pj, operations, leakage_mw,
                                    glitch_percent, clocks, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpgaCounts, family, luts, flip_flops, dsps)
@@ -46,7 +47,9 @@ void add_memories(Json& json, const Result& result) {
   if (signature.memories.empty()) return;
   int count = 0;
   for (const detail::Memory& memory : signature.memories) count += memory.count;
-  json.update({{"memories", count}, {"memory_bits", signature.memory_bits()}, {"memory_notes", result.figures.memory_sentences}});
+  json.update({{"memories", count},
+               {"memory_bits", signature.memory_bits()},
+               {"memory_notes", result.figures.memory_sentences}});
   if (result.parts)
     json["tile_percent"] = 100 * result.parts->tile / (result.figures.area - result.parts->memory);
 }

@@ -73,7 +73,8 @@ std::vector<std::string> work_sentences(const Result& result) {
                                                                                 : "one scale"),
       fmt::format("Rates are at the shortest clock period{}.", work),
       "They take the timed area, which includes the buffers, as square micrometres."};
-  sentences.insert(sentences.end(), result.figures.memory_sentences.begin(), result.figures.memory_sentences.end());
+  sentences.insert(sentences.end(), result.figures.memory_sentences.begin(),
+                   result.figures.memory_sentences.end());
   return sentences;
 }
 
@@ -83,9 +84,12 @@ std::string energy_sentence(const Energy& energy) {
       "Energy is simulated with the cells' delays, on the data '{}'. It leaves out the clock tree and the "
       "wires into the unit.{}",
       support::printable(energy.data),
-      has_memories ? fmt::format(" It is that of the job's first {} clocks, which end with a band of rows in full flow, weighted by the job's "
-                                 "cycles; the memories' is their energy for an access, times the job's accesses.", support::grouped(energy.clocks))
-                   : "");
+      has_memories
+          ? fmt::format(" It is that of the job's first {} clocks, which end with a band of rows in full "
+                        "flow, weighted by the job's "
+                        "cycles; the memories' is their energy for an access, times the job's accesses.",
+                        support::grouped(energy.clocks))
+          : "");
 }
 
 void add_extras(Row& row, const Result& result) {

@@ -75,19 +75,22 @@ void AxiMemory::offer_word(Word* inputs) {
   const Pending& burst = reads_.front();
   const bool is_good = setup_.answers(burst.address, word_bytes_);
   for (std::uint64_t byte = 0; byte < word_bytes_; ++byte)
-    read_data_.set_bits(inputs, static_cast<int>(8 * byte), 8, is_good ? setup_.at(burst.address + byte) : random_.next());
+    read_data_.set_bits(inputs, static_cast<int>(8 * byte), 8,
+                        is_good ? setup_.at(burst.address + byte) : random_.next());
   read_response_.set(inputs, is_good ? okay : slave_error);
   read_last_.set(inputs, burst.words == 1 ? 1 : 0);
   offers_word_ = true;
 }
 
 AxiMemory::Pending AxiMemory::burst_on(const Channel& channel, const Word* outputs) {
-  const Pending burst{channel.signal("addr").get(outputs), channel.signal("len").get(outputs) + 1, clock_ + 1 + pace.latency};
+  const Pending burst{channel.signal("addr").get(outputs), channel.signal("len").get(outputs) + 1,
+                      clock_ + 1 + pace.latency};
   if (burst.address % page_bytes + burst.words * word_bytes_ > page_bytes)
     throw Mismatch(fmt::format("the burst at {:#x} crosses a 4 KiB boundary", burst.address));
   if (burst.address % word_bytes_ != 0 || 1U << channel.signal("size").get(outputs) != word_bytes_ ||
       channel.signal("burst").get(outputs) != 1 || channel.signal("id").get(outputs) != 0)
-    throw Mismatch(fmt::format("the burst at {:#x} is not of whole words in a row, with the ID 0", burst.address));
+    throw Mismatch(
+        fmt::format("the burst at {:#x} is not of whole words in a row, with the ID 0", burst.address));
   requests.push_back({&channel == &aw_, burst.address, burst.words});
   return burst;
 }
@@ -113,7 +116,8 @@ void AxiMemory::sample(const Word* inputs, const Word* outputs) {
 void AxiMemory::write_word() {
   Pending& burst = addresses_.front();
   const Word* outputs = words_.front().data();
-  if ((write_last_.get(outputs) != 0) != (burst.words == 1)) throw Mismatch("wlast is not on a burst's last word");
+  if ((write_last_.get(outputs) != 0) != (burst.words == 1))
+    throw Mismatch("wlast is not on a burst's last word");
   for (int byte = 0; byte < static_cast<int>(word_bytes_); ++byte) {
     if (write_strobes_.get_bits(outputs, byte, 1) == 0) continue;
     const std::uint64_t address = burst.address + byte;

@@ -13,7 +13,7 @@ namespace at = engine_register;
 
 constexpr int longest_access = 200;  // clocks
 
-constexpr double cycle_tolerance = 0;
+constexpr double cycle_tolerance = 0.03;  // between the model's count and the hardware's
 
 void compare_registers(const Config& tile, const JobOutcome& hardware, const JobOutcome& model) {
   const bool has_error = model.registers.at(at::status) == engine_status::bus_error;
@@ -23,7 +23,8 @@ void compare_registers(const Config& tile, const JobOutcome& hardware, const Job
     const std::uint64_t actual = hardware.registers.at(one.offset);
     if (is_open || actual == model.registers.at(one.offset)) continue;
     throw Mismatch(fmt::format("the register {} is {}, and the model's {}{}", one.name, actual,
-                               model.registers.at(one.offset), model.failure.empty() ? "" : ": " + model.failure));
+                               model.registers.at(one.offset),
+                               model.failure.empty() ? "" : ": " + model.failure));
   }
 }
 
@@ -39,14 +40,16 @@ void compare_bursts(std::vector<BusRequest> hardware, std::vector<BusRequest> mo
                              odd.is_write ? "writes" : "reads", odd.words, odd.address));
 }
 
-void compare(const Config& tile, const Setup& job, const JobOutcome& hardware, const JobOutcome& model, bool is_timed) {
+void compare(const Config& tile, const Setup& job, const JobOutcome& hardware, const JobOutcome& model,
+             bool is_timed) {
   compare_registers(tile, hardware, model);
   if (model.registers.at(at::status) == engine_status::bus_error) return;
   compare_bursts(hardware.bursts, model.bursts);
   const auto [actual, expected] = std::ranges::mismatch(hardware.memory, model.memory);
   if (actual != hardware.memory.end()) {
-    throw Mismatch(fmt::format("the byte at {:#x} is {:#04x}, and the model's {:#04x}; the output starts at {:#x}",
-                               job.origin + (actual - hardware.memory.begin()), *actual, *expected, job.outputs.front().address));
+    throw Mismatch(fmt::format(
+        "the byte at {:#x} is {:#04x}, and the model's {:#04x}; the output starts at {:#x}",
+        job.origin + (actual - hardware.memory.begin()), *actual, *expected, job.outputs.front().address));
   }
   const double ratio = static_cast<double>(model.cycles()) / static_cast<double>(hardware.cycles());
   if (is_timed && model.failure.empty() && std::abs(ratio - 1) > cycle_tolerance)

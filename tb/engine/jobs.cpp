@@ -46,10 +46,12 @@ void load_as_floats(Layer& layer, int exponent, Random& random) {
   const std::uint32_t kept = ~0U << random.pick({0, 0, 15, 19, 21});
   const int spread = random.pick({0, 4, 14});
   for (float& value : layer.activations.values)
-    value = std::bit_cast<float>(std::bit_cast<std::uint32_t>(std::ldexp(value, -random.between(0, spread))) & kept);
+    value = std::bit_cast<float>(std::bit_cast<std::uint32_t>(std::ldexp(value, -random.between(0, spread))) &
+                                 kept);
   if (random.one_in(2)) return;
   layer.offsets = scaled_gaussian({layer.activations.shape.cols, 1}, exponent - 2, random).values;
-  for (std::size_t i = 0; i < layer.offsets.size(); ++i) layer.gains.push_back(static_cast<std::uint8_t>(random.between(100, 140)));
+  for (std::size_t i = 0; i < layer.offsets.size(); ++i)
+    layer.gains.push_back(static_cast<std::uint8_t>(random.between(100, 140)));
 }
 
 // Rows of a few blocks, or a part of a buffer or a whole one, where the engine changes its ways.
@@ -61,7 +63,8 @@ Layer random_layer(const Config& tile, int beats, Random& random) {
   const int longest = max_blocks > 0 && !random.one_in(10) ? std::min(max_blocks, beats / 4) : beats / 4;
   const int blocks = std::clamp(random.one_in(2) ? random.between(1, 5) : edge, 1, longest);
   const int runs = std::max(beats / std::max(blocks * shape.turns, shape.drain_clocks()), 1);
-  const int panels = random.any_magnitude(std::min(runs, std::max(20, 3 * shape.band_rows / shape.panel_rows)));
+  const int panels =
+      random.any_magnitude(std::min(runs, std::max(20, 3 * shape.band_rows / shape.panel_rows)));
   const int columns = random.any_magnitude(std::clamp(runs / panels, 1, 20));
   const auto size = [&](int pieces, int piece) {
     return static_cast<std::size_t>(random.favouring_ends((pieces - 1) * piece + 1, pieces * piece));
@@ -74,10 +77,13 @@ Layer random_layer(const Config& tile, int beats, Random& random) {
   layer.a_format = random.one_in(3) ? 0 : random.below(8);
   layer.b_format = random.one_in(3) ? 0 : random.below(8);
   // Floats are far slower to come than blocks.
-  const bool loads_floats = random.one_in(2) && layer.activations.values.size() / shape.quant_lanes * (blocks > shape.b.slots ? panels : 1) < 4U * beats;
+  const bool loads_floats = random.one_in(2) && layer.activations.values.size() / shape.quant_lanes *
+                                                        (blocks > shape.b.slots ? panels : 1) <
+                                                    4U * beats;
   if (loads_floats) load_as_floats(layer, b_exponent, random);
   if (loads_floats && random.one_in(3)) {
-    layer.mode |= mode::quantise | mode::mx | (shape.makes_weights && random.one_in(2) ? mode::as_weights : 0U);
+    layer.mode |=
+        mode::quantise | mode::mx | (shape.makes_weights && random.one_in(2) ? mode::as_weights : 0U);
     return layer;
   }
   if (random.one_in(2)) layer.bias = random_bias(layer.weights.shape.rows, a_exponent + b_exponent, random);
@@ -87,9 +93,11 @@ Layer random_layer(const Config& tile, int beats, Random& random) {
 
 // It multiplies the blocks that the earlier layer stores.
 Layer following(const Layer& earlier, Random& random) {
-  const Shape stored = (earlier.mode & mode::quantise) != 0 ? earlier.activations.shape
-                                                            : Shape{earlier.activations.shape.rows, earlier.weights.shape.rows};
-  Layer layer{scaled_gaussian({static_cast<std::size_t>(random.between(1, 9)), stored.cols}, 0, random), scaled_gaussian(stored, 0, random)};
+  const Shape stored = (earlier.mode & mode::quantise) != 0
+                           ? earlier.activations.shape
+                           : Shape{earlier.activations.shape.rows, earlier.weights.shape.rows};
+  Layer layer{scaled_gaussian({static_cast<std::size_t>(random.between(1, 9)), stored.cols}, 0, random),
+              scaled_gaussian(stored, 0, random)};
   if ((earlier.mode & mode::as_weights) != 0) std::swap(layer.weights, layer.activations);
   layer.a_format = earlier.a_format;
   layer.b_format = earlier.b_format;
@@ -101,7 +109,8 @@ std::vector<Layer> random_layers(const Config& tile, bool is_list, Random& rando
   std::vector<Layer> layers{random_layer(tile, is_list ? most_beats / 4 : most_beats, random)};
   for (int more = is_list ? random.between(1, 4) : 0; more > 0; --more) {
     const bool can_follow = (layers.back().mode & mode::mx) != 0;
-    layers.push_back(can_follow && !random.one_in(3) ? following(layers.back(), random) : random_layer(tile, most_beats / 4, random));
+    layers.push_back(can_follow && !random.one_in(3) ? following(layers.back(), random)
+                                                     : random_layer(tile, most_beats / 4, random));
   }
   return layers;
 }
@@ -113,7 +122,8 @@ std::uint64_t any_byte_of(const Region& region, Random& random) {
 void add_noise(Setup& setup, Random& random) {
   const Region region = random.pick(setup.inputs);
   for (int count = random.any_magnitude(static_cast<int>(region.size * region.count)); count > 0; --count)
-    setup.at(any_byte_of(region, random)) = static_cast<std::uint8_t>(random.one_in(3) ? 0xFF : random.next());
+    setup.at(any_byte_of(region, random)) =
+        static_cast<std::uint8_t>(random.one_in(3) ? 0xFF : random.next());
 }
 
 // One register gets a value that may be wrong for it.
@@ -121,7 +131,8 @@ void spoil(Setup& setup, Random& random) {
   using Change = std::pair<std::uint32_t, std::uint64_t>;
   Registers& registers = setup.registers;
   const auto size = random.pick<std::uint32_t>({at::a_rows, at::b_rows, at::depth});
-  const auto input = random.pick<std::uint32_t>({at::a_elements, at::a_scales, at::b_elements, at::b_scales, at::bias, at::offsets, at::gains});
+  const auto input = random.pick<std::uint32_t>(
+      {at::a_elements, at::a_scales, at::b_elements, at::b_scales, at::bias, at::offsets, at::gains});
   const auto output = random.pick<std::uint32_t>({at::output, at::out_scales});
   const auto stride = random.pick<std::uint32_t>({at::a_stride, at::b_stride, at::out_stride});
   const auto base = random.pick<std::uint32_t>({at::a_base, at::b_base, at::out_base});
@@ -130,11 +141,14 @@ void spoil(Setup& setup, Random& random) {
   const Change change = random.pick<Change>(
       {{size, random.pick<std::uint64_t>({0, (1 << 24) + 1, past_32_bits + 1})},
        {base, random.pick<std::uint64_t>({0, 255, 256, 0x7F7FFFFF, 0x7F800000, past_32_bits})},
-       {at::mode, registers[at::mode] ^ random.pick<std::uint64_t>({1U << random.below(11), mode::tiled, past_32_bits})},
-       {input, random.pick<std::uint64_t>({address_space - 64, address_space, setup.origin + setup.memory.size(), registers[input] + step})},
+       {at::mode, registers[at::mode] ^
+                      random.pick<std::uint64_t>({1U << random.below(11), mode::tiled, past_32_bits})},
+       {input, random.pick<std::uint64_t>({address_space - 64, address_space,
+                                           setup.origin + setup.memory.size(), registers[input] + step})},
        {input, (in_output - random.below(2) * step) & ~std::uint64_t{63}},
        {stride, random.pick<std::uint64_t>({0, registers[stride] - step, past_32_bits, past_32_bits - 64})},
-       {output, random.pick<std::uint64_t>({address_space - 4, address_space, registers[output] + step, any_byte_of(random.pick(setup.inputs), random)})},
+       {output, random.pick<std::uint64_t>({address_space - 4, address_space, registers[output] + step,
+                                            any_byte_of(random.pick(setup.inputs), random)})},
        {at::list_length, random.pick<std::uint64_t>({1, (1 << 24) + 1})}});
   registers[change.first] = change.second;
   // The job may still be good, with another output. Then the model says where that is.
@@ -144,8 +158,10 @@ void spoil(Setup& setup, Random& random) {
 std::string describe(const std::vector<Layer>& layers) {
   std::string text;
   for (const Layer& layer : layers) {
-    text += fmt::format("{}{}x{}x{} in mode {}", text.empty() ? "" : ", then ", layer.weights.shape.rows, layer.activations.shape.rows,
-                        layer.weights.shape.cols, layer.mode | (layer.bias.empty() ? 0U : mode::bias) | (layer.gains.empty() ? 0U : mode::adjust));
+    text += fmt::format(
+        "{}{}x{}x{} in mode {}", text.empty() ? "" : ", then ", layer.weights.shape.rows,
+        layer.activations.shape.rows, layer.weights.shape.cols,
+        layer.mode | (layer.bias.empty() ? 0U : mode::bias) | (layer.gains.empty() ? 0U : mode::adjust));
   }
   return text;
 }
@@ -159,11 +175,13 @@ JobCounts run_random_jobs(EngineHost& host, const Config& config, std::uint64_t 
   for (int number = 0; number < count; ++number) {
     const int turn = number % 8;
     const bool is_spoilt = turn == 2 || turn == 6;
-    const std::vector<Layer> layers = random_layers(config, turn == 5 || (!is_spoilt && random.one_in(4)), random);
+    const std::vector<Layer> layers =
+        random_layers(config, turn == 5 || (!is_spoilt && random.one_in(4)), random);
     Setup setup = lay_out(config, layers, random, true);
     if (turn == 1) add_noise(setup, random);
     if (is_spoilt) spoil(setup, random);
-    if (turn == 4) setup.fault = any_byte_of(random.pick(random.one_in(3) ? setup.outputs : setup.inputs), random);
+    if (turn == 4)
+      setup.fault = any_byte_of(random.pick(random.one_in(3) ? setup.outputs : setup.inputs), random);
     const BusPace pace{random.pick<std::uint64_t>({0, 0, 3, 30, 100}), random.one_in(2)};
     try {
       if (turn == 7) {

@@ -3,8 +3,8 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
-#include <utility>
 #include <mxhw/tuning.hpp>
+#include <utility>
 
 #include "model/spec/engine.hpp"
 #include "model/spec/engine_shape.hpp"
@@ -27,7 +27,8 @@ struct Side {
   Operand operand;
   std::uint32_t elements, scales, base, rows, stride;
 };
-constexpr Side of_weights{Operand::weights, at::a_elements, at::a_scales, at::a_base, at::a_rows, at::a_stride};
+constexpr Side of_weights{Operand::weights, at::a_elements, at::a_scales,
+                          at::a_base,       at::a_rows,     at::a_stride};
 constexpr Side of_tokens{Operand::tokens, at::b_elements, at::b_scales, at::b_base, at::b_rows, at::b_stride};
 
 // FP32, or the nearest BF16.
@@ -48,14 +49,17 @@ int base_for(const Config& operand, const Matrix& matrix) {
 
 class Placer {
  public:
-  Placer(const Config& config, Random& random, bool scatters) : config_(config), shape_(config), random_(random), scatters_(scatters) {
-    if (scatters && random.one_in(2)) setup.origin = random.pick<std::uint64_t>({0xFFFFE000, 0x7FFFFFE000, 0xA500000000});
+  Placer(const Config& config, Random& random, bool scatters)
+      : config_(config), shape_(config), random_(random), scatters_(scatters) {
+    if (scatters && random.one_in(2))
+      setup.origin = random.pick<std::uint64_t>({0xFFFFE000, 0x7FFFFFE000, 0xA500000000});
   }
 
   Registers add(const Layer& layer) {
     const Registers earlier = std::exchange(job_, {});
     pair_ = detail::chosen_formats(config_, layer.a_format, layer.b_format);
-    job_[at::mode] = layer.mode | mode::tiled | (layer.bias.empty() ? 0U : mode::bias) | (layer.gains.empty() ? 0U : mode::adjust);
+    job_[at::mode] = layer.mode | mode::tiled | (layer.bias.empty() ? 0U : mode::bias) |
+                     (layer.gains.empty() ? 0U : mode::adjust);
     job_[at::depth] = layer.activations.shape.cols;
     if (detail::operand_a(config_).format_count() + detail::operand_b(config_).format_count() > 2)
       job_.insert({{at::a_format, layer.a_format}, {at::b_format, layer.b_format}});
@@ -67,7 +71,8 @@ class Placer {
     }
     if (layer.follows) take_output_of(earlier);
     if (has(mode::bias)) {
-      job_[at::bias] = put(as_bytes(layer.bias.data(), layer.bias.size(), 4), shape_.word_bytes, std::size_t{4} * shape_.panel_rows);
+      job_[at::bias] = put(as_bytes(layer.bias.data(), layer.bias.size(), 4), shape_.word_bytes,
+                           std::size_t{4} * shape_.panel_rows);
     }
     if (has(mode::mx)) {
       reserve_blocks(layer);
@@ -82,7 +87,8 @@ class Placer {
     for (std::size_t job = 0; job < jobs.size(); ++job) {
       for (const auto& [offset, value] : jobs[job]) {
         for (int byte = 0; byte < 8; ++byte)
-          setup.at(list + job * engine_entry_bytes + offset + byte) = static_cast<std::uint8_t>(value >> 8 * byte);
+          setup.at(list + job * engine_entry_bytes + offset + byte) =
+              static_cast<std::uint8_t>(value >> 8 * byte);
       }
     }
     setup.registers = {{at::list, list}, {at::list_length, jobs.size()}};
@@ -92,14 +98,17 @@ class Placer {
 
  private:
   bool has(std::uint32_t option) const { return (job_.at(at::mode) & option) != 0; }
-  std::uint64_t gap(std::uint64_t step) { return scatters_ && random_.one_in(2) ? random_.below(4) * step : 0; }
+  std::uint64_t gap(std::uint64_t step) {
+    return scatters_ && random_.one_in(2) ? random_.below(4) * step : 0;
+  }
 
   // Some start just below a 4 KiB boundary.
   std::uint64_t reserve(std::uint64_t size, std::uint64_t alignment) {
     Bytes& memory = setup.memory;
-    const std::uint64_t skipped = !scatters_          ? 0
-                                  : random_.one_in(4) ? 2 * page_bytes - memory.size() % page_bytes - random_.below(200)
-                                                      : random_.below(100);
+    const std::uint64_t skipped = !scatters_ ? 0
+                                  : random_.one_in(4)
+                                      ? 2 * page_bytes - memory.size() % page_bytes - random_.below(200)
+                                      : random_.below(100);
     const std::uint64_t start = round_up(memory.size() + skipped, alignment);
     memory.reserve(round_up(start + size, shape_.word_bytes));
     while (memory.size() < start + size || memory.size() % shape_.word_bytes != 0)
@@ -122,14 +131,18 @@ class Placer {
     io::PackedBlocks blocks;
     const EncodeResult encoded = encode_matrix(stored, matrix, range.scale(stored), blocks);
     const TiledLayout layout = tiled_layout(config_, side.operand, matrix.shape, format);
-    const Bytes tiled = tile(config_, side.operand, {blocks.elements.data(), blocks.scales.data(), matrix.shape}, format);
+    const Bytes tiled =
+        tile(config_, side.operand, {blocks.elements.data(), blocks.scales.data(), matrix.shape}, format);
     const std::uint64_t panels = layout.bytes / layout.stride;
     const std::uint64_t stride = layout.stride + gap(shape_.word_bytes);
     const std::uint64_t address = reserve(panels * stride, shape_.word_bytes);
     for (std::uint64_t panel = 0; panel < panels; ++panel)
       setup.write(address + panel * stride, &tiled[panel * layout.stride], layout.stride);
     setup.inputs.push_back({address, layout.stride, panels, stride});
-    job_.insert({{side.elements, address}, {side.scales, address + layout.scales}, {side.stride, stride}, {side.rows, matrix.shape.rows}});
+    job_.insert({{side.elements, address},
+                 {side.scales, address + layout.scales},
+                 {side.stride, stride},
+                 {side.rows, matrix.shape.rows}});
     job_[side.base] = stored.format.has_float_scale() ? std::bit_cast<std::uint32_t>(encoded.global_scale)
                                                       : matrix.scale.value_or(range.scale(operand)).base;
   }
@@ -141,19 +154,23 @@ class Placer {
     const std::uint64_t stride = round_up(depth, shape_.block_size) * size + gap(alignment);
     const std::uint64_t address = reserve(tokens * stride, alignment);
     for (std::size_t token = 0; token < tokens; ++token)
-      setup.write(address + token * stride, as_bytes(&layer.activations.values[token * depth], depth, size).data(), depth * size);
+      setup.write(address + token * stride,
+                  as_bytes(&layer.activations.values[token * depth], depth, size).data(), depth * size);
     setup.inputs.push_back({address, depth * size, tokens, stride});
     job_.insert({{at::b_elements, address}, {at::b_stride, stride}, {at::b_rows, tokens}});
 
     Matrix adjusted = layer.activations;
     if (has(mode::adjust)) {
-      job_[at::offsets] = put(as_bytes(layer.offsets.data(), depth, shape_.value_bytes), shape_.offset_chunk(),
-                              std::uint64_t{1} * shape_.block_size * shape_.value_bytes);
+      job_[at::offsets] =
+          put(as_bytes(layer.offsets.data(), depth, shape_.value_bytes), shape_.offset_chunk(),
+              std::uint64_t{1} * shape_.block_size * shape_.value_bytes);
       job_[at::gains] = put(layer.gains, shape_.gain_chunk(), shape_.block_size);
-      adjust(pair_, adjusted.values.data(), adjusted.shape, layer.offsets.data(), layer.gains.data(), adjusted.values.data());
+      adjust(pair_, adjusted.values.data(), adjusted.shape, layer.offsets.data(), layer.gains.data(),
+             adjusted.values.data());
     }
     const Config made = has(mode::as_weights) ? pair_ : pair_.operand_b();
-    job_[has(mode::quantise) ? at::out_base : at::b_base] = made.format.has_float_scale() ? 0 : base_for(made, adjusted);
+    job_[has(mode::quantise) ? at::out_base : at::b_base] =
+        made.format.has_float_scale() ? 0 : base_for(made, adjusted);
     if (made.format.has_float_scale())
       job_[at::b_base] = std::bit_cast<std::uint32_t>(adjusted.scale.value_or(TensorScale{}).global_scale);
   }
@@ -164,7 +181,9 @@ class Placer {
     job_[side.elements] = earlier.at(at::output);
     job_[side.scales] = earlier.at(at::out_scales);
     job_[side.stride] = earlier.at(at::out_stride);
-    job_[side.base] = (is_weights ? pair_ : pair_.operand_b()).format.has_float_scale() ? one_bits : earlier.at(at::out_base);
+    job_[side.base] = (is_weights ? pair_ : pair_.operand_b()).format.has_float_scale()
+                          ? one_bits
+                          : earlier.at(at::out_base);
   }
 
   void reserve_floats(const Layer& layer) {
@@ -176,10 +195,12 @@ class Placer {
   }
 
   void reserve_blocks(const Layer& layer) {
-    const Shape shape = has(mode::quantise) ? layer.activations.shape : Shape{layer.activations.shape.rows, layer.weights.shape.rows};
+    const Shape shape = has(mode::quantise) ? layer.activations.shape
+                                            : Shape{layer.activations.shape.rows, layer.weights.shape.rows};
     if (!has(mode::quantise)) job_[at::out_base] = base_of_results(shape);
-    const TiledLayout layout = has(mode::as_weights) ? tiled_layout(config_, Operand::weights, shape, layer.a_format)
-                                                     : tiled_layout(config_, Operand::tokens, shape, layer.b_format);
+    const TiledLayout layout = has(mode::as_weights)
+                                   ? tiled_layout(config_, Operand::weights, shape, layer.a_format)
+                                   : tiled_layout(config_, Operand::tokens, shape, layer.b_format);
     const std::uint64_t panels = layout.bytes / layout.stride;
     const std::uint64_t stride = job_[at::out_stride] = layout.stride + gap(shape_.word_bytes);
     job_[at::output] = reserve(panels * stride, shape_.word_bytes);
@@ -199,7 +220,8 @@ class Placer {
     const Bytes memory = expected_outcome(config_, std::move(trial)).memory;
     Matrix results{std::vector<float>(by_token.rows * by_token.cols), by_token};
     for (std::size_t i = 0; i < results.values.size(); ++i)
-      std::memcpy(&results.values[i % by_token.rows * by_token.cols + i / by_token.rows], &memory[first + 4 * i], 4);
+      std::memcpy(&results.values[i % by_token.rows * by_token.cols + i / by_token.rows],
+                  &memory[first + 4 * i], 4);
     const Config made = detail::stored_operand(pair_.operand_b());
     return made.format.has_float_scale() ? 0 : base_for(made, results);
   }

@@ -12,7 +12,8 @@ bool Setup::is_output(std::uint64_t address) const {
 }
 
 bool Setup::answers(std::uint64_t address, std::uint64_t size) const {
-  return address >= origin && address - origin + size <= memory.size() && !(fault && Region{address, size}.holds(*fault));
+  return address >= origin && address - origin + size <= memory.size() &&
+         !(fault && Region{address, size}.holds(*fault));
 }
 
 bool Setup::read(std::uint64_t address, std::uint8_t* bytes, std::size_t size) {
@@ -40,19 +41,22 @@ std::uint64_t read_whole(const TimedEngine& engine, std::uint32_t offset) {
   return engine.read(offset).value_or(0) | std::uint64_t{engine.read(offset + 4).value_or(0)} << 32;
 }
 
-JobOutcome expected_outcome(const Config& config, Setup setup, std::uint64_t latency, const std::function<void(const Burst&)>& watch) {
+JobOutcome expected_outcome(const Config& config, Setup setup, std::uint64_t latency,
+                            const std::function<void(const Burst&)>& watch) {
   const std::uint64_t word = config.bus_bits / 8;
   JobOutcome outcome;
   TimedEngine model({config});
   start(model, setup.registers);
   model.finish(&setup, latency, [&](const Burst& burst) {
     const std::uint64_t first = burst.address / word;
-    outcome.bursts.push_back({burst.is_write, first * word, (burst.address + burst.size - 1) / word - first + 1});
+    outcome.bursts.push_back(
+        {burst.is_write, first * word, (burst.address + burst.size - 1) / word - first + 1});
     if (watch) watch(burst);
   });
   outcome.memory = std::move(setup.memory);
   outcome.failure = model.failure();
-  for (const detail::RegisterInfo& one : detail::engine_registers(config)) outcome.registers[one.offset] = read_whole(model, one.offset);
+  for (const detail::RegisterInfo& one : detail::engine_registers(config))
+    outcome.registers[one.offset] = read_whole(model, one.offset);
   return outcome;
 }
 

@@ -56,7 +56,8 @@ class RotationScenarios : public Scenarios {
     for (unsigned i = 0; i < values.size(); ++i) {
       const float significand = 2 - std::ldexp(static_cast<float>(random.any_magnitude(1 << 12)), -12);
       const bool is_negative = (std::popcount(i & row) % 2 == 1) != random.percent(strays);
-      values[i] = std::ldexp(is_negative ? -significand : significand, top - (random.percent(2 * strays) ? random.any_magnitude(8) : 0));
+      values[i] = std::ldexp(is_negative ? -significand : significand,
+                             top - (random.percent(2 * strays) ? random.any_magnitude(8) : 0));
     }
   }
 

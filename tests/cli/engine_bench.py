@@ -16,12 +16,12 @@ from cocotbext.axi import AxiBus, AxiLiteBus, AxiLiteMaster, AxiSlave, MemoryReg
 
 import mxhw
 
-CONFIG = mxhw.Config(block_size=4, scale_bits=4, acc="exact")
+CONFIG = mxhw.Config(block_size=4, scale_bits=4, acc="exact", bus_bits=32)
 DONE, BAD_JOB, BUS_ERROR = 2, 3, 4
-MX, RELU, BIAS = 2, 4, 8
+MX, RELU, BIAS, TILED = 2, 4, 8, 16
 # Some lie across a 4 KiB boundary.
-PLACES = {"a_elements": 4093, "a_scales": 301, "b_elements": 1001, "b_scales": 8191, "bias": 2004}
-OUTPUT, OUT_SCALES, SIZE = 12284, 3001, 16384
+PLACES = {"a_elements": 4088, "b_elements": 8180, "bias": 2004}
+OUTPUT, SIZE = 12284, 16384
 
 
 class Memory(MemoryRegion):
@@ -38,11 +38,6 @@ class Memory(MemoryRegion):
     def check(self, address, length):
         if self.fault in range(address, address + length):
             raise OSError("a planted fault")  # which the slave turns into SLVERR
-
-
-def fields(tensor):
-    bits = np.unpackbits(tensor.scales.reshape(-1, 1), axis=1, count=4, bitorder="little")
-    return np.packbits(bits.ravel(), bitorder="little").tobytes()
 
 
 class System:
@@ -79,28 +74,36 @@ class System:
         a, b = (mxhw.encode(CONFIG, self.random.standard_normal((count, values))) for count in (rows, tokens))
         bias = self.random.standard_normal((rows, 1), np.float32)
         self.memory[:] = self.random.bytes(SIZE)
-        contents = [a.packed.tobytes(), fields(a), b.packed.tobytes(), fields(b), bias.tobytes()]
+        contents = [mxhw.tile(CONFIG, "weights", a), mxhw.tile(CONFIG, "tokens", b), bias.tobytes()]
         for place, data in zip(PLACES.values(), contents, strict=True):
             self.memory[place : place + len(data)] = data
         results = mxhw.matmul(CONFIG, a, b)[0] + (bias if mode & BIAS else 0)
         results = np.maximum(results, 0) if mode & RELU else results
         blocks = mxhw.encode(CONFIG, results.T)
-        outputs = (
-            {OUTPUT: blocks.packed.tobytes(), OUT_SCALES: fields(blocks)}
-            if mode & MX
-            else {OUTPUT: results.tobytes()}
-        )
+        output = mxhw.tile(CONFIG, "tokens", blocks) if mode & MX else results.tobytes()
+        # The engine leaves the padding between a panel's parts as it finds it.
+        self.memory[OUTPUT : OUTPUT + len(output)] = bytes(len(output))
         expected = bytearray(self.memory[:])
-        for place, data in outputs.items():
-            expected[place : place + len(data)] = data
+        expected[OUTPUT : OUTPUT + len(output)] = output
         settings = PLACES | {
-            "a_base": a.base,
-            "b_base": b.base,
             "a_rows": rows,
             "b_rows": tokens,
             "depth": values,
+            "mode": mode | TILED,
+            "output": OUTPUT,
         }
-        settings |= {"mode": mode, "output": OUTPUT, "out_scales": OUT_SCALES, "out_base": blocks.base}
+        for name, operand, tensor, address in (
+            ("a", "weights", a, PLACES["a_elements"]),
+            ("b", "tokens", b, PLACES["b_elements"]),
+            ("out", "tokens", blocks, OUTPUT),
+        ):
+            layout = mxhw.tiled_layout(CONFIG, operand, tensor.shape)
+            settings |= {
+                f"{name}_scales": address + layout.scales,
+                f"{name}_stride": layout.stride,
+                f"{name}_base": tensor.base,
+            }
+        settings |= {} if mode & MX else {"out_stride": 4 * tokens}
         for name, value in (settings | overrides | {"interrupt_enable": 1, "start": 1}).items():
             await self.host.write_dword(self.offsets[name], value)
         return bytes(expected)
@@ -126,7 +129,12 @@ async def jobs_survive_waits_errors_and_a_reset(dut):
 
     await system.start(5, 3, 18, 0, depth=0)
     assert await system.status() == BAD_JOB
-    for system.memory.fault in (PLACES["a_elements"] + 9, PLACES["b_scales"], PLACES["bias"], OUTPUT + 20):
+    for system.memory.fault in (
+        PLACES["a_elements"] + 9,
+        PLACES["b_elements"] + 21,
+        PLACES["bias"],
+        OUTPUT + 20,
+    ):
         expected = await system.start(5, 3, 18, BIAS)
         assert await system.status() == BUS_ERROR
         after = bytes(system.memory[:])
@@ -135,7 +143,7 @@ async def jobs_survive_waits_errors_and_a_reset(dut):
     await system.run(3, 2, 9, MX)
 
     await system.start(9, 5, 40, BIAS)
-    await ClockCycles(dut.clk, 90)
+    await ClockCycles(dut.clk, 200)
     await system.reset()
     assert await system.host.read_qword(system.offsets["status"]) == 0
     await system.run(5, 3, 18, BIAS)

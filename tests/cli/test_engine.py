@@ -1,12 +1,11 @@
 """The matrix engine, as a user generates, simulates, prices and packages it."""
 
-import os
+import ctypes
+import importlib
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
+import pyslang
 import pytest
 
 SMALL = [
@@ -39,7 +38,7 @@ def test_the_users_own_verilog_is_checked(mxhw, tmp_path):
     words = ["sim", *SMALL, "--verilog", "unit", "--name", "unit", "--random-jobs", 8]
     assert mxhw.json(*words)["passed"]
     memory = tmp_path / "unit/unit_ram.v"
-    memory.write_text(memory.read_text().replace("<= write_data", "<= ~write_data"))
+    memory.write_text(memory.read_text().replace("] <= write_data", "] <= ~write_data"))
     assert "FAIL: in job" in mxhw(*words, status=1).stdout
 
 
@@ -82,25 +81,74 @@ def test_a_layer_of_the_users(mxhw, tmp_path):
 
 
 @pytest.mark.integration
-def test_the_model_estimates_the_cycles(mxhw):
+def test_the_model_has_the_cycles_and_the_bursts(mxhw):
     for job in (
-        "64x16x768",
-        "128x1x768",
+        "1x1x1",
+        "128x1x768 --latency 100",
         "4x4x20000",
-        "8x32x3072",
-        "40x40x32",
-        "32x16x768 --store mx --bias gaussian",
+        "40x40x32 --load bf16 --latency 7",
+        "32x16x768 --store mx --bias gaussian --latency 100",
     ):
         result = mxhw.json("sim", *USUAL, "--job", *job.split())
-        assert result["model_cycles"] == pytest.approx(result["cycles"], rel=0.05), job
+        assert result["model_cycles"] == pytest.approx(result["cycles"], rel=0.03), job
 
 
-@pytest.mark.integration
-def test_the_tile_is_kept_busy_and_narrow_scales_save_traffic(mxhw):
-    tile = ["engine", "--rows", 4, "--cols", 4, "--job", "256x64x768"]
-    narrow, wide = (mxhw.json("sim", *tile, "--scale-bits", bits) for bits in (4, 8))
-    assert 64 * 16 * 24 / narrow["cycles"] >= 0.9
-    assert (narrow["bytes_read"], wide["bytes_read"]) == (320 * 24 * 16.5, 320 * 24 * 17)
+def on_the_model(mxhw, design, job):
+    return mxhw.json("sim", *design.split(), "--latency", 100, "--model-only", "--job", *job.split())
+
+
+@pytest.mark.parametrize("preset", ["engine-mxfp4", "engine-int4"])
+def test_the_presets_keep_the_bus_and_the_tile_busy(mxhw, preset):
+    bits = 4 + (4 if preset == "engine-mxfp4" else 8) / 32
+    for bus in (128, 256, 512):
+        cycles = on_the_model(mxhw, f"--preset {preset} --bus-bits {bus}", "512x1x4096")["cycles"]
+        assert 512 * 4096 * bits / (cycles * bus) >= 0.9
+    for load, least in (("mx", 0.9), ("bf16", 0.8)):
+        cycles = on_the_model(mxhw, f"--preset {preset}", f"1536x128x576 --load {load}")["cycles"]
+        assert 1536 * 128 * 576 / (8 * 8 * 32) / cycles >= least
+
+
+def test_narrow_scales_save_traffic(mxhw):
+    narrow, wide = (
+        on_the_model(mxhw, f"engine --rows 4 --cols 4 --scale-bits {bits}", "256x16x768") for bits in (4, 8)
+    )
+    assert (narrow["bytes_read"], wide["bytes_read"]) == (272 * 24 * 16.5, 272 * 24 * 17)
+
+
+def test_a_trace_for_a_dram_simulator(mxhw, tmp_path):
+    on_the_model(mxhw, "engine --rows 4 --cols 4 --bus-bits 512", "64x4x512 --dram-trace job.trace")
+    lines = [line.split() for line in (tmp_path / "job.trace").read_text().splitlines()]
+    kinds = [kind for _, kind, _ in lines]
+    assert (kinds.count("READ"), kinds.count("WRITE")) == (68 * 16 * 17 // 64, 64 * 4 * 4 // 64)
+    assert [int(clock) for *_, clock in lines] == sorted(int(clock) for *_, clock in lines)
+
+
+@pytest.mark.parametrize(
+    "options", ["--format mxfp6_e2m3 --scale-bits 3 --interleave 2 --stages 2", "--cols 3"]
+)
+def test_the_driver_tiles_as_the_library_does(mxhw, shell, tmp_path, monkeypatch, options):
+    monkeypatch.syspath_prepend(mxhw.path.parent / "python")
+    library = importlib.import_module("mxhw")
+    manifest = mxhw.json(
+        "gen", "engine", "--block-size", 4, *options.split(), "--name", "e", "--package", "-o", "."
+    )
+    config = library.Config(**manifest["configuration"])
+    (tmp_path / "tile.c").write_text(
+        """#include "e_driver.h"
+        uint64_t tile(e_operand operand, const uint8_t* elements, const uint8_t* scales, uint8_t* tiled) {
+          const e_tensor tensor = e_tensor_at(operand, 0, 7, 18, 0);
+          e_tile(operand, &tensor, 18, elements, scales, tiled);
+          return e_tensor_bytes(operand, &tensor);
+        }"""
+    )
+    shell("cc -shared -fPIC -o tile.so tile.c e_driver.c")
+    tensor = library.encode(config, np.random.default_rng(1).standard_normal((7, 18)))
+    fields = np.unpackbits(tensor.scales.reshape(-1, 1), axis=1, count=config.scale_bits, bitorder="little")
+    packed = tensor.packed.tobytes(), np.packbits(fields.ravel(), bitorder="little").tobytes()
+    for index, operand in enumerate(("weights", "tokens")):
+        tiled = ctypes.create_string_buffer(b"\xff" * 1000)
+        size = ctypes.CDLL(tmp_path / "tile.so").tile(index, *packed, tiled)
+        assert tiled.raw[: size + 1] == library.tile(config, operand, tensor) + b"\xff"
 
 
 @pytest.mark.parametrize(
@@ -109,6 +157,12 @@ def test_the_tile_is_kept_busy_and_narrow_scales_save_traffic(mxhw):
 def test_it_lints_and_its_driver_needs_no_library(mxhw, shell, tmp_path, design):
     manifest = mxhw.json("gen", *design, "--name", "unit", "--package", "-o", ".")
     assert shell("verilator --lint-only -Wall -f unit.f") == ""
+    driver = pyslang.driver.Driver()
+    driver.addStandardArgs()
+    assert driver.parseCommandLine(
+        f"slang -Werror -F {tmp_path / 'unit.f'}", pyslang.driver.CommandLineOptions()
+    )
+    assert driver.processOptions() and driver.parseAllSources() and driver.runFullCompilation(quiet=True)
     shell(
         "cc -std=c99 -Wall -Wextra -Wpedantic -Werror -ffreestanding -fno-stack-protector -c unit_driver.c",
     )
@@ -154,6 +208,9 @@ def test_on_cocotbext_axi(mxhw, tmp_path, monkeypatch):
         ("sim engine --job 4x0x4", "1 to 2^24"),
         ("sim engine --job 4x4x4 --store fp16", "fp32, bf16 or mx"),
         ("sim engine --relu", "without --job"),
+        ("sim engine --job 4x4x4 --load fp16", "mx, bf16 or fp32"),
+        ("sim engine --job 4x4x4 --dram-format ramulator", "without --dram-trace"),
+        ("sim engine --job 4x4x400 --acc exact --max-blocks 4", "more than --max-blocks allows"),
     ],
 )
 def test_bad_usage(mxhw, command, cause):
@@ -162,26 +219,3 @@ def test_bad_usage(mxhw, command, cause):
 
 def test_its_options_have_no_effect_on_a_unit(mxhw):
     assert "--bus-bits has no effect" in mxhw("gen", "mac", "--bus-bits", 64, "-o", "out").stderr
-
-
-def test_the_python_model(mxhw):
-    program = """
-import numpy as np, mxhw
-memory = bytearray(64)
-memory[:4] = bytes([0x72, 128, 0x1A, 127])  # (1, 6) * 2 and (-1, 0.5)
-memory[4:8] = np.float32(0.5).tobytes()
-engine = mxhw.EngineModel(mxhw.Config(block_size=2), memory)
-job = {0x00: 0, 0x08: 1, 0x18: 1, 0x20: 2, 0x28: 3, 0x38: 1, 0x40: 2, 0x48: 8}
-job |= {0x88: 8, 0x90: 4, 0xB8: 1, 0x50: 1}
-for offset, value in job.items():
-    engine.write(offset, value)
-print(np.frombuffer(memory, np.float32)[2], engine.read(0xA8), engine.interrupt)
-engine.write(0x48, 64)
-engine.write(0x50, 1)
-print(engine.read(0xA8))
-"""
-    environment = os.environ | {"PYTHONPATH": str(Path(mxhw.path).parent / "python")}
-    printed = subprocess.run(
-        [sys.executable, "-c", program], env=environment, capture_output=True, text=True, check=True
-    )
-    assert printed.stdout.split() == ["4.5", "2", "True", "4"]

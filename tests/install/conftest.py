@@ -1,5 +1,6 @@
 """Fixtures for what is tried from an installation, outside the checkout."""
 
+import importlib
 import os
 import subprocess
 import sys
@@ -24,6 +25,13 @@ def prefix(tmp_path_factory):
     subprocess.run([*install, folder / "first"], check=True)
     subprocess.run([*install, folder / "first" / "python", "--component", "python"], check=True)
     return (folder / "first").rename(folder / "prefix")
+
+
+@pytest.fixture(scope="session")
+def mxhw(prefix):
+    """The Python package."""
+    sys.path.insert(0, str(prefix / "python"))
+    return importlib.import_module("mxhw")
 
 
 @pytest.fixture

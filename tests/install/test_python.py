@@ -3,10 +3,8 @@
 import copy
 import ctypes
 import dataclasses
-import importlib
 import json
 import pickle
-import sys
 from fractions import Fraction
 
 import gfloat
@@ -22,12 +20,6 @@ FORMATS = {
     "mxfp8_e5m2": gfloat.formats.format_info_mxfp8_e5m2,
     "mxint8": gfloat.formats.format_info_mxint8,
 }
-
-
-@pytest.fixture(scope="module")
-def mxhw(prefix):
-    sys.path.insert(0, str(prefix / "python"))
-    return importlib.import_module("mxhw")
 
 
 def sample(rows):

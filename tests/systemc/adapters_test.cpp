@@ -161,12 +161,22 @@ struct TimedSystem : sc_core::sc_module, EngineMemory {
     target.irq.bind(irq);
     memory.register_nb_transport_fw(this, &TimedSystem::serve);
     const std::vector<std::uint8_t> elements(4 * rows, 64), scales(rows, 128);
-    const std::vector<std::uint8_t> tiled = tile(config, Operand::weights, {elements.data(), scales.data(), {rows, 4}});
+    const std::vector<std::uint8_t> tiled =
+        tile(config, Operand::weights, {elements.data(), scales.data(), {rows, 4}});
     std::copy(tiled.begin(), tiled.end(), bytes.begin());
     const TiledLayout layout = tiled_layout(config, Operand::weights, {rows, 4});
     namespace at = engine_register;
-    job = {{at::a_scales, layout.scales}, {at::b_scales, layout.scales}, {at::a_stride, layout.stride}, {at::a_rows, rows}, {at::b_rows, 1},
-           {at::depth, 4}, {at::output, output}, {at::out_stride, 4}, {at::mode, engine_mode::tiled}, {at::interrupt_enable, 1}, {at::start, 1}};
+    job = {{at::a_scales, layout.scales},
+           {at::b_scales, layout.scales},
+           {at::a_stride, layout.stride},
+           {at::a_rows, rows},
+           {at::b_rows, 1},
+           {at::depth, 4},
+           {at::output, output},
+           {at::out_stride, 4},
+           {at::mode, engine_mode::tiled},
+           {at::interrupt_enable, 1},
+           {at::start, 1}};
     SC_THREAD(run);
   }
 
@@ -190,7 +200,8 @@ struct TimedSystem : sc_core::sc_module, EngineMemory {
     ended = sc_core::sc_time_stamp();
   }
 
-  tlm::tlm_sync_enum serve(tlm::tlm_generic_payload& payload, tlm::tlm_phase& /*phase*/, sc_core::sc_time& delay) {
+  tlm::tlm_sync_enum serve(tlm::tlm_generic_payload& payload, tlm::tlm_phase& /*phase*/,
+                           sc_core::sc_time& delay) {
     payload.is_read() ? read(payload.get_address(), payload.get_data_ptr(), payload.get_data_length())
                       : write(payload.get_address(), payload.get_data_ptr(), payload.get_data_length());
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
@@ -198,8 +209,12 @@ struct TimedSystem : sc_core::sc_module, EngineMemory {
     return tlm::TLM_COMPLETED;
   }
 
-  bool read(std::uint64_t address, std::uint8_t* place, std::size_t size) override { return std::copy_n(&bytes.at(address), size, place) != nullptr; }
-  bool write(std::uint64_t address, const std::uint8_t* place, std::size_t size) override { return std::copy_n(place, size, &bytes.at(address)) != nullptr; }
+  bool read(std::uint64_t address, std::uint8_t* place, std::size_t size) override {
+    return std::copy_n(&bytes.at(address), size, place) != nullptr;
+  }
+  bool write(std::uint64_t address, const std::uint8_t* place, std::size_t size) override {
+    return std::copy_n(place, size, &bytes.at(address)) != nullptr;
+  }
 };
 
 void check_timed(TimedSystem& system) {

@@ -9,11 +9,11 @@ TEST_CASE("The engine's bench finds a planted fault", "[integration]") {
     const char *module, *right, *wrong, *complaint;
   };
   const Fault fault =
-      GENERATE(Fault{"reader", "next_word | BURST_END[WORD_BITS-1:0];",
-                     "next_word + BURST_END[WORD_BITS-1:0];", "the job does not end"},
-               Fault{"store", "{{2{place[1]}}, {2{~place[1]}}}", "4'b1111", "the register bytes_written"},
+      GENERATE(Fault{"bursts", ": ~first_word", ": 8'd255", "4 KiB"},
+               Fault{"axi_write", "? placed : wstrb | placed", "? 4'hF : 4'hF", "no part of the output"},
                Fault{"axi_write", "(awvalid & ~awready)", "1'b0", "m_axi_awvalid offered changed"},
-               Fault{"job", "(is_stopping & bus_is_quiet)", "is_stopping", "before memory had answered"});
+               Fault{"control", "!(is_computing && must_wait)", "1'b1", "the model's"},
+               Fault{"control", "STOPPING && bus_is_quiet", "STOPPING", "before memory had answered"});
   const Config config = parse_config(
       "--block-size 2 --rows 1 --cols 1 --acc exact --scale-bits 2 --bus-bits 32 --buffer-bytes 200");
   gen::Design design = gen::generate(Unit::engine, config, tb::design_name);

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import arithmetic
+import engines
 import scales
 import streams
 from workshop import Proof, ProofError, Workshop
@@ -43,7 +44,7 @@ def main() -> int:
 
     proofs = [
         proof
-        for proof in [*streams.proofs(), *arithmetic.proofs(), *scales.proofs()]
+        for proof in [*streams.proofs(), *arithmetic.proofs(), *scales.proofs(), *engines.proofs()]
         if arguments.only in title(proof) and (proof.is_quick or not arguments.quick)
     ]
     if not proofs:

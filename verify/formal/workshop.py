@@ -1,10 +1,11 @@
 """Decides one statement about one generated design, with Yosys and ABC."""
 
+import contextlib
 import json
 import re
 import shutil
 import subprocess
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -28,6 +29,9 @@ class Method(Enum):
     THREE_CLOCKS = f"frames -F 3 -i; orpos; dc2; {BDD}"
     INDUCTION = "scleanup; dc2; pdr"
     SETTLED_INDUCTION = "scleanup; dc2; tempor -F 5; scorr; dc2; pdr"  # the first clocks are checked apart
+    PLANNED_INDUCTION = (
+        "scleanup; dc2; tempor -F 110; scleanup; lcorr; dc2; scorr; dc2; pdr"  # and a job's plan
+    )
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,9 @@ class Fault:
     name: str
     scripts: tuple[str, ...] = ("",)
     macro: str = "UNUSED"
+    edit: tuple[str, str, str] | None = (
+        None  # a file of the design, some text in it, and what takes its place
+    )
 
 
 # A gate may be redundant, so there are several to try.
@@ -76,6 +83,19 @@ class Workshop:
         manifest = self.run(self.program, "gen", *options.split(), "--name", name, "-o", ".", "--json")
         return [Port(p["name"], p["direction"] == "input", p["width"]) for p in json.loads(manifest)["ports"]]
 
+    @contextlib.contextmanager
+    def edited(self, edit: tuple[str, str, str] | None) -> Iterator[None]:
+        if edit is None:
+            yield
+            return
+        name, right, wrong = edit
+        text = (self.folder / name).read_text()
+        if right not in text:
+            raise ProofError(f"{name} has no '{right}' to break")
+        (self.folder / name).write_text(text.replace(right, wrong))
+        yield
+        (self.folder / name).write_text(text)
+
     def define(self, macros: Macros) -> None:
         (self.folder / "macros.vh").write_text("".join(f"`define {name} {macros[name]}\n" for name in macros))
 
@@ -98,12 +118,14 @@ class Proof:
     faults: tuple[Fault, ...] = (STUCK_GATE,)
     modules: tuple[str, ...] = ("dut",)  # those that the statement is about
     is_quick: bool = False
+    free: str = ""  # a Yosys selection of instances whose outputs may be anything, which only adds behaviours
 
     def holds(self, workshop: Workshop, macros: Macros, damage: str = "") -> bool:
         workshop.define(macros)
         others = " ".join(f"{module} %d" for module in self.modules)
+        cut = f"cutpoint {self.free};" if self.free else ""
         workshop.yosys(
-            f"read_verilog *.v; hierarchy; proc; flatten; delete * {others}; opt_clean\n"
+            f"read_verilog *.v; hierarchy; proc; {cut} flatten; delete * {others}; opt_clean\n"
             # A FIFO has undriven places past its depth once it is mapped.
             "check -assert; memory; setundef -undriven -undef\n"
             f"{damage}\n"
@@ -128,5 +150,6 @@ class Proof:
         if self.is_quick:
             workshop.lint(self.statement)
         for fault in self.faults:
-            if all(self.holds(workshop, {**macros, fault.macro: 1}, script) for script in fault.scripts):
-                raise ProofError(f"the statement also holds for a design with {fault.name}")
+            with workshop.edited(fault.edit):
+                if all(self.holds(workshop, {**macros, fault.macro: 1}, script) for script in fault.scripts):
+                    raise ProofError(f"the statement also holds for a design with {fault.name}")

@@ -32,15 +32,12 @@ mxhw_status mxhw_engine_create(const mxhw_config* tile, int bus_bits, int buffer
 void mxhw_engine_destroy(mxhw_engine* engine) { delete engine; }
 
 mxhw_status mxhw_engine_read(const mxhw_engine* engine, uint32_t offset, uint32_t* value, mxhw_error* error) {
-  return guarded(error, [&] {
-    *non_null(value, "value") = read_register(non_null(engine, "engine")->value, offset);
-  });
+  return guarded(
+      error, [&] { *non_null(value, "value") = read_register(non_null(engine, "engine")->value, offset); });
 }
 
 mxhw_status mxhw_engine_write(mxhw_engine* engine, uint32_t offset, uint32_t value, mxhw_error* error) {
-  return guarded(error, [&] {
-    write_register(non_null(engine, "engine")->value, offset, value);
-  });
+  return guarded(error, [&] { write_register(non_null(engine, "engine")->value, offset, value); });
 }
 
 int mxhw_engine_interrupt(const mxhw_engine* engine) {

@@ -19,46 +19,57 @@ mxhw::Operand operand_of(mxhw_operand operand) {
 
 }  // namespace
 
-mxhw_status mxhw_tiled_layout(const mxhw_config* engine, mxhw_operand operand, size_t rows, size_t cols, int format,
-                              mxhw_tiling* layout, mxhw_error* error) {
+mxhw_status mxhw_tiled_layout(const mxhw_config* engine, mxhw_operand operand, size_t rows, size_t cols,
+                              int format, mxhw_tiling* layout, mxhw_error* error) {
   return guarded(error, [&] {
-    const mxhw::TiledLayout found = mxhw::tiled_layout(any_config_of(engine), operand_of(operand), {rows, cols}, format);
+    const mxhw::TiledLayout found =
+        mxhw::tiled_layout(any_config_of(engine), operand_of(operand), {rows, cols}, format);
     *non_null(layout, "layout") = {found.scales, found.stride, found.bytes};
   });
 }
 
-mxhw_status mxhw_tile(const mxhw_config* engine, mxhw_operand operand, const mxhw_tensor* tensor, int format, uint8_t* tiled,
-                      mxhw_error* error) {
+mxhw_status mxhw_tile(const mxhw_config* engine, mxhw_operand operand, const mxhw_tensor* tensor, int format,
+                      uint8_t* tiled, mxhw_error* error) {
   return guarded(error, [&] {
-    const mxhw::TensorView view{non_null(tensor, "tensor")->elements, tensor->scales, {tensor->rows, tensor->cols}};
-    const std::vector<std::uint8_t> bytes = mxhw::tile(any_config_of(engine), operand_of(operand), view, format);
+    const mxhw::TensorView view{
+        non_null(tensor, "tensor")->elements, tensor->scales, {tensor->rows, tensor->cols}};
+    const std::vector<std::uint8_t> bytes =
+        mxhw::tile(any_config_of(engine), operand_of(operand), view, format);
     std::copy(bytes.begin(), bytes.end(), non_null(tiled, "tiled"));
   });
 }
 
-mxhw_status mxhw_untile(const mxhw_config* engine, mxhw_operand operand, const uint8_t* tiled, size_t rows, size_t cols, int format,
-                        uint8_t* elements, uint8_t* scales, mxhw_error* error) {
-  return guarded(error, [&] { mxhw::untile(any_config_of(engine), operand_of(operand), tiled, {rows, cols}, elements, scales, format); });
+mxhw_status mxhw_untile(const mxhw_config* engine, mxhw_operand operand, const uint8_t* tiled, size_t rows,
+                        size_t cols, int format, uint8_t* elements, uint8_t* scales, mxhw_error* error) {
+  return guarded(error, [&] {
+    mxhw::untile(any_config_of(engine), operand_of(operand), tiled, {rows, cols}, elements, scales, format);
+  });
 }
 
-mxhw_status mxhw_timed_create(const mxhw_config* engine, int computes, mxhw_timed** timed, mxhw_error* error) {
+mxhw_status mxhw_timed_create(const mxhw_config* engine, int computes, mxhw_timed** timed,
+                              mxhw_error* error) {
   return create(timed, error, [&] { return mxhw::TimedEngine({any_config_of(engine)}, computes != 0); });
 }
 
 void mxhw_timed_destroy(mxhw_timed* timed) { delete timed; }
 
 mxhw_status mxhw_timed_read(const mxhw_timed* timed, uint32_t offset, uint32_t* value, mxhw_error* error) {
-  return guarded(error, [&] { *non_null(value, "value") = read_register(non_null(timed, "timed")->value, offset); });
+  return guarded(error,
+                 [&] { *non_null(value, "value") = read_register(non_null(timed, "timed")->value, offset); });
 }
 
 mxhw_status mxhw_timed_write(mxhw_timed* timed, uint32_t offset, uint32_t value, mxhw_error* error) {
   return guarded(error, [&] { write_register(non_null(timed, "timed")->value, offset, value); });
 }
 
-int mxhw_timed_interrupt(const mxhw_timed* timed) { return timed != nullptr && timed->value.interrupt() ? 1 : 0; }
+int mxhw_timed_interrupt(const mxhw_timed* timed) {
+  return timed != nullptr && timed->value.interrupt() ? 1 : 0;
+}
 int mxhw_timed_is_busy(const mxhw_timed* timed) { return timed != nullptr && timed->value.is_busy() ? 1 : 0; }
 uint64_t mxhw_timed_clock(const mxhw_timed* timed) { return timed == nullptr ? 0 : timed->value.clock(); }
-const char* mxhw_timed_failure(const mxhw_timed* timed) { return timed == nullptr ? "" : timed->value.failure().c_str(); }
+const char* mxhw_timed_failure(const mxhw_timed* timed) {
+  return timed == nullptr ? "" : timed->value.failure().c_str();
+}
 
 mxhw_status mxhw_timed_advance(mxhw_timed* timed, uint64_t clocks, mxhw_error* error) {
   return guarded(error, [&] { non_null(timed, "timed")->value.advance(clocks); });
@@ -69,21 +80,26 @@ mxhw_status mxhw_timed_take_burst(mxhw_timed* timed, mxhw_burst* burst, mxhw_err
     non_null(burst, "burst");
     mxhw::Burst& taken = non_null(timed, "timed")->taken;
     taken = timed->value.take_burst().value_or(mxhw::Burst());
-    *burst = {taken.id, taken.clock, taken.is_write ? 1 : 0, taken.address, taken.size, taken.bytes.empty() ? nullptr : taken.bytes.data()};
+    *burst = {taken.id,      taken.clock, taken.is_write ? 1 : 0,
+              taken.address, taken.size,  taken.bytes.empty() ? nullptr : taken.bytes.data()};
   });
 }
 
-mxhw_status mxhw_timed_answer(mxhw_timed* timed, uint64_t id, const uint8_t* bytes, int is_error, mxhw_error* error) {
+mxhw_status mxhw_timed_answer(mxhw_timed* timed, uint64_t id, const uint8_t* bytes, int is_error,
+                              mxhw_error* error) {
   return guarded(error, [&] {
     mxhw::TimedEngine& engine = non_null(timed, "timed")->value;
     return is_error != 0 ? engine.answer_with_error(id) : engine.answer(id, bytes);
   });
 }
 
-mxhw_status mxhw_trace_lines(const mxhw_burst* burst, mxhw_dram_trace format, char* text, size_t* size, mxhw_error* error) {
+mxhw_status mxhw_trace_lines(const mxhw_burst* burst, mxhw_dram_trace format, char* text, size_t* size,
+                             mxhw_error* error) {
   return guarded(error, [&] {
-    if (format != MXHW_DRAMSIM3 && format != MXHW_RAMULATOR && format != MXHW_RAMULATOR2) throw mxhw::Error("there is no such trace");
-    const mxhw::Burst own{non_null(burst, "burst")->id, burst->clock, burst->is_write != 0, burst->address, burst->size, {}};
+    if (format != MXHW_DRAMSIM3 && format != MXHW_RAMULATOR && format != MXHW_RAMULATOR2)
+      throw mxhw::Error("there is no such trace");
+    const mxhw::Burst own{
+        non_null(burst, "burst")->id, burst->clock, burst->is_write != 0, burst->address, burst->size, {}};
     give_saved(mxhw::trace_lines(own, static_cast<mxhw::DramTrace>(format)), text, size);
   });
 }

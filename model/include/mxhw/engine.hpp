@@ -70,7 +70,8 @@ class TimedEngine {
 
   /// Runs to the work's end, on a memory that takes each burst at once and answers it `latency` clocks after
   /// the next. The memory may be null if the engine only keeps time. `watch` sees each burst.
-  void finish(EngineMemory* memory, std::uint64_t latency = 0, const std::function<void(const Burst&)>& watch = {});
+  void finish(EngineMemory* memory, std::uint64_t latency = 0,
+              const std::function<void(const Burst&)>& watch = {});
 
  private:
   friend class EngineModel;
@@ -80,7 +81,8 @@ class TimedEngine {
   std::unique_ptr<detail::EngineCore> core_;
 };
 
-/// What the DRAM simulators read: DRAMsim3's trace, Ramulator's memory trace, and Ramulator 2's loads and stores.
+/// What the DRAM simulators read: DRAMsim3's trace, Ramulator's memory trace, and Ramulator 2's loads and
+/// stores.
 enum class DramTrace { dramsim3, ramulator, ramulator2 };
 
 /// A line for each 64 bytes that the burst touches.

@@ -22,10 +22,11 @@ struct TiledLayout {
 TiledLayout tiled_layout(const Config& engine, Operand operand, Shape shape, int format = 0);
 
 /// From a tensor as encode() gives it. All padding is zeros.
-std::vector<std::uint8_t> tile(const Config& engine, Operand operand, const TensorView& tensor, int format = 0);
+std::vector<std::uint8_t> tile(const Config& engine, Operand operand, const TensorView& tensor,
+                               int format = 0);
 
 /// Back again, as for MX output. It fills `elements` and `scales` as encode() does.
-void untile(const Config& engine, Operand operand, const std::uint8_t* tiled, Shape shape, std::uint8_t* elements,
-            std::uint8_t* scales, int format = 0);
+void untile(const Config& engine, Operand operand, const std::uint8_t* tiled, Shape shape,
+            std::uint8_t* elements, std::uint8_t* scales, int format = 0);
 
 }  // namespace mxhw

@@ -277,13 +277,13 @@ typedef struct mxhw_tiling {
   size_t bytes;
 } mxhw_tiling;
 
-mxhw_status mxhw_tiled_layout(const mxhw_config* engine, mxhw_operand operand, size_t rows, size_t cols, int format,
-                              mxhw_tiling* layout, mxhw_error* error);
+mxhw_status mxhw_tiled_layout(const mxhw_config* engine, mxhw_operand operand, size_t rows, size_t cols,
+                              int format, mxhw_tiling* layout, mxhw_error* error);
 /* `tiled` has the layout's bytes. */
 mxhw_status mxhw_tile(const mxhw_config* engine, mxhw_operand operand, const mxhw_tensor* tensor, int format,
                       uint8_t* tiled, mxhw_error* error);
-mxhw_status mxhw_untile(const mxhw_config* engine, mxhw_operand operand, const uint8_t* tiled, size_t rows, size_t cols,
-                        int format, uint8_t* elements, uint8_t* scales, mxhw_error* error);
+mxhw_status mxhw_untile(const mxhw_config* engine, mxhw_operand operand, const uint8_t* tiled, size_t rows,
+                        size_t cols, int format, uint8_t* elements, uint8_t* scales, mxhw_error* error);
 
 /* The engine clock by clock, as mxhw::TimedEngine. With `computes` 0 it only keeps time. */
 
@@ -314,10 +314,13 @@ const char* mxhw_timed_failure(const mxhw_timed* timed);
 /* Runs at most so many clocks. It stops early when a new burst is offered, or the work ends. */
 mxhw_status mxhw_timed_advance(mxhw_timed* timed, uint64_t clocks, mxhw_error* error);
 mxhw_status mxhw_timed_take_burst(mxhw_timed* timed, mxhw_burst* burst, mxhw_error* error);
-mxhw_status mxhw_timed_answer(mxhw_timed* timed, uint64_t id, const uint8_t* bytes, int is_error, mxhw_error* error);
+mxhw_status mxhw_timed_answer(mxhw_timed* timed, uint64_t id, const uint8_t* bytes, int is_error,
+                              mxhw_error* error);
 
-/* Gives the lines as a save does its bytes: it sets *size, and unless `text` is null fills it, with no final 0. */
-mxhw_status mxhw_trace_lines(const mxhw_burst* burst, mxhw_dram_trace format, char* text, size_t* size, mxhw_error* error);
+/* Gives the lines as a save does its bytes: it sets *size, and unless `text` is null fills it, with no final
+ * 0. */
+mxhw_status mxhw_trace_lines(const mxhw_burst* burst, mxhw_dram_trace format, char* text, size_t* size,
+                             mxhw_error* error);
 
 #ifdef __cplusplus
 }

@@ -16,7 +16,8 @@
 
 namespace mxhw::systemc {
 
-/// Scales as a packed file holds them, and as the driver takes them to be tiled: scale i at bits [i*b +: b] of a little-endian string.
+/// Scales as a packed file holds them, and as the driver takes them to be tiled: scale i at bits [i*b +: b]
+/// of a little-endian string.
 inline std::vector<std::uint8_t> pack_fields(const std::vector<std::uint8_t>& scales, int scale_bits) {
   const auto width = static_cast<std::size_t>(scale_bits);
   std::vector<std::uint8_t> packed((scales.size() * width + 7) / 8);
@@ -107,8 +108,7 @@ class MatmulTarget : public sc_core::sc_module, private EngineMemory {
 
   std::uint64_t value_of(Register whole) const {
     const auto offset = static_cast<std::uint32_t>(whole);
-    return engine_.read(offset).value_or(0) | std::uint64_t{engine_.read(offset + 4).value_or(0)}
-                                                  << 32;
+    return engine_.read(offset).value_or(0) | std::uint64_t{engine_.read(offset + 4).value_or(0)} << 32;
   }
 
   void drive_irq() {

@@ -21,7 +21,8 @@ tlm::tlm_response_status check_access(const tlm::tlm_generic_payload& payload, c
   // An initiator that never sets the streaming width leaves it 0, and means a plain access.
   const bool is_stream = payload.get_streaming_width() != 0 && payload.get_streaming_width() < length;
   if (length != alignment || is_stream) return tlm::TLM_BURST_ERROR_RESPONSE;
-  return payload.get_byte_enable_ptr() != nullptr ? tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE : tlm::TLM_OK_RESPONSE;
+  return payload.get_byte_enable_ptr() != nullptr ? tlm::TLM_BYTE_ENABLE_ERROR_RESPONSE
+                                                  : tlm::TLM_OK_RESPONSE;
 }
 
 // write(offset, half) gives the response to each half that is written.
@@ -38,8 +39,8 @@ void access_halves(tlm::tlm_generic_payload& payload, const Engine& engine, cons
   }
 }
 
-inline void describe(tlm::tlm_generic_payload& payload, tlm::tlm_command command, std::uint64_t address, std::uint8_t* bytes,
-                     std::size_t size) {
+inline void describe(tlm::tlm_generic_payload& payload, tlm::tlm_command command, std::uint64_t address,
+                     std::uint8_t* bytes, std::size_t size) {
   payload.set_command(command);
   payload.set_address(address);
   payload.set_data_ptr(bytes);

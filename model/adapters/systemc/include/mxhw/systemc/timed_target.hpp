@@ -1,5 +1,5 @@
-// An approximately timed TLM-2.0 model of the `engine` unit. It has the hardware's bursts in flight, and waits
-// for their answers.
+// An approximately timed TLM-2.0 model of the `engine` unit. It has the hardware's bursts in flight, and
+// waits for their answers.
 #pragma once
 
 #include <tlm_utils/peq_with_cb_and_phase.h>
@@ -12,8 +12,9 @@
 
 namespace mxhw::systemc {
 
-/// Its registers take blocking accesses, at the offsets of engine_register. Its memory socket follows the base
-/// protocol's four phases. A read's response says when its first word has come, and the rest follow one a clock.
+/// Its registers take blocking accesses, at the offsets of engine_register. Its memory socket follows the
+/// base protocol's four phases. A read's response says when its first word has come, and the rest follow one
+/// a clock.
 class TimedTarget : public sc_core::sc_module, private tlm::tlm_mm_interface {
  public:
   tlm_utils::simple_target_socket<TimedTarget> registers{"registers"};
@@ -35,9 +36,11 @@ class TimedTarget : public sc_core::sc_module, private tlm::tlm_mm_interface {
   using SC_CURRENT_USER_MODULE = TimedTarget;
 
   struct Transaction : tlm::tlm_generic_payload {
-    Transaction(tlm::tlm_mm_interface* owner, Burst taken) : tlm_generic_payload(owner), burst(std::move(taken)) {
+    Transaction(tlm::tlm_mm_interface* owner, Burst taken)
+        : tlm_generic_payload(owner), burst(std::move(taken)) {
       burst.bytes.resize(burst.size);
-      detail::describe(*this, burst.is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, burst.address, burst.bytes.data(), burst.size);
+      detail::describe(*this, burst.is_write ? tlm::TLM_WRITE_COMMAND : tlm::TLM_READ_COMMAND, burst.address,
+                       burst.bytes.data(), burst.size);
     }
 
     Burst burst;
@@ -89,7 +92,8 @@ class TimedTarget : public sc_core::sc_module, private tlm::tlm_mm_interface {
     }
   }
 
-  tlm::tlm_sync_enum respond(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase, sc_core::sc_time& delay) {
+  tlm::tlm_sync_enum respond(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                             sc_core::sc_time& delay) {
     phases_.notify(payload, phase, delay);
     return tlm::TLM_ACCEPTED;
   }

@@ -1,4 +1,4 @@
-// mx_floats: has_chunk tokens as floats, and applies their offsets and gains
+// mx_floats: takes tokens as floats, and applies their offsets and gains
 //
 // They are first given the type of the offsets. Whatever lies past a row's end counts as zero. After a
 // beat it rests for three clocks, in which the quantiser's last beat can go to the tokens' buffer.

@@ -1,0 +1,67 @@
+// The strength of the engine's bench: how many single faults in its control do the random jobs show at the
+// pins?
+#include <fmt/format.h>
+
+#include "support/table.hpp"
+#include "tb/engine/jobs.hpp"
+#include "verify/gate_device.hpp"
+#include "verify/parts.hpp"
+
+namespace mxhw::tb {
+namespace {
+
+// None is proved equivalent, so this is less than is asked of the other units.
+constexpr int least_percent_killed = 90;
+constexpr int jobs_at_a_time = 32;
+constexpr int rounds = 8;
+
+const std::string engine =
+    "engine --rows 2 --cols 2 --block-size 2 --scale-bits 2 --acc exact --max-blocks 64 --bus-bits 32 "
+    "--buffer-bytes 400";
+// The modules that decide what moves, and when.
+const std::vector<std::string> control{"control",      "fetch", "feeder", "pages",
+                                       "patch_cursor", "store", "bursts"};
+
+GateSource control_gates(const gen::Design& design) {
+  GateSource gates;
+  for (const gen::Source& source : design.sources) gates.files[source.name + ".v"] = source.text;
+  gates.reading = fmt::format(
+      "read_verilog *.v\nhierarchy -top {}\nproc\nflatten\nopt -fast -nodffe "
+      "-nosdff\nwreduce\nmemory\ntechmap\n"
+      "setundef -zero\nopt -full -nodffe -nosdff\nopt_clean -purge\n",
+      design.name);
+  for (const std::string& module : control)
+    gates.mutable_cells += fmt::format("a:src=*{}_{}.v:* ", design.name, module);
+  // A fault on a clock or a reset is none that a designer makes.
+  gates.mutable_cells += "%% t:$_DFF* %d";
+  return gates;
+}
+
+}  // namespace
+
+bool verify_control(const Plan& plan) {
+  const synth::Flow flow;
+  const Case tested = parse_cases({engine}).front();
+  const GateSource gates = control_gates(named_design(tested));
+  const std::vector<std::string> mutations = draw_mutations(flow, gates, GateDevice::most_mutants, plan.seed);
+  const Aig aig = netlist_aig(flow, gates, mutations);
+  const int mutants = static_cast<int>(mutations.size());
+  GateDevice device(aig, Layout(tested.unit, tested.config), mutants, plan.seed);
+  EngineHost host(device, tested.config, plan.seed);
+  {
+    const int count = plan.is_quick ? 1 : rounds;
+    support::Progress progress("Killing mutants of the control", count);
+    for (int round = 0; round < count; ++round, progress.advance())
+      run_random_jobs(host, tested.config, plan.seed * rounds + round, jobs_at_a_time);
+  }
+
+  const std::vector<int> survivors = device.survivors();
+  for (const int mutant : survivors) fmt::print("Survivor: {}\n", mutations[mutant - 1]);
+  const int killed = mutants - static_cast<int>(survivors.size());
+  support::Table table({"Mutants", "Clocks", "Killed", "Share"});
+  table.add_row({mutants, host.clocks(), killed, support::Cell::fixed(100.0 * killed / mutants, 1, "%")});
+  fmt::print("{}\n{}It must reach {}%.\n", tested.words(), table.terminal(), least_percent_killed);
+  return killed > 0 && 100 * killed >= least_percent_killed * mutants;
+}
+
+}  // namespace mxhw::tb
