@@ -9,6 +9,7 @@
 
 #include "explore/sweep/axes.hpp"
 #include "model/spec/accumulator.hpp"
+#include "model/spec/engine.hpp"
 #include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
 #include "model/spec/unit_info.hpp"
@@ -90,6 +91,12 @@ std::string_view unmet_need(std::string_view option, const Consumer& consumer, c
     return "with --stages 0, which has no clock";
   if (option == "handshake" && (detail::unit_info(unit).has_bus || consumer.is_model))
     return "on engine, whose pipelines never stall";
+  if (option == "ports" && detail::unit_info(unit).has_bus && config.ports > 1) {
+    Config fewest = config;
+    fewest.ports = 1;
+    if (detail::engine_tile(fewest).ports == detail::engine_tile(config).ports)
+      return "on this engine, which already takes as many results a clock, or all that it can";
+  }
   if (option == "double-buffer" && detail::result_beats(unit, config) == 1)
     return "where all results leave in one beat";
   const auto is_plain = [](const Format& format) { return format.specials == Specials::none; };

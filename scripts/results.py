@@ -22,7 +22,7 @@ RESULT = re.compile(
 EXCERPT = re.compile(
     r"(?P<head><!-- excerpt (?P<name>[\w-]+) -->\n)(?P<body>.*?)(?=^<!-- end -->)", re.DOTALL | re.MULTILINE
 )
-INPUTS = ("LIBERTY", "TEXT")
+INPUTS = ("LIBERTY", "SRAM", "TEXT")
 # A page's own `make` must measure what the page says, whatever was given to the outer one.
 HIDDEN = (
     "MAKEFLAGS",
@@ -69,7 +69,7 @@ def choose(results: list[Result], only: str) -> list[Result]:
     chosen = [result for result in results if result.name in wanted or not wanted]
     for result in chosen:
         for name in result.inputs():
-            if not Path(os.environ.get(name, "")).is_file():
+            if not os.path.exists(os.environ.get(name, "")):
                 raise Error(f"{result.name} needs {name}=FILE; {result.page.name} says which")
     return chosen
 

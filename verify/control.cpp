@@ -10,8 +10,7 @@
 namespace mxhw::tb {
 namespace {
 
-// None is proved equivalent, so this is less than is asked of the other units.
-constexpr int least_percent_killed = 90;
+constexpr int least_percent_killed = 99;
 constexpr int jobs_at_a_time = 32;
 constexpr int rounds = 8;
 

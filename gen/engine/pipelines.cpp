@@ -56,8 +56,9 @@ void describe_refloat(Module& top, const Config& quant) {
 void describe_scale(Module& top, const Config& quant) {
   const Expr greatest = top.top_input("in_greatest");
   const FormatChoice choice(top, detail::operand_a(quant), "");
-  const ChosenScale scale =
-      choose_scale(top, quant, choice, {concat({zeros(1), greatest}), greatest.width() - 8});
+  const ChosenScale scale = choose_scale(
+      top, quant, choice,
+      {described(concat({zeros(1), greatest}), "the block's greatest magnitude"), greatest.width() - 8});
   top.top_output("out_choice",
                  concat({scale.stored.status.flags(),
                          as_unsigned(resize(scale.stored.value, detail::scale_of(quant).bits())),
@@ -69,8 +70,9 @@ void describe_round(Module& top, const Config& quant) {
   const Expr told = top.top_input("in_choice");
   const Expr flags = told.top(flag_bits);
   const Expr stored = told.slice(spec.mantissa_bits + 8, spec.bits());
-  const ChosenScale scale{
-      {stored, {.nan = flags[0]}}, told.slice(spec.mantissa_bits, 8), told.low(spec.mantissa_bits)};
+  const ChosenScale scale{{stored, {.nan = described(flags[0], "the block's scale is NaN")}},
+                          told.slice(spec.mantissa_bits, 8),
+                          told.low(spec.mantissa_bits)};
   const FormatChoice choice(top, detail::operand_a(quant), "");
   top.top_output("out_elems", round_values(top, quant, choice, top.top_input("in_values"), scale));
   top.top_output("out_scale", stored);

@@ -199,7 +199,7 @@ def test_on_cocotbext_axi(mxhw, tmp_path, monkeypatch):
     ("command", "cause"),
     [
         ("gen engine --bus-bits 48 -o out", "32, 64, 128, 256 or 512"),
-        ("gen engine --buffer-bytes 100 -o out", "--buffer-bytes must be 648 to"),
+        ("gen engine --buffer-bytes 100 -o out", "--buffer-bytes must be 1568 to"),
         ("gen engine --block-size 3 -o out", "whole bytes"),
         ("gen engine --stages 0 -o out", "--stages 1 or more"),
         ("gen engine --name irq -o out", "one of the unit's signals"),

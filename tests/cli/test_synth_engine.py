@@ -13,17 +13,23 @@ NAND_AREA = 4
 
 # A RAM of 4 words of 16 bits, with OpenRAM's pins.
 MACRO = """library (rams) {
-  time_unit : "1ns"; voltage_unit : "1V"; capacitive_load_unit (1, pf); leakage_power_unit : "1nW"; nom_voltage : 1;
+  time_unit : "1ns"; voltage_unit : "1V"; capacitive_load_unit (1, pf);
+  leakage_power_unit : "1nW"; nom_voltage : 1;
   type (word) { bit_width : 16; }
   type (place) { bit_width : 2; }
   cell (ram4x16) {
     area : 500;
     memory () { type : ram; address_width : 2; word_width : 16; }
-    pin (clk0) { direction : input; internal_power () { when : "!csb0"; rise_power (scalar) { values ("7"); } } }
+    pin (clk0) {
+      direction : input;
+      internal_power () { when : "!csb0"; rise_power (scalar) { values ("7"); } }
+    }
     pin (csb0) { direction : input; CHECK }
     pin (web0) { direction : input; CHECK }
     bus (addr0) { bus_type : place; direction : input; CHECK }
-    bus (din0) { bus_type : word; direction : input; memory_write () { address : addr0; clocked_on : clk0; } CHECK }
+    bus (din0) { bus_type : word; direction : input; CHECK
+      memory_write () { address : addr0; clocked_on : clk0; }
+    }
     bus (dout0) {
       bus_type : word; direction : output; memory_read () { address : addr0; }
       timing () { related_pin : clk0; timing_type : rising_edge; cell_rise (scalar) { values ("900"); } }
@@ -31,7 +37,8 @@ MACRO = """library (rams) {
   }
 }""".replace(
     "CHECK",
-    'timing () { related_pin : clk0; timing_type : setup_rising; rise_constraint (scalar) { values ("0.1"); } }',
+    'timing () { related_pin : clk0; timing_type : setup_rising; '
+    'rise_constraint (scalar) { values ("0.1"); } }',
 )
 MACRO_MODEL = """module ram4x16 (input wire clk0, csb0, web0, input wire [1:0] addr0, input wire [15:0] din0,
     output reg [15:0] dout0);

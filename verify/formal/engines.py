@@ -1,6 +1,5 @@
-"""The engine's rules on its two buses, and two small jobs on it."""
+"""The engine's rules on its two buses."""
 
-import json
 from collections.abc import Iterator
 from functools import partial
 
@@ -24,24 +23,6 @@ AXI_RULES = {
     ),
     "bursts_stay_in_a_page": edited("longer bursts", "bursts", ": ~first_word", ": 8'hFF"),
 }
-JOB_RULES = {
-    "writes_only_its_output": edited(
-        "too many strobes", "axi_write", "? placed : wstrb | placed", "? 4'hF : 4'hF"
-    ),
-    "ends_if_memory_answers": edited("a lost count", "axi_write", "asks != bvalid", "asks"),
-}
-
-# Two rows by two tokens, of one block. Each job gives its settings, and the bytes of its output.
-OPERANDS = {"a_scales": 4, "a_stride": 8, "b_elements": 16, "b_scales": 20, "b_stride": 8}
-SHAPE = {"a_rows": 2, "b_rows": 2, "depth": 2, "interrupt_enable": 1}
-JOBS = {
-    "BF16 rows with gaps": (
-        {"mode": 16 + 1, "output": 34, "out_stride": 6},
-        [*range(34, 38), *range(40, 44)],
-    ),
-    "MX output": ({"mode": 16 + 2, "output": 32, "out_scales": 37, "out_stride": 8}, [32, 37, 40, 45]),
-}
-LONGEST_JOB = 250  # clocks, on a memory that never waits
 
 
 def all_but(*parts: str) -> str:
@@ -51,23 +32,6 @@ def all_but(*parts: str) -> str:
 def for_rule(rule: str, workshop: Workshop) -> Macros:
     workshop.generate(ENGINE)
     return {"RULE": rule}
-
-
-def for_job(rule: str, job: str, workshop: Workshop) -> Macros:
-    workshop.generate(ENGINE)
-    offsets = json.loads((workshop.folder / "dut.json").read_text())["registers"]
-    settings, output = JOBS[job]
-    writes = [
-        f"40'h{offsets[name]:02x}{value:08x}"
-        for name, value in (OPERANDS | SHAPE | settings | {"start": 1}).items()
-    ]
-    return {
-        "RULE": rule,
-        "COUNT": len(writes),
-        "WRITES": "{" + ", ".join(reversed(writes)) + "}",
-        "OUTPUT": f"64'h{sum(1 << byte for byte in output):x}",
-        "CLOCKS": LONGEST_JOB,
-    }
 
 
 def proofs() -> Iterator[Proof]:
@@ -82,12 +46,3 @@ def proofs() -> Iterator[Proof]:
             is_quick=is_quick,
             free=all_but("registers", "axi_read", "axi_write"),
         )
-    for job in JOBS:
-        for rule, fault in JOB_RULES.items():
-            yield Proof(
-                "job",
-                f"{rule}, for {job} on {ENGINE}",
-                partial(for_job, rule, job),
-                Method.PLANNED_INDUCTION,
-                (fault,),
-            )

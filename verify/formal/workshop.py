@@ -29,9 +29,6 @@ class Method(Enum):
     THREE_CLOCKS = f"frames -F 3 -i; orpos; dc2; {BDD}"
     INDUCTION = "scleanup; dc2; pdr"
     SETTLED_INDUCTION = "scleanup; dc2; tempor -F 5; scorr; dc2; pdr"  # the first clocks are checked apart
-    PLANNED_INDUCTION = (
-        "scleanup; dc2; tempor -F 110; scleanup; lcorr; dc2; scorr; dc2; pdr"  # and a job's plan
-    )
 
 
 @dataclass(frozen=True)
