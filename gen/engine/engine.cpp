@@ -30,13 +30,15 @@ std::map<std::string, Expr> constant_signals(const Config& config) {
   return values;
 }
 
-// They share one clock gate, so that there is one module to replace.
+// They share the library's modules, so that there is one clock gate to replace.
 Hierarchy generated_modules(const Config& config, const std::string& name) {
   Hierarchy modules;
   for (Hierarchy& unit : build_engine_pipelines(config, name)) {
-    const std::string own_gate = unit.back().name + "_clock_gate";
-    std::erase_if(unit, [&](const Netlist& module) { return module.name == own_gate; });
-    rename_module(unit, own_gate, name + "_clock_gate");
+    for (const std::string shared : {"clock_gate", "full_adders"}) {
+      const std::string own = unit.back().name + "_" + shared;
+      if (std::erase_if(unit, [&](const Netlist& module) { return module.name == own; }) > 0)
+        rename_module(unit, own, use_library_module(modules, name, shared));
+    }
     modules.insert(modules.end(), unit.begin(), unit.end());
   }
   return modules;

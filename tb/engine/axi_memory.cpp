@@ -103,12 +103,13 @@ void AxiMemory::sample(const Word* inputs, const Word* outputs) {
   }
   if (offers_response_ && b_.ready.get(outputs) != 0) {
     offers_response_ = false;
+    // A write takes effect as late as it may.
+    for (const auto& [address, value] : responses_.front().written) setup_.write(address, &value, 1);
     responses_.pop_front();
   }
   if (ar_.is_taken(inputs, outputs)) reads_.push_back(burst_on(ar_, outputs));
   if (aw_.is_taken(inputs, outputs)) addresses_.push_back(burst_on(aw_, outputs));
   if (w_.is_taken(inputs, outputs)) words_.emplace_back(outputs, outputs + write_last_.first_word + 1);
-  // A write may take effect as late as its response.
   if (!addresses_.empty() && !words_.empty() && !waits()) write_word();
   ++clock_;
 }
@@ -124,12 +125,14 @@ void AxiMemory::write_word() {
     if (!setup_.is_output(address))
       throw Mismatch(fmt::format("the byte at {:#x} was written, and is no part of the output", address));
     const auto value = static_cast<std::uint8_t>(write_data_.get_bits(outputs, 8 * byte, 8));
-    burst.is_good = setup_.write(address, &value, 1) && burst.is_good;
+    burst.written.emplace_back(address, value);
+    burst.is_good = burst.is_good && setup_.answers(address, 1);
   }
   words_.pop_front();
   burst.address += word_bytes_;
   if (--burst.words > 0) return;
-  responses_.push_back({.due = clock_ + 1 + pace.latency, .is_good = burst.is_good});
+  responses_.push_back(
+      {.due = clock_ + 1 + pace.latency, .is_good = burst.is_good, .written = std::move(burst.written)});
   addresses_.pop_front();
 }
 

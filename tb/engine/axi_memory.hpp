@@ -53,6 +53,7 @@ class AxiMemory {
     std::uint64_t address = 0, words = 0;
     std::uint64_t due = 0;  // the clock
     bool is_good = true;
+    std::vector<std::pair<std::uint64_t, std::uint8_t>> written = {};
   };
 
   Pending burst_on(const Channel& channel, const Word* outputs);

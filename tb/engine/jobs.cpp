@@ -107,6 +107,8 @@ Layer following(const Layer& earlier, Random& random) {
 
 std::vector<Layer> random_layers(const Config& tile, bool is_list, Random& random) {
   std::vector<Layer> layers{random_layer(tile, is_list ? most_beats / 4 : most_beats, random)};
+  // Most lists start with a job that another can follow.
+  if (is_list && !random.one_in(4)) layers[0].mode = (layers[0].mode & ~mode::bf16) | mode::mx;
   for (int more = is_list ? random.between(1, 4) : 0; more > 0; --more) {
     const bool can_follow = (layers.back().mode & mode::mx) != 0;
     layers.push_back(can_follow && !random.one_in(3) ? following(layers.back(), random)
