@@ -33,11 +33,12 @@ VERILATOR_LINT = verilator --lint-only -Wall
 # The generator defines the macros of rtl/lib, so its modules are linted within designs that use them all.
 lint-verilog: need-build need-run build
 	rm -rf $(LINT_BUILD)/verilog
-	$(MXHW) gen engine --block-size 4 --clock-gating --handshake registered --name engine -o $(LINT_BUILD)/verilog/engine
+	$(MXHW) gen engine --block-size 4 --clock-gating --name engine -o $(LINT_BUILD)/verilog/engine
 	$(MXHW) gen engine --block-size 4 --format mxint4 --rotate --name rotating -o $(LINT_BUILD)/verilog/rotating
 	$(MXHW) gen dot --block-size 64 --stages 3 --handshake registered --name dot -o $(LINT_BUILD)/verilog/dot
+	$(MXHW) gen dot --block-size 4 --handshake registered --name skid -o $(LINT_BUILD)/verilog/skid
 	@for file in rtl/lib/*.v rtl/lib/engine/*.v; do \
-		grep -qxFR -- "$$(head -1 $$file)" $(LINT_BUILD)/verilog || { echo "No linted design uses $$file"; exit 1; }; \
+		grep -qFR -- "$$(head -1 $$file | cut -d: -f2-)" $(LINT_BUILD)/verilog || { echo "No linted design uses $$file"; exit 1; }; \
 	done
 	@set -e; for define in '' -DMXHW_ASSERTIONS; do \
 		for design in $(filter-out rtl/lib/,$(wildcard rtl/*/)) $(LINT_BUILD)/verilog/*/; do $(VERILATOR_LINT) $$define "$$design"*.v; done; \

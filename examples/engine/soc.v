@@ -80,12 +80,12 @@ module soc;
   // ---- Memory, with a second port for the processor ----
   engine_memory #(.BYTES(65536)) u_memory (
     .clk(clk), .is_in_reset(~rst_n),
-    .m_axi_awvalid(awvalid), .m_axi_awready(awready), .m_axi_awid(awid), .m_axi_awaddr(awaddr - MEMORY),
+    .m_axi_awvalid(awvalid), .m_axi_awready(awready), .m_axi_awid(awid), .m_axi_awaddr(awaddr - {8'd0, MEMORY}),
     .m_axi_awlen(awlen), .m_axi_awsize(awsize), .m_axi_awburst(awburst), .m_axi_awcache(awcache),
     .m_axi_awprot(awprot), .m_axi_wvalid(wvalid), .m_axi_wready(wready), .m_axi_wdata(wdata),
     .m_axi_wstrb(wstrb), .m_axi_wlast(wlast), .m_axi_bvalid(bvalid), .m_axi_bready(bready), .m_axi_bid(bid),
     .m_axi_bresp(bresp), .m_axi_arvalid(arvalid), .m_axi_arready(arready), .m_axi_arid(arid),
-    .m_axi_araddr(araddr - MEMORY), .m_axi_arlen(arlen), .m_axi_arsize(arsize), .m_axi_arburst(arburst),
+    .m_axi_araddr(araddr - {8'd0, MEMORY}), .m_axi_arlen(arlen), .m_axi_arsize(arsize), .m_axi_arburst(arburst),
     .m_axi_arcache(arcache), .m_axi_arprot(arprot), .m_axi_rvalid(rvalid), .m_axi_rready(rready),
     .m_axi_rid(rid), .m_axi_rdata(rdata), .m_axi_rresp(rresp), .m_axi_rlast(rlast)
   );

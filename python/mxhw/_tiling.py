@@ -1,7 +1,7 @@
 """How the engine wants blocks in memory."""
 
 import dataclasses
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -84,7 +84,11 @@ def untile(
     size = tiled_layout(engine, operand, shape, format).bytes
     source = codes("tiled", np.frombuffer(tiled, np.uint8)[:size], 8, size)
     own, formats = _formats(engine, operand)
-    stored = {"format": formats[min(format, len(formats) - 1)], "format_b": None, "double_rate": False}
+    stored: dict[str, Any] = {
+        "format": formats[min(format, len(formats) - 1)],
+        "format_b": None,
+        "double_rate": False,
+    }
     if own.scale_adapter == "narrow":
         stored |= {"scale_bits": 8, "scale_adapter": "none"}
     config = dataclasses.replace(own, **stored)

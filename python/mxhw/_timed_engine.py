@@ -4,8 +4,8 @@ import ctypes
 import dataclasses
 
 from ._config import Config, handle
-from ._declarations import BurstView
-from ._library import FUNCTIONS, Error, Handle, call, unsigned
+from ._declarations import FUNCTIONS, BurstView
+from ._library import Error, Handle, call, unsigned
 
 _TRACES = ("dramsim3", "ramulator", "ramulator2")
 

@@ -37,7 +37,7 @@ MACRO = """library (rams) {
   }
 }""".replace(
     "CHECK",
-    'timing () { related_pin : clk0; timing_type : setup_rising; '
+    "timing () { related_pin : clk0; timing_type : setup_rising; "
     'rise_constraint (scalar) { values ("0.1"); } }',
 )
 MACRO_MODEL = """module ram4x16 (input wire clk0, csb0, web0, input wire [1:0] addr0, input wire [15:0] din0,

@@ -28,7 +28,8 @@ from .._progress import Progress
 from .._text import Text
 from .._tuning import needs_calibration
 from ..torch._emulation import Emulation, select, settings_for
-from ..torch._layer import Settings, Store
+from ..torch._layer import Settings
+from ..torch._stored import Store
 from ..tune._folder import TunedFolder, is_tuned
 from ._checkpoint import Checkpoint, CheckpointBits
 from ._report import Json

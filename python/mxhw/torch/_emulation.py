@@ -13,9 +13,10 @@ from .._config import Config
 from .._library import Error
 from ._attention import attention
 from ._bases import Bases
-from ._layer import Layer, Settings, Store
+from ._layer import Layer, Settings
 from ._products import Multiply
 from ._selection import Selection
+from ._stored import Store
 from ._tracer import WEIGHTED_MODULES, Attend, Tracer
 from ._weights import Matrix, dotted, matrices
 
