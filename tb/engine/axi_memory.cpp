@@ -9,7 +9,6 @@ namespace {
 
 constexpr std::uint64_t okay = 0;
 constexpr std::uint64_t slave_error = 2;
-constexpr std::uint64_t page_bytes = 4096;
 
 }  // namespace
 
@@ -83,8 +82,8 @@ void AxiMemory::offer_word(Word* inputs) {
 }
 
 AxiMemory::Pending AxiMemory::burst_on(const Channel& channel, const Word* outputs) {
-  const Pending burst{channel.signal("addr").get(outputs), channel.signal("len").get(outputs) + 1,
-                      clock_ + 1 + pace.latency};
+  Pending burst{channel.signal("addr").get(outputs), channel.signal("len").get(outputs) + 1,
+                clock_ + 1 + pace.latency};
   if (burst.address % page_bytes + burst.words * word_bytes_ > page_bytes)
     throw Mismatch(fmt::format("the burst at {:#x} crosses a 4 KiB boundary", burst.address));
   if (burst.address % word_bytes_ != 0 || 1U << channel.signal("size").get(outputs) != word_bytes_ ||

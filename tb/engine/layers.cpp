@@ -17,7 +17,6 @@ namespace at = engine_register;
 namespace mode = engine_mode;
 using Bytes = std::vector<std::uint8_t>;
 
-constexpr std::uint64_t page_bytes = 4096;
 constexpr std::uint32_t one_bits = 0x3F800000;
 
 std::uint64_t round_up(std::uint64_t number, std::uint64_t step) { return (number + step - 1) / step * step; }

@@ -8,6 +8,8 @@ namespace mxhw::tb {
 
 using Registers = std::map<std::uint32_t, std::uint64_t>;
 
+inline constexpr std::uint64_t page_bytes = 4096;  // which no burst may cross
+
 // `count` runs of `size` bytes.
 struct Region {
   std::uint64_t address = 0;
@@ -40,7 +42,7 @@ struct BusRequest {
   std::uint64_t address = 0;
   std::uint64_t words = 0;
 
-  auto operator<=>(const BusRequest&) const = default;
+  auto operator<=>(const BusRequest&) const = default;  // NOLINT(modernize-use-nullptr): it has no pointer
 };
 
 // The memory afterwards, each register's value, and the bursts.
