@@ -10,7 +10,7 @@
 namespace mxhw::tb {
 namespace {
 
-constexpr int least_percent_killed = 99;
+constexpr int least_percent_shown = 99;
 constexpr int jobs_at_a_time = 32;
 constexpr int rounds = 8;
 
@@ -59,8 +59,8 @@ bool verify_control(const Plan& plan) {
   const int killed = mutants - static_cast<int>(survivors.size());
   support::Table table({"Mutants", "Clocks", "Killed", "Share"});
   table.add_row({mutants, host.clocks(), killed, support::Cell::fixed(100.0 * killed / mutants, 1, "%")});
-  fmt::print("{}\n{}It must reach {}%.\n", tested.words(), table.terminal(), least_percent_killed);
-  return killed > 0 && 100 * killed >= least_percent_killed * mutants;
+  fmt::print("{}\n{}It must reach {}%.\n", tested.words(), table.terminal(), least_percent_shown);
+  return killed > 0 && 100 * killed >= least_percent_shown * mutants;
 }
 
 }  // namespace mxhw::tb
