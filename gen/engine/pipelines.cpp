@@ -79,11 +79,19 @@ void describe_round(Module& top, const Config& quant) {
   top.top_output("out_flags", flags);
 }
 
+Config clocked_as(const Config& other, int stages) {
+  Config config;
+  config.stages = stages;
+  config.reset = other.reset;
+  config.clock_gating = other.clock_gating;
+  config.mapping = other.mapping;
+  return config;
+}
+
 Hierarchy pipeline(Blueprint blueprint, Config config, int stages, int values) {
   config.stages = stages;
   config.idle_gating = false;
-  std::vector<Port> control =
-      ports(Unit::adjust, {.stages = stages, .reset = config.reset, .clock_gating = config.clock_gating});
+  std::vector<Port> control = ports(Unit::adjust, clocked_as(config, stages));
   std::erase_if(control, [](const Port& port) { return !port.is_control; });
   blueprint.ports.insert(blueprint.ports.begin(), control.begin(), control.end());
   config.block_size = values;
@@ -112,12 +120,9 @@ std::vector<Hierarchy> build_engine_pipelines(const Config& engine, const std::s
   const Port format =
       input("format", format_bits, "the index of the elements' format among " + made.format_names());
   const std::string choice = "the block's flags, its stored scale, that scale's E8M0 code and its fraction";
-  const Config adjust{.block_size = lanes,
-                      .in_type = engine.in_type,
-                      .stages = shape.adjust_stages,
-                      .reset = tile.reset,
-                      .clock_gating = tile.clock_gating,
-                      .mapping = tile.mapping};
+  Config adjust = clocked_as(tile, shape.adjust_stages);
+  adjust.block_size = lanes;
+  adjust.in_type = engine.in_type;
 
   std::vector<Hierarchy> all{build_netlists(Unit::array, tile, name + "_tile"),
                              build_netlists(Unit::adjust, adjust, name + "_adjust")};
