@@ -96,9 +96,10 @@ Layer following(const Layer& earlier, Random& random) {
   const Shape stored = (earlier.mode & mode::quantise) != 0
                            ? earlier.activations.shape
                            : Shape{earlier.activations.shape.rows, earlier.weights.shape.rows};
-  Layer layer{scaled_gaussian({static_cast<std::size_t>(random.between(1, 9)), stored.cols}, 0, random),
-              scaled_gaussian(stored, 0, random)};
-  if ((earlier.mode & mode::as_weights) != 0) std::swap(layer.weights, layer.activations);
+  const Shape fresh{static_cast<std::size_t>(random.between(1, 9)), stored.cols};
+  const bool stores_weights = (earlier.mode & mode::as_weights) != 0;
+  Layer layer{scaled_gaussian(stores_weights ? stored : fresh, 0, random),
+              scaled_gaussian(stores_weights ? fresh : stored, 0, random)};
   layer.a_format = earlier.a_format;
   layer.b_format = earlier.b_format;
   layer.follows = true;
