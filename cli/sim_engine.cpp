@@ -255,7 +255,7 @@ void add_job_options(Command& command) {
   command.option("bias", "DATA", "Add a bias: gaussian, or a file with a value for each row");
   command.flag("relu", "Then take negative results as 0");
   command.flag("model-only", "Run that job on the timed model alone, which needs no Verilator");
-  command.option("dram-trace", "FILE", "Write its bursts as a trace for a DRAM simulator");
+  command.option("dram-trace", "FILE", "Write its bursts as a trace for a DRAM simulator").writes();
   command.option("dram-format", "NAME", "That trace's form: dramsim3, ramulator or ramulator2", "dramsim3");
   command.option("random-jobs", "N", "Without a job of yours, run so many, under stalls, errors and resets",
                  "64");

@@ -13,6 +13,7 @@ COMMANDS_OWN = [
     "name",
     "package",
     "clock-mhz",
+    "sram",
     "preset",
     "systemc",
     "json",

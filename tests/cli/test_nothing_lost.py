@@ -85,6 +85,8 @@ NAMED_OUTPUTS = [
     ("sim scale-unpack --clock-mhz 10 --liberty cells.lib --trace", "cells.lib"),
     ("sim scale-unpack --clock-mhz 10 --liberty cells.lib --add-liberty more.lib --trace", "more.lib"),
     ("synth scale-unpack --liberty cells.lib --netlist", "cells.lib"),
+    ("sim engine --weights single --activations w.npy --model-only --dram-trace", "w.npy"),
+    ("synth engine --liberty cells.lib --sram more.lib --ram-wrapper", "more.lib"),
     ("synth mac --energy w.npy --netlist", "w.npy"),
     ("sim mac --weights single --activations w.npy --results", "w.npy"),
     ("sim mac --weights sharded --activations w.npy --results", "sharded/a.safetensors"),
