@@ -120,6 +120,11 @@ module mx_control #(
 
   wire unused_bits = &{1'b0, list[39:8]};
 
+`ifdef MXHW_ASSERTIONS
+  // The pipelines take this as their reset, so their assertions would otherwise see the clock before a synchronous one.
+  initial clear = 1'b1;
+`endif
+
 endmodule
 
 `default_nettype wire
