@@ -13,10 +13,10 @@ module axi (
   output wire violated
 );
   wire is_running, irq, s_awready, s_wready, s_bvalid, s_arready, s_rvalid;
-  wire arvalid, arready, awvalid, awready, wvalid, wready, wlast, is_quiet, is_last_word;
+  wire arvalid, arready, awvalid, awready, wvalid, wready, wlast, is_last_word;
   wire [1:0] s_bresp, s_rresp;
   wire [31:0] s_rdata, wdata;
-  wire [39:0] araddr, awaddr, word_address;
+  wire [39:0] araddr, awaddr;
   wire [7:0] arlen, awlen;
   wire [3:0] wstrb;
   system unit (.*);
@@ -47,5 +47,5 @@ module axi (
 
   assign violated = is_running && !`RULE;
 
-  wire unused_bits = &{irq, is_quiet, word_address, offers_hold, each_access_has_one_answer, last_ends_a_short_burst, bursts_stay_in_a_page};
+  wire unused_bits = &{irq, offers_hold, each_access_has_one_answer, last_ends_a_short_burst, bursts_stay_in_a_page};
 endmodule

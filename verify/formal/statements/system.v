@@ -17,9 +17,7 @@ module system (
   output wire [7:0] arlen, awlen,
   output wire [31:0] wdata,
   output wire [3:0] wstrb,
-  output wire is_quiet,             // nothing is on offer, or waits for an answer
-  output wire [39:0] word_address,  // of the word that is taken
-  output wire is_last_word          // by its burst's length
+  output wire is_last_word  // of the burst that is written, by its length
 );
   reg [1:0] age = 0;
   always @(posedge clk) age <= {age[0], 1'b1};
@@ -27,7 +25,6 @@ module system (
 
   reg [1:0] reads = 0, writes = 0, answers = 0;
   reg [7:0] read_left = 0, next_read = 0, write_left = 0, next_write = 0;
-  reg [39:0] address = 0, next_address = 0;
   reg rvalid = 0, bvalid = 0;
   wire rready, rlast = read_left == 0;
   wire ends_read = rvalid && rready && rlast, ends_write = wvalid && wready && is_last_word;
@@ -35,8 +32,6 @@ module system (
   assign arready = is_running && wills[0] && reads < 2;
   assign awready = is_running && wills[2] && writes < 2;
   assign wready = wills[3] && writes > 0 && answers < 2;
-  assign is_quiet = !arvalid && !awvalid && !wvalid && reads == 0 && writes == 0 && answers == 0;
-  assign word_address = address;
   assign is_last_word = write_left == 0;
 
   always @(posedge clk) begin
@@ -47,9 +42,9 @@ module system (
     if (arvalid && arready) next_read <= arlen;
 
     writes <= writes + (awvalid && awready) - ends_write;
-    if (wvalid && wready) {write_left, address} <= is_last_word ? {next_write, next_address} : {write_left - 8'd1, address + 40'd4};
-    if (awvalid && awready && writes == ends_write) {write_left, address} <= {awlen, awaddr};
-    if (awvalid && awready) {next_write, next_address} <= {awlen, awaddr};
+    if (wvalid && wready) write_left <= is_last_word ? next_write : write_left - 1;
+    if (awvalid && awready && writes == ends_write) write_left <= awlen;
+    if (awvalid && awready) next_write <= awlen;
     answers <= answers + ends_write - bvalid;
     bvalid <= wills[4] && answers > bvalid;
   end
