@@ -96,7 +96,7 @@ std::optional<Run> EngineCore::fetch(BufferUse& a, BufferUse& b, bool& claims_qu
   a.reserves = of_a.tick(parts_.weights.room(), turn.a_is_granted);
   if (!of_b.is_active()) return run;
   const bool may_quantise = fetched_->plan.has(engine_mode::quantise)
-                                ? computed_ == fetched_ && !parts_.loader.has_floats()
+                                ? computed_ == fetched_ && parts_.loader.has_room_to_store()
                                 : !parts_.store.claims_quantiser();
   const TokensWalker::Reservation reserved = of_b.tick(parts_.tokens.room(), may_quantise, turn.b_is_granted);
   b.reserves = reserved.slots;
@@ -117,20 +117,20 @@ bool EngineCore::work() {
   const bool entry_has_come = taken.ends_run && reader_.run()->kind == ReadKind::entry;
   if (entry_has_come) registers.load_entry(reader_.bytes());
   if (taken.ends_run && !entry_has_come && computes_) fetched_->receive(*reader_.run(), reader_.bytes());
-  const bool has_beat = loader.has_beat(clock);
-  const bool buffers_beat =
-      has_beat && !fetched_->plan.has(engine_mode::quantise) && !loader.is_buffering() && tokens.is_free();
+  const bool buffers_beat = loader.has_beat(clock) && !fetched_->plan.has(engine_mode::quantise) &&
+                            !loader.is_buffering() && tokens.is_free();
   b.writes = b.writes || buffers_beat;
 
   ++registers[feeder.tick(weights, tokens, a, b, pages, clock) ? at::compute_cycles : at::stalled_cycles];
-  const Store::Events stored = store.tick(pages, writer_, {outlook.has_floats, has_beat}, clock);
+  const Store::Events stored =
+      store.tick(pages, writer_, {outlook.has_floats, loader.has_outgoing(clock)}, clock);
   if (stored.run) registers[at::bytes_written] += stored.run->bytes;
   if (stored.is_stored) {
     ++registers[at::start];
     registers[at::flags] |= computed_->flags;
   }
 
-  loader.tick(claims_quantiser, buffers_beat, stored.has_sent_floats);
+  loader.tick(claims_quantiser, buffers_beat, stored.has_sent_floats, clock);
   weights.tick(a);
   tokens.tick(b);
   for (const auto& [use, count] : {std::pair{&a, accesses.data()}, {&b, &accesses[1]}}) {

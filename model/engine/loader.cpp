@@ -44,7 +44,8 @@ Loader::Taken Loader::take(const Reader& reader, const BeatBuffer& weights, cons
   return {chunk, ends_run};
 }
 
-void Loader::tick(bool is_claimed, bool is_buffered, bool is_sent) {
+void Loader::tick(bool is_claimed, bool is_buffered, bool is_sent, std::uint64_t clock) {
+  if (is_sent) outbox_free_from_ = clock + 1;
   if (is_buffering_ || is_sent) {
     beats_from_.pop_front();
     --claimed_;

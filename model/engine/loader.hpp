@@ -1,6 +1,7 @@
 // Takes the chunks that are read: beats go to the buffers, and floats through the quantiser.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 
 #include "model/engine/buffer.hpp"
@@ -25,17 +26,23 @@ class Loader {
 
   // The beats of floats that the quantiser has been claimed for.
   bool has_floats() const { return claimed_ > 0; }
+  // Of those that go back to memory, the quantiser and its outbox can each hold one.
+  bool has_room_to_store() const { return claimed_ < 2; }
   bool has_beat(std::uint64_t clock) const { return !beats_from_.empty() && clock >= beats_from_.front(); }
+  bool has_outgoing(std::uint64_t clock) const {
+    return !beats_from_.empty() &&
+           clock >= std::max(beats_from_.front(), outbox_free_from_) + EngineShape::outbox_clocks;
+  }
   // The end of a clock, in which it may be claimed for another, and its beat may start for the tokens' buffer
   // or have gone to memory.
-  void tick(bool is_claimed, bool is_buffered, bool is_sent);
+  void tick(bool is_claimed, bool is_buffered, bool is_sent, std::uint64_t clock);
   bool is_buffering() const { return is_buffering_; }
 
  private:
   const EngineShape* shape_;
   std::array<std::uint32_t, static_cast<std::size_t>(ReadKind::entry) + 1> chunks_{}, slot_bytes_{};
   std::uint32_t place_ = 0;
-  std::uint64_t floats_from_ = 0;  // the clock
+  std::uint64_t floats_from_ = 0, outbox_free_from_ = 0;  // clocks
   std::deque<std::uint64_t> beats_from_;
   int claimed_ = 0;
   bool is_buffering_ = false;

@@ -98,7 +98,7 @@ void Store::store_blocks(Pages& pages, Writer& writer, Quantiser quantiser, std:
       const std::uint64_t tokens = std::min<std::uint32_t>(side.lanes, patch_.tokens - token_);
       const std::uint64_t reads =
           tokens * shape_->block_size / std::min(shape_->result_lanes, shape_->quant_lanes);
-      beat_from_ = clock + 2 * reads + 3 + shape_->quant_clocks;
+      beat_from_ = clock + 2 * reads + 3 + shape_->quant_clocks + EngineShape::outbox_clocks;
       step_ = Step::filling;
       return;
     }

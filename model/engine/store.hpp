@@ -34,7 +34,7 @@ class Store {
 
   struct Quantiser {
     bool has_floats = false;  // on their way through it
-    bool has_beat = false;    // of floats
+    bool has_beat = false;    // of floats, in its outbox
   };
   struct Events {
     std::optional<Run> run;

@@ -54,7 +54,8 @@ struct EngineShape {
 
   static constexpr int reads_in_flight = 32;  // bursts
   static constexpr int writes_in_flight = 128;
-  static constexpr int read_clocks = 4;  // from the choice of a beat to the tile
+  static constexpr int read_clocks = 4;    // from the choice of a beat to the tile
+  static constexpr int outbox_clocks = 2;  // for a beat to pass from the quantiser to the store
 
   int word_bytes;
   int block_size;

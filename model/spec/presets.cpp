@@ -17,7 +17,7 @@ const std::vector<Preset>& presets() {
        "--clock-gating --mapping timing",
        "The same tile with 4-bit integers and E4M4 scales"},
       {"engine-mxfp4", Unit::engine,
-       "--scale-bits 4 --rotate --acc exact --max-blocks 512 --stages 10 --rows 8 --cols 8 --clock-gating "
+       "--scale-bits 4 --rotate --acc exact --stages 10 --rows 8 --cols 8 --clock-gating "
        "--zero-gating --mapping timing "
        "--bus-bits 256 --buffer-bytes 131072",
        "An engine of 8 by 8 cells on a 256-bit bus: MXFP4, 4-bit scales and a rotation"},

@@ -124,10 +124,11 @@ module mx_core #(
   wire [15:0] a_room, a_slots, b_room, b_slots;
   wire [A_SLOT_BITS-1:0] a_loaded, a_slot;
   wire [B_SLOT_BITS-1:0] b_loaded, b_made, b_slot;
-  wire floats_may_come, floats_valid, floats_end_beat, floats_claim, values_valid, values_end_beat, store_claims, has_beat, frees_beat;
+  wire floats_may_come, floats_valid, floats_end_beat, floats_claim, values_valid, values_end_beat, store_claims;
+  wire has_beat, is_posting, has_outgoing, frees_beat;
   wire [32*QUANT_LANES-1:0] floats, values;
-  wire [MADE_LANES*BLOCK_SIZE*MADE_WIDEST-1:0] elements;
-  wire [MADE_LANES*B_SCALE_BITS-1:0] scales;
+  wire [MADE_LANES*BLOCK_SIZE*MADE_WIDEST-1:0] elements, outgoing_elements;
+  wire [MADE_LANES*B_SCALE_BITS-1:0] scales, outgoing_scales;
   wire bias_has_room, reads_bias, feeds, ends_sums, takes_beat, has_results, has_page, takes_page, patch_ends_group, patch_ends_job;
   wire [15:0] patch_last_row, patch_last_token, piece_bytes;
   wire [31:0] last_rows, last_tokens;
@@ -143,7 +144,7 @@ module mx_core #(
 
   wire buffers_beat = has_beat & is_quantising & ~quantises & ~is_buffering & b_is_free;
   wire floats_leave = is_buffering | (frees_beat & now_quantises);
-  wire may_quantise = quantises ? is_handed_over & ~is_quantising : ~store_claims;
+  wire may_quantise = quantises ? is_handed_over & ~float_beats[1] : ~store_claims;
 
   always @(posedge clk) begin
     was_claimed <= ~clear & floats_claim;
@@ -257,7 +258,12 @@ module mx_core #(
     .clk(clk), .test_enable(test_enable), .clear(clear), .in_valid(floats_valid | values_valid),
     .in_values(values_valid ? values : floats), .in_ends_beat(floats_end_beat | values_end_beat), .base(made_base),
     .format(made_format), .as_weights(makes_weights), .has_beat(has_beat), .elements(elements), .scales(scales),
-    .releases(is_buffering | frees_beat), .flags(block_flags)
+    .releases(is_buffering | is_posting), .flags(block_flags)
+  );
+  mx_outbox #(.WIDTH(MADE_LANES * (BLOCK_SIZE * MADE_WIDEST + B_SCALE_BITS))) u_outbox (
+    .clk(clk), .test_enable(test_enable), .clear(clear), .is_offered(has_beat & (quantises | ~is_quantising)),
+    .offered({scales, elements}), .is_taking(is_posting), .is_full(has_outgoing), .held({outgoing_scales, outgoing_elements}),
+    .releases(frees_beat)
   );
   mx_buffer #(.WIDTH(A_SLOT_BITS), .SLOTS(A_SLOTS), .BANKS(`MXHW_A_BANKS)) u_weights (
     .clk(clk), .test_enable(test_enable), .clear(clear), .room(a_room), .reserves(a_reserves), .slots(a_slots),
@@ -295,8 +301,8 @@ module mx_core #(
     .new_last_row(patch_last_row), .new_last_token(patch_last_token), .new_ends_group(patch_ends_group),
     .new_ends_job(patch_ends_job), .last_rows(last_rows), .last_tokens(last_tokens), .has_results(has_results),
     .results(results), .claims(store_claims), .is_quantising(is_quantising), .values_valid(values_valid),
-    .values(values), .values_end_beat(values_end_beat), .has_beat(has_beat), .elements(elements), .scales(scales),
-    .frees_beat(frees_beat), .run_valid(write_valid), .run_ready(write_ready), .run_address(write_address),
+    .values(values), .values_end_beat(values_end_beat), .has_beat(has_outgoing), .elements(outgoing_elements),
+    .scales(outgoing_scales), .frees_beat(frees_beat), .run_valid(write_valid), .run_ready(write_ready), .run_address(write_address),
     .run_last(write_last), .piece_valid(piece_valid), .piece_ready(piece_ready), .piece_data(piece_data),
     .piece_bytes(piece_bytes), .piece_ends_run(piece_ends_run), .writes_are_quiet(writes_are_quiet),
     .is_stored(is_stored)
