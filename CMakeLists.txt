@@ -45,7 +45,7 @@ if(MXHW_TOOLS)
     # It suspects every function that takes a temporary and returns a reference into another argument.
     add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
   endif()
-  foreach(component support checkpoint checkpoint/analysis gen tb export synth explore verify cli)
+  foreach(component support checkpoint checkpoint/analysis gen tb export synth compile explore verify cli)
     add_subdirectory(${component})
   endforeach()
 endif()

@@ -23,6 +23,12 @@ void Arguments::set(const std::string& name, std::vector<std::string> values, So
   values_[name] = {std::move(values), source};
 }
 
+void Arguments::assume(const std::vector<std::pair<std::string, std::string>>& options) {
+  for (const auto& [name, value] : options) {
+    if (!has(name)) set(name, {value}, Source::preset);
+  }
+}
+
 bool Arguments::has(const std::string& name) const {
   return values_.contains(name) && values_.at(name).source != Source::by_default;
 }
@@ -45,6 +51,12 @@ std::int64_t Arguments::integer(const std::string& name, std::int64_t least, std
   if (parse_whole_text(text(name), number) && number >= least && number <= greatest) return number;
   throw Error(
       fmt::format("--{} must be a whole number from {} to {}, not '{}'", name, least, greatest, text(name)));
+}
+
+double Arguments::at_least_zero(const std::string& name) const {
+  double number = 0;
+  if (parse_whole_text(text(name), number) && number >= 0 && std::isfinite(number)) return number;
+  throw Error(fmt::format("--{} must be a number, 0 or more, not '{}'", name, text(name)));
 }
 
 double Arguments::positive(const std::string& name) const {

@@ -21,6 +21,9 @@ class Arguments {
   enum class Source { by_default, preset, typed };
   void set(const std::string& name, std::vector<std::string> values, Source source);
 
+  // Sets those that the user has not given, as a preset does.
+  void assume(const std::vector<std::pair<std::string, std::string>>& options);
+
   // Whether the user gave it, by typing it or through --preset. This is how a flag is read.
   bool has(const std::string& name) const;
   bool was_typed(const std::string& name) const;
@@ -31,6 +34,7 @@ class Arguments {
   std::vector<std::string> all(const std::string& name) const;
   std::int64_t integer(const std::string& name, std::int64_t least, std::int64_t greatest) const;
   double positive(const std::string& name) const;
+  double at_least_zero(const std::string& name) const;
 
   // Throws Error if one of these options was typed: "--trace cannot be used " and then `mode`.
   void refuse(const std::string& mode, const std::vector<std::string>& options) const;

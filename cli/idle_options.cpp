@@ -59,6 +59,10 @@ std::vector<Consumer> swept_consumers(const Arguments& arguments) {
 std::vector<Consumer> consumers_of(const Command& command, const Arguments& arguments) {
   std::vector<Consumer> consumers;
   if (command.name == "encode" && !arguments.has("bases")) add_encoder(consumers, arguments.config());
+  if (command.name == "compile") {
+    const Config config = arguments.config();
+    return {{Unit::engine, config}, {Unit::quant, config, true}, {Unit::scale_span, config, true}};
+  }
   if (!arguments.has("UNIT")) return consumers;
   if (command.name == "sweep") return swept_consumers(arguments);
   if (command.name == "compare") {

@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
-#include <filesystem>
 #include <mxhw/error.hpp>
 #include <nlohmann/json.hpp>
 #include <string>
@@ -17,11 +17,10 @@
 
 #include "cli/command.hpp"
 #include "model/spec/options.hpp"
+#include "support/python.hpp"
 
 namespace mxhw::cli::python_commands {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct Declaration {
   const char* name;
@@ -31,24 +30,6 @@ struct Declaration {
 constexpr auto declarations = std::to_array<Declaration>({
 #include "python_commands.inc"
 });
-
-// In a build's folder, or in an installation.
-fs::path find_script(const std::string& name, const fs::path& program_folder) {
-  for (const char* place : {"python/run_command.py", "../lib/mxhw/python/run_command.py"}) {
-    if (fs::exists(program_folder / place)) return (program_folder / place).lexically_normal();
-  }
-  throw Error(
-      fmt::format("{1} needs its Python package, which is neither in {0}/python nor in {0}/../lib/mxhw; "
-                  "run `make build`, or install mxhw with `cmake --install`",
-                  program_folder.string(), name));
-}
-
-std::string find_python(const fs::path& program_folder) {
-  const char* chosen = std::getenv("MXHW_PYTHON");
-  if (chosen != nullptr && *chosen != '\0') return chosen;
-  const fs::path set_up = program_folder / "eval-env/bin/python";
-  return fs::exists(set_up) ? set_up.string() : "python3";
-}
 
 Command declared(const Declaration& declaration) {
   const nlohmann::json json = nlohmann::json::parse(declaration.json);
@@ -98,12 +79,10 @@ std::vector<std::string> typed_words(const Command& command, const Arguments& ar
 }
 
 int run(const Command& command, const Arguments& arguments) {
-  const fs::path program = fs::read_symlink("/proc/self/exe");
-  const fs::path folder = program.parent_path();
-  ::setenv("MXHW_PROGRAM", program.c_str(), 1);  // which reads quantised checkpoints for the package
-  std::vector<std::string> words = typed_words(command, arguments);
-  words.insert(words.begin(),
-               {find_python(folder), find_script(command.name, folder).string(), command.name});
+  // The package calls the program to read quantised checkpoints, and to simulate an engine.
+  ::setenv("MXHW_PROGRAM", support::own_program().c_str(), 1);
+  std::vector<std::string> words = support::python_command(command.name);
+  std::ranges::move(typed_words(command, arguments), std::back_inserter(words));
 
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);

@@ -80,15 +80,7 @@ Arguments with_tuned_options(Arguments arguments) {
   if (!arguments.has("weights") || !io::is_tuned_folder(arguments.text("weights"))) return arguments;
   const io::Selection selection =
       io::select_tensors(io::open_input(arguments.text("weights")), selection_options(arguments));
-  const Config& tuned = selection.taken.front().tuning->config;
-  detail::TypedOptions written;
-  for (const detail::OptionInfo& option : detail::options()) {
-    const std::string name(option.name);
-    const std::string value = get_option(tuned, name);
-    if (!option.decides_results() || value == get_option(detail::with_options(written), name)) continue;
-    written.emplace_back(name, value);
-    if (!arguments.has(name)) arguments.set(name, {value}, Arguments::Source::preset);
-  }
+  arguments.assume(detail::result_options(selection.taken.front().tuning->config));
   return arguments;
 }
 

@@ -16,6 +16,7 @@
 #include "support/table.hpp"
 #include "tb/engine/host.hpp"
 #include "tb/engine/layers.hpp"
+#include "tb/engine/server.hpp"
 
 namespace mxhw::cli {
 namespace {
@@ -257,6 +258,7 @@ void add_job_options(Command& command) {
   command.flag("model-only", "Run that job on the timed model alone, which needs no Verilator");
   command.option("dram-trace", "FILE", "Write its bursts as a trace for a DRAM simulator").writes();
   command.option("dram-format", "NAME", "That trace's form: dramsim3, ramulator or ramulator2", "dramsim3");
+  command.option("serve", "FILE", "Run the lists that standard input names, on this file as memory").writes();
   command.option("random-jobs", "N", "Without a job of yours, run so many, under stalls, errors and resets",
                  "64");
   for (std::size_t i = first; i < command.parameters.size(); ++i) command.parameters[i].group = Group::engine;
@@ -265,6 +267,13 @@ void add_job_options(Command& command) {
 int simulate_jobs(const Arguments& arguments, const tb::Case& tested, tb::SimOptions options) {
   arguments.refuse("with engine", {"from-quant", "vectors", "any-latency"});
   validate(tested.unit, tested.config);
+  if (arguments.has("serve")) {
+    arguments.refuse("with --serve", {"job", "weights", "random-jobs", "load", "store", "bias", "relu",
+                                      "model-only", "dram-trace", "dram-format", "json"});
+    tb::serve_lists(tested.design(), options, arguments.text("serve"),
+                    arguments.integer("latency", 0, 100'000));
+    return exit_done;
+  }
   const std::string words = tested.words();
   Json json{{"design", words}, {"seed", options.seed}, {"passed", true}};
   std::string text;

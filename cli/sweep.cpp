@@ -7,6 +7,7 @@
 
 #include "cli/flow_options.hpp"
 #include "cli/report_options.hpp"
+#include "cli/system_options.hpp"
 #include "explore/sweep/axes.hpp"
 #include "explore/sweep/batch.hpp"
 #include "explore/sweep/choice.hpp"
@@ -14,6 +15,7 @@
 #include "explore/sweep/sweep_table.hpp"
 #include "model/spec/options.hpp"
 #include "support/process.hpp"
+#include "support/python.hpp"
 #include "tb/simulate.hpp"
 
 namespace mxhw::cli::sweep_command {
@@ -64,7 +66,43 @@ void refuse(const Arguments& arguments, const std::vector<std::string>& options,
   }
 }
 
+bool serves_a_model(const Arguments& arguments) {
+  return arguments.has("model") && arguments.has("UNIT") && synth::Point{arguments.unit(), {}}.has_bus();
+}
+
+// An engine's model is compiled, and so must be tuned on something.
+explore::Workload served(const Arguments& arguments, explore::Workload workload) {
+  constexpr int built_in_tokens = 256;
+  explore::Serving serving{
+      read_usage(arguments),
+      static_cast<std::uint32_t>(arguments.integer("reply-tokens", 1, most_model_tokens)),
+      read_system(arguments), ""};
+  if (!arguments.has("tune")) {
+    fmt::print(
+        stderr,
+        "mxhw: warning: the model is tuned on a short built-in text; --tune FILE gives it a lower loss\n");
+    workload.tuning_text = support::python_folder("sweep") / "mxhw/eval/calibration.txt";
+    workload.tuning_tokens = built_in_tokens;
+  }
+  workload = workload.anchored();
+  serving.trace = compile::trace_text(workload.model);
+  if (const std::uint32_t limit = compile::Trace(serving.trace).limit; limit > 0) {
+    std::uint32_t& prompt = serving.usage.prompt_tokens;
+    if (!arguments.has("prompt-tokens")) prompt = std::min(prompt, limit / 2);
+    if (!arguments.has("reply-tokens") && prompt < limit)
+      serving.reply_tokens = std::min(serving.reply_tokens, limit - prompt);
+    if (prompt + serving.reply_tokens > limit)
+      throw Error(fmt::format("the prompt and the reply have {} tokens, and the model takes at most {}",
+                              prompt + serving.reply_tokens, limit));
+  }
+  workload.serving = serving;
+  return workload;
+}
+
 std::optional<explore::Workload> read_workload(const Arguments& arguments) {
+  if (!serves_a_model(arguments))
+    refuse(arguments, {"prompt-tokens", "reply-tokens", "latency", "memory-pj-per-bit", "host-gops"},
+           "it needs engine and --model");
   if (!arguments.has("model")) {
     refuse(arguments, {"text", "tokens", "context", "max-loss", "tune", "tune-tokens"}, "it needs --model");
     return std::nullopt;
@@ -78,13 +116,13 @@ std::optional<explore::Workload> read_workload(const Arguments& arguments) {
     return static_cast<int>(arguments.integer(option, 2, 1 << 30));
   };
   if (!arguments.has("tune")) refuse(arguments, {"tune-tokens"}, "it needs --tune");
-  return explore::Workload{.model = arguments.text("model"),
-                           .text = arguments.text("text"),
-                           .tokens = count("tokens"),
-                           .context = count("context"),
-                           .tuning_text = arguments.text("tune"),
-                           .tuning_tokens = count("tune-tokens")}
-      .anchored();
+  const explore::Workload workload{.model = arguments.text("model"),
+                                   .text = arguments.text("text"),
+                                   .tokens = count("tokens"),
+                                   .context = count("context"),
+                                   .tuning_text = arguments.text("tune"),
+                                   .tuning_tokens = count("tune-tokens")};
+  return serves_a_model(arguments) ? served(arguments, workload) : workload.anchored();
 }
 
 void declare(Command& command);
@@ -147,7 +185,8 @@ int run_job(const Arguments& arguments) {
 int collect(const Arguments& arguments) {
   const explore::Batch batch = read_batch(arguments, "collect");
   if (!batch.has_workload()) refuse(arguments, {"max-loss"}, "this sweep was emitted without --model");
-  const explore::Criteria criteria = prepare_report(arguments, {batch.has_workload(), batch.has_energy()});
+  const explore::Criteria criteria =
+      prepare_report(arguments, {batch.has_workload(), batch.has_energy(), batch.is_of_engines()});
   explore::Report report = batch.collect();
   for (explore::Result& result : report.results) result.run_length = read_run_length(arguments);
   return finish(arguments, std::move(report), criteria);
@@ -166,12 +205,13 @@ int run(const Arguments& arguments) {
   if (arguments.has("collect")) return collect(arguments);
 
   const explore::Criteria criteria =
-      prepare_report(arguments, {arguments.has("model"), arguments.has("energy")});
+      prepare_report(arguments, {arguments.has("model"), arguments.has("energy"), serves_a_model(arguments)});
   const std::vector<explore::Request> requests = read_requests(arguments);
   const std::optional<explore::Workload> workload = read_workload(arguments);
   explore::Study study = read_study(arguments);
   study.parts = arguments.has("output") || arguments.has("emit");
   study.simulate = simulate_briefly;
+  study.rates = serves_a_model(arguments);
   const int jobs = read_jobs(arguments);
   const synth::Flow flow = read_flow(arguments);
   if (arguments.has("emit")) {
@@ -195,6 +235,7 @@ void declare(Command& command) {
       "mxhw sweep mac --scale-mantissa 0,4 --block-size 16,32 --model gpt2/ --text wiki.txt -o report\n"
       "mxhw sweep mac --scale-bits 2..8 --acc fp32,exact --analysis gpt2.json -o report\n"
       "mxhw sweep --preset tile-mxfp4 --stages 4,8 --by-module\n"
+      "mxhw sweep --preset engine-int4 --cols 2,8 --model gpt2/ --text wiki.txt --tune other.txt -o report\n"
       "mxhw sweep mac --file space.txt --emit jobs\n"
       "mxhw sweep --collect jobs -o report";
   command.run = run;
@@ -208,6 +249,8 @@ void declare(Command& command) {
   command.option("tune", "FILE",
                  "Tune the model for each arithmetic on this other text, and give both losses");
   command.option("tune-tokens", "N", "How many tokens of that text", "8192");
+  add_system_options(command);
+  command.option("reply-tokens", "N", "The tokens of an engine's reply to that prompt", "128");
   command.option("max-loss", "PERCENT", "Name the cheapest design whose perplexity rises no more", "10");
   command.option("analysis", "FILE",
                  "The JSON of mxhw analyze: names the designs with the same values as E8M0");

@@ -36,6 +36,13 @@ void to_json(Json& json, const Workload& workload) {
           {"revision", workload.revision}};
   if (!workload.tuning_text.empty())
     json.update({{"tuning_text", workload.tuning_text}, {"tuning_tokens", workload.tuning_tokens}});
+  if (!workload.serving) return;
+  const Serving& serving = *workload.serving;
+  json.update({{"prompt_tokens", serving.usage.prompt_tokens},
+               {"reply_tokens", serving.reply_tokens},
+               {"latency", serving.usage.latency},
+               {"memory_pj_per_bit", serving.system.memory_pj_per_bit},
+               {"host_gops", serving.system.host_gops}});
 }
 
 void from_json(const Json& json, Workload& workload) {
@@ -46,6 +53,11 @@ void from_json(const Json& json, Workload& workload) {
               json.value("revision", ""),
               json.value("tuning_text", ""),
               json.value("tuning_tokens", 0)};
+  if (!json.contains("reply_tokens")) return;
+  workload.serving = {{0, json.at("prompt_tokens"), json.at("latency")},
+                      json.at("reply_tokens"),
+                      {json.at("memory_pj_per_bit"), json.at("host_gops")},
+                      json.at("trace")};
 }
 
 void to_json(Json& json, const Quality& quality) {
@@ -77,6 +89,10 @@ void to_json(Json& json, const Result& result) {
         json[std::string(one.key)] = or_null(one.of(result));
     }
     json["arithmetic"] = arithmetic_of(result.point).value_or("");
+  }
+  if (result.service) {
+    for (const Metric& one : service_metrics()) json[std::string(one.key)] = or_null(one.of(result));
+    json["compile_command"] = result.service->command;
   }
   for (const auto& entry : result.derived) {
     std::visit([&](const auto& value) { json[entry.first] = value; }, entry.second);

@@ -20,6 +20,7 @@ auto percent_of_reference(Value Quality::*figure, double less = 0) {
   };
 }
 
+Cell one_decimal(double number) { return Cell::fixed(number, 1); }
 Cell two_decimals(double number) { return Cell::fixed(number, 2); }
 Cell three_decimals(double number) { return Cell::fixed(number, 3); }
 Cell percentage(double number) { return Cell::fixed(number, 1, "%"); }
@@ -39,9 +40,33 @@ const std::vector<Metric>& quality_metrics() {
   return all;
 }
 
+const std::vector<Metric>& service_metrics() {
+  const auto of_service = [](double Service::*figure) {
+    return [=](const Result& result) { return result.service ? *result.service.*figure : Value(); };
+  };
+  const auto for_the_area = [](const Result& result) {
+    const std::optional<double> area = result.figures.timed_area;
+    return result.service && area ? result.service->tokens_per_s / *area * 1e6 : Value();
+  };
+  static const std::vector<Metric> all = {
+      {"tokens_per_s", "Tokens/s", of_service(&Service::tokens_per_s), one_decimal, Metric::Better::higher},
+      {"tokens_per_s_per_mm2", "Tokens/s/mm2", for_the_area, two_decimals, Metric::Better::higher},
+      {"energy_per_token_mj", "mJ/token", of_service(&Service::energy_mj), two_decimals}};
+  return all;
+}
+
+bool serves_a_model(const std::vector<Result>& results) {
+  return std::ranges::any_of(results, [](const Result& result) { return result.service.has_value(); });
+}
+
+Metric work_metric(const std::vector<Result>& results) {
+  return metric(serves_a_model(results) ? "tokens_per_s_per_mm2" : "gops_per_mm2");
+}
+
 Metric metric(std::string_view key) {
-  const auto own = std::ranges::find(quality_metrics(), key, &Metric::key);
-  if (own != quality_metrics().end()) return *own;
+  for (const std::vector<Metric>* group : {&quality_metrics(), &service_metrics()}) {
+    if (const auto own = std::ranges::find(*group, key, &Metric::key); own != group->end()) return *own;
+  }
   const synth::Metric& one = synth::metric(key);
   return {one.key, one.heading, [&one](const Result& result) { return one.of(result); }, one.cell,
           one.better};

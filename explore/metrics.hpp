@@ -1,4 +1,4 @@
-// What designs are compared by: the metrics of one design, and those of its arithmetic's quality.
+// What designs are compared by: the metrics of one design, and those of a model on it.
 #pragma once
 
 #include <functional>
@@ -25,6 +25,12 @@ struct Metric {
 };
 
 const std::vector<Metric>& quality_metrics();
+const std::vector<Metric>& service_metrics();
+
+bool serves_a_model(const std::vector<Result>& results);
+
+// Work for the area: tokens where engines serve a model, and otherwise operations.
+Metric work_metric(const std::vector<Result>& results);
 
 // One of those, or of synth::metrics().
 Metric metric(std::string_view key);

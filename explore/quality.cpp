@@ -14,9 +14,10 @@
 #include "model/spec/operand.hpp"
 #include "model/spec/options.hpp"
 #include "support/cache.hpp"
-#include "support/folder_manifest.hpp"
+#include "support/folder_hash.hpp"
 #include "support/process.hpp"
 #include "support/progress.hpp"
+#include "support/python.hpp"
 
 namespace mxhw::explore {
 namespace fs = std::filesystem;
@@ -46,27 +47,18 @@ Quality read_quality(const std::string& entry) {
           json.at("warnings")};
 }
 
-std::string last_line(std::string_view log) {
-  log = log.substr(0, log.find_last_not_of('\n') + 1);
-  log.remove_prefix(log.rfind('\n') + 1);
-  if (log.starts_with("mxhw: ")) log.remove_prefix(6);
-  return std::string(log);
-}
-
 // What a command of this program prints.
 std::string run_own(const char* name, const std::string& model, const std::string& text,
                     const std::vector<std::string>& options) {
   const support::ScratchFolder scratch;
   const fs::path answer = scratch.path() / "answer";
   support::Command command{
-      {"sh", "-c", R"(exec "$@" >"$0")", answer, fs::read_symlink("/proc/self/exe"), name, "--text", text}};
+      {"sh", "-c", R"(exec "$@" >"$0")", answer, support::own_program(), name, "--text", text}};
   command.arguments.insert(command.arguments.end(), options.begin(), options.end());
   command.arguments.insert(command.arguments.end(), {"--", model});
   command.time_limit = std::chrono::weeks(1);
 
-  const support::Outcome outcome = support::run(command);
-  if (outcome.end == support::Outcome::End::exited && outcome.code == 2) throw Error(last_line(outcome.log));
-  if (!outcome.succeeded()) throw support::ToolError(fmt::format("mxhw {} failed", name), outcome.log);
+  support::run_own(command, name);
   return support::read_text(answer);
 }
 
@@ -126,12 +118,35 @@ void evaluate(const Workload& workload, const std::string& model, const std::vec
   }
 }
 
+// Neither the tile nor the bus changes a result, so the default ones serve.
+void evaluate_compiled(const Workload& workload, const std::string& arithmetic, int threads,
+                       std::vector<std::string>& entries) {
+  const support::ScratchFolder compiled;
+  std::vector<std::string> options = window_options(workload.tuning_tokens, workload.context, threads);
+  options.insert(options.end(), {"--prompt-tokens=1", "--output=" + compiled.path().string()});
+  for (const auto& [name, value] : detail::split_options(arithmetic))
+    options.push_back(fmt::format("--{}={}", name, value));
+  const nlohmann::json report =
+      nlohmann::json::parse(run_own("compile", workload.model, workload.tuning_text, options));
+  evaluate(workload, compiled.path(), window_options(workload.tokens, workload.context, threads), entries);
+  nlohmann::json entry = nlohmann::json::parse(entries.back());
+  entry["bits_per_weight"] = report.at("bits_per_weight");
+  if (const nlohmann::json& on_host = report.at("on_host"); !on_host.empty()) {
+    entry["warnings"].push_back(fmt::format("{} of the model's products stay on the host, such as {}",
+                                            on_host.size(), on_host[0].get<std::string>()));
+  }
+  entries.back() = entry.dump();
+}
+
 // One entry for each arithmetic.
 std::vector<std::string> evaluate_together(const Workload& workload, const Arithmetics& arithmetics,
                                            int threads) {
   std::vector<std::string> options = window_options(workload.tokens, workload.context, threads);
   std::vector<std::string> entries;
-  if (workload.tuning_text.empty()) {
+  if (workload.serving) {
+    for (const std::string& arithmetic : arithmetics)
+      evaluate_compiled(workload, arithmetic, threads, entries);
+  } else if (workload.tuning_text.empty()) {
     for (const std::string& arithmetic : arithmetics) options.push_back("--config=" + arithmetic);
     evaluate(workload, workload.model, options, entries);
   } else {
@@ -142,34 +157,10 @@ std::vector<std::string> evaluate_together(const Workload& workload, const Arith
   return entries;
 }
 
-// A version control's store is no part of a model, and neither is what mxhw writes beside it as it works.
-bool is_beside_the_model(const fs::path& folder) {
-  std::error_code missing;
-  return folder.filename() == ".git" || folder.filename() == ".cache" ||
-         fs::exists(folder / support::manifest_file, missing) ||
-         fs::equivalent(folder, support::cache_root(), missing);
-}
-
-// Of every file's name and bytes. Links are followed, but into no folder twice.
-std::string hash_of_folder(const fs::path& folder, std::set<fs::path>& seen) {
-  std::string hash;
-  if (!seen.insert(fs::canonical(folder)).second) return hash;
-  std::error_code error;
-  const std::set<fs::path> entries(
-      fs::directory_iterator(folder, fs::directory_options::skip_permission_denied, error), {});
-  for (const fs::path& entry : entries) {
-    const bool is_folder = fs::is_directory(entry, error);
-    if (is_folder ? is_beside_the_model(entry) : !fs::is_regular_file(entry, error)) continue;
-    const std::string own = is_folder ? hash_of_folder(entry, seen) : support::file_hash(entry);
-    if (!own.empty()) hash = support::content_hash({hash, entry.filename().string(), own});
-  }
-  return hash;
-}
-
-std::deque<Arithmetics> in_calls(const Arithmetics& arithmetics) {
+std::deque<Arithmetics> in_calls(const Arithmetics& arithmetics, std::size_t most) {
   std::deque<Arithmetics> calls;
   for (const std::string& arithmetic : arithmetics) {
-    if (calls.empty() || calls.back().size() == most_in_a_call) calls.emplace_back();
+    if (calls.empty() || calls.back().size() == most) calls.emplace_back();
     calls.back().push_back(arithmetic);
   }
   return calls;
@@ -200,7 +191,8 @@ Qualities measure_each(const Workload& workload, const Arithmetics& arithmetics,
 
   support::Progress progress(fmt::format("{} {} arithmetics", work, missing.size()), missing.size());
   std::set<std::string> errors;
-  for (std::deque<Arithmetics> calls = in_calls(missing); !calls.empty();) {
+  for (std::deque<Arithmetics> calls = in_calls(missing, workload.serving ? 1 : most_in_a_call);
+       !calls.empty();) {
     const Arithmetics call = calls.front();
     calls.pop_front();
     for (const std::string& arithmetic : call) progress.note(fmt::format("{} {}", work, arithmetic));
@@ -241,15 +233,16 @@ Workload Workload::anchored() const {
   now.text = plain_file("--text", text);
   if (!tuning_text.empty()) now.tuning_text = plain_file("--tune", tuning_text);
   if (fs::exists(model)) now.model = fs::absolute(model);
-  std::set<fs::path> seen;
-  now.revision = fs::is_directory(model) ? support::content_hash({hash_of_folder(model, seen)})
-                                         : last_line(run_own("eval", now.model, now.text, {"--identify"}));
+  now.revision = fs::is_directory(model) ? support::model_folder_hash(model)
+                                         : run_own("eval", now.model, now.text, {"--identify"});
+  std::erase(now.revision, '\n');
   return now;
 }
 
 std::string Workload::hash() const {
   std::string hash = support::content_hash(
       {model, revision, fmt::format("{} {}", tokens, context), support::read_text(text)});
+  if (serving) hash = support::content_hash({hash, "compiled"});
   if (tuning_text.empty()) return hash;
   return support::content_hash({hash, std::to_string(tuning_tokens), support::read_text(tuning_text)});
 }
@@ -269,8 +262,8 @@ std::string Workload::model_name() const {
 
 std::optional<std::string> arithmetic_of(const Point& point) {
   Config config = point.config;
-  // A unit with a list of formats is judged by the first of each.
-  config.more_formats = config.more_formats_b = {};
+  // Any other unit with a list of formats is judged by the first of each.
+  if (!point.has_bus()) config.more_formats = config.more_formats_b = {};
   if (!point.accumulates() || !point.is_possible() || config.scale_adapter == ScaleAdapter::narrow)
     return std::nullopt;
   const detail::ScaleSpec a = detail::operand_a(config).scale;
@@ -285,22 +278,12 @@ std::optional<std::string> arithmetic_of(const Point& point) {
     config.scale_rule = detail::encoder_of(config).rounds_scale_up() ? ScaleRule::ceil : usual.scale_rule;
   }
 
-  std::string text = fmt::format("--format {}", config.format.name);
-  detail::TypedOptions written = detail::split_options(text);
-  for (const detail::OptionInfo& info : detail::options()) {
-    if (!info.decides_results()) continue;
-    const std::string_view option = info.name;
-    const std::string value = get_option(config, option);
-    if (value == get_option(detail::with_options(written), option)) continue;
-    written.emplace_back(option, value);
-    text += value == "true" ? fmt::format(" --{}", option) : fmt::format(" --{} {}", option, value);
-  }
-  return text;
+  return detail::result_string(config);
 }
 
 Qualities measure_qualities(const Workload& workload, const Arithmetics& arithmetics, int threads) {
   Qualities qualities = measure_each(workload, arithmetics, threads);
-  if (workload.tuning_text.empty()) return qualities;
+  if (workload.tuning_text.empty() || workload.serving) return qualities;
   Workload as_it_stands = workload;
   as_it_stands.tuning_text.clear();
   for (const auto& [arithmetic, untuned] : measure_each(as_it_stands, arithmetics, threads)) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "explore/service.hpp"
 #include "synth/flow/point.hpp"
 
 namespace mxhw::explore {
@@ -20,6 +21,7 @@ struct Workload {
   std::string revision = {};     // the hub's commit, or a hash of what the folder holds
   std::string tuning_text = {};  // a file to tune each arithmetic on, if any
   int tuning_tokens = 0;
+  std::optional<Serving> serving = {};  // for engines, whose model is compiled
 
   // With paths that hold from any folder, and the model's present revision. Throws Error unless the text is a
   // file that can be read, and the model can be found.
@@ -48,8 +50,9 @@ struct Quality {
   std::string error = {};  // why there are no figures
 };
 
-// The options that decide a design's results, in one spelling for each arithmetic. Empty where `eval` cannot
-// tell: for a unit that is impossible or does not accumulate, and behind --scale-adapter narrow.
+// The options that decide a design's results, in one spelling for each arithmetic. Only an engine keeps a
+// list of formats. Empty where `eval` cannot tell: for a unit that is impossible or does not accumulate, and
+// behind --scale-adapter narrow.
 std::optional<std::string> arithmetic_of(const Point& point);
 
 using Qualities = std::map<std::string, Quality>;

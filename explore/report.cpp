@@ -78,7 +78,7 @@ std::string Report::csv() const {
       for (const auto& [name, area] : named_parts(*results[i].parts))
         full[i].emplace_back(name, metric("area").cell(area));
     }
-    full[i].insert(full[i].end(), {{"Command", results[i].point.gen_command()},
+    full[i].insert(full[i].end(), {{"Command", results[i].command()},
                                    {"Error", results[i].error},
                                    {"Library", provenance.library},
                                    {"Yosys", provenance.yosys},

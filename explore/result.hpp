@@ -28,6 +28,10 @@ struct Result : synth::Result {
   std::optional<Quality> quality = {};
   std::map<std::string, Derived> derived = {};
   std::vector<std::string> warnings = {};  // about its figures
+  std::optional<Service> service = {};
+
+  // That builds it: an engine with the model that it serves.
+  std::string command() const { return service ? service->command : point.gen_command(); }
 };
 
 // Each once, in the order of first use.

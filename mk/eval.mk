@@ -55,5 +55,5 @@ gpu-vectors: need-run eval-setup ## Check the model and the RTL against the resu
 
 test-integration test-torch: test-eval
 
-test-eval: need-run eval-setup $(call eval_packages,eval) ## Run the tests that need torch
-	MXHW=$(MXHW) $(EVAL_PYTHON) -m pytest -m torch tests/eval tests/cli/test_measurements.py
+test-eval: need-run need-engine venv-engine eval-setup $(call eval_packages,eval) ## Run the tests that need torch
+	SPIKE="$(SPIKE)" MXHW=$(MXHW) $(EVAL_PYTHON) -m pytest -m torch tests/eval tests/cli/test_measurements.py

@@ -9,7 +9,7 @@ target_compile_definitions(mxhw_spec PRIVATE MXHW_VERSION="${PROJECT_VERSION}")
 mxhw_warnings(mxhw_spec)
 
 find_package(Threads REQUIRED)
-file(GLOB model_sources CONFIGURE_DEPENDS *.cpp reference/*.cpp fast/*.cpp fast/panels/*.cpp cycle/*.cpp engine/*.cpp tuning/*.cpp adapters/c/*.cpp)
+file(GLOB model_sources CONFIGURE_DEPENDS *.cpp reference/*.cpp fast/*.cpp fast/panels/*.cpp cycle/*.cpp engine/*.cpp program/*.cpp tuning/*.cpp adapters/c/*.cpp)
 list(FILTER model_sources EXCLUDE REGEX "kernels.cpp$")
 add_library(mxhw_model STATIC ${model_sources})
 target_include_directories(mxhw_model

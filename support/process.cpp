@@ -53,7 +53,7 @@ pid_t spawn(const Command& command, pid_t group, int input, const fs::path& outp
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   }
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  if (!command.shows_progress) posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   if (!command.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
 
   posix_spawnattr_t attributes;
@@ -183,6 +183,18 @@ std::string run_checked(const Command& command) {
     problem = fmt::format("was stopped at its time limit of {} s", command.time_limit.count());
   }
   throw ToolError(command.arguments[0] + " " + problem, outcome.log);
+}
+
+void run_own(const Command& command, std::string_view name) {
+  const Outcome outcome = run(command);
+  if (outcome.succeeded()) return;
+  std::string_view line = outcome.log;
+  line = line.substr(0, line.find_last_not_of('\n') + 1);
+  line.remove_prefix(line.rfind('\n') + 1);
+  if (line.starts_with("mxhw: ")) line.remove_prefix(6);
+  if (outcome.end == Outcome::End::exited && outcome.code == 2 && !line.empty())
+    throw Error(std::string(line));
+  throw ToolError(fmt::format("mxhw {} failed", name), outcome.log);
 }
 
 std::string shell_quote(std::string_view word) {

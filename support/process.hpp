@@ -16,6 +16,7 @@ struct Command {
   std::filesystem::path folder = {};   // to run in; ours if empty
   std::chrono::seconds time_limit = std::chrono::hours(1);
   std::vector<std::string> environment = {};  // NAME=value, on top of ours
+  bool shows_progress = false;                // its standard error is ours, and no part of the log
 };
 
 struct Outcome {
@@ -47,6 +48,9 @@ Outcome run(const Command& command);
 
 // Returns the log of a tool that succeeded, and throws ToolError for any other.
 std::string run_checked(const Command& command);
+
+// For a command of mxhw's own. Its refusal, with status 2, becomes an Error with the same message.
+void run_own(const Command& command, std::string_view name);
 
 // Text that a POSIX shell reads back as this one word, or as these words.
 std::string shell_quote(std::string_view word);

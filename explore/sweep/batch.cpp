@@ -11,6 +11,7 @@
 #include "support/cache.hpp"
 #include "support/output_folder.hpp"
 #include "support/process.hpp"
+#include "support/python.hpp"
 #include "synth/flow/fingerprint.hpp"
 
 namespace mxhw::explore {
@@ -19,7 +20,7 @@ namespace {
 
 using support::shell_quote;
 
-constexpr int plan_version = 5;                 // release 0.1.0 wrote 1 to 3
+constexpr int plan_version = 6;                 // release 0.1.0 wrote 1 to 3
 constexpr std::size_t most_array_tasks = 1000;  // Slurm's default MaxArraySize is 1001
 
 constexpr const char* point_script = R"(#!/bin/sh
@@ -91,6 +92,7 @@ Json make_plan(const Flow& flow, const std::vector<Request>& requests, const Stu
   for (const std::string& text : flow.tools().sram().texts)
     plan["sram_hashes"].push_back(support::content_hash({text}));
   if (workload) plan.update({{"workload", *workload}, {"workload_hash", workload->hash()}});
+  if (workload && workload->serving) plan["workload"]["trace"] = workload->serving->trace;
   if (study.activity) plan["energy"] = activity_to_json(*study.activity);
   return plan;
 }
@@ -111,9 +113,8 @@ std::string emit_batch(const fs::path& folder, const Flow& flow, const std::vect
       {"plan.json", json_text(make_plan(flow, requests, study, workload))},
       {"cells.lib", flow.tools().library().text},
       {"jobs.txt", jobs},
-      {"point.sh",
-       fmt::format(point_script, fmt::arg("folder", shell_quote(absolute.string())),
-                   fmt::arg("program", shell_quote(fs::read_symlink("/proc/self/exe").string())))},
+      {"point.sh", fmt::format(point_script, fmt::arg("folder", shell_quote(absolute.string())),
+                               fmt::arg("program", shell_quote(support::own_program().string())))},
       {"slurm.sh", fmt::format(slurm_script, fmt::arg("tasks", std::min(count, most_array_tasks)),
                                fmt::arg("points", count), fmt::arg("point_script", script))}};
   for (const std::string& text : flow.tools().sram().texts)
@@ -140,6 +141,7 @@ Batch::Batch(fs::path folder) : folder_(std::move(folder)) {
     if (plan.contains("workload")) {
       workload_ = plan["workload"].get<Workload>();
       workload_hash_ = plan.at("workload_hash");
+      study_.rates = workload_->serving.has_value();
       arithmetics_ = distinct_arithmetics(requests_);
     }
   } catch (const std::exception& error) {

@@ -23,6 +23,7 @@ class Batch {
 
   std::size_t size() const { return requests_.size() + arithmetics_.size(); }
   bool has_workload() const { return workload_.has_value(); }
+  bool is_of_engines() const { return study_.rates; }
   bool has_energy() const { return study_.activity.has_value(); }
 
   // Does a job, unless it has succeeded before, and returns its error or "". Any number may run at once. What

@@ -9,6 +9,8 @@
 
 #include "explore/metrics.hpp"
 #include "explore/sweep/sweep_table.hpp"
+#include "support/parallel.hpp"
+#include "support/process.hpp"
 
 namespace mxhw::explore {
 namespace {
@@ -21,9 +23,41 @@ std::string shown(const Result& result, std::string_view key) {
 
 std::string described(const std::vector<Result>& results, const Result& result) {
   const std::size_t index = &result - results.data();
-  return fmt::format("point {} ({}){}, with {} GOPS/mm2 and a loss of {}", index + 1,
-                     point_names(results)[index], in_mode(result), shown(result, "gops_per_mm2"),
-                     shown(result, "loss_percent"));
+  const std::string work =
+      result.service
+          ? fmt::format("{} tokens a second from {:.2f} mm2, {} mJ a token", shown(result, "tokens_per_s"),
+                        figure(result, "timed_area") / 1e6, shown(result, "energy_per_token_mj"))
+          : shown(result, "gops_per_mm2") + " GOPS/mm2";
+  return fmt::format("point {} ({}){}, with {} and a loss of {}", index + 1, point_names(results)[index],
+                     in_mode(result), work, shown(result, "loss_percent"));
+}
+
+std::string serving_sentence(const Serving& serving) {
+  return fmt::format(
+      "The loss is that of the compiled model, with attention and the head, which take an engine's widest "
+      "formats. "
+      "Tokens are those of a reply of {}, which also bear the time and energy of a prompt of {}. Memory "
+      "answers after "
+      "{} clocks and takes {:g} pJ a bit, and the host does {:g} billion operations a second.",
+      support::grouped(serving.reply_tokens), support::grouped(serving.usage.prompt_tokens),
+      serving.usage.latency, serving.system.memory_pj_per_bit, serving.system.host_gops);
+}
+
+std::string compile_command(const Workload& workload, const Serving& serving, const Point& point) {
+  const std::string options = detail::option_string(Unit::engine, point.config);
+  return fmt::format("mxhw compile {}{}{} --text {} --tokens {} --context {} --prompt-tokens {} -o compiled",
+                     support::shell_quote(workload.model), options.empty() ? "" : " ", options,
+                     support::shell_quote(workload.tuning_text), workload.tuning_tokens,
+                     serving.usage.prompt_tokens + serving.reply_tokens, serving.usage.prompt_tokens);
+}
+
+void add_service(Result& result, const Workload& workload, const Serving& serving) {
+  try {
+    result.service = serve(serving, result, support::core_count());
+    result.service->command = compile_command(workload, serving, result.point);
+  } catch (const Error& error) {
+    result.error = error.what();
+  }
 }
 
 void add_close_calls(std::vector<std::string>& lines, const std::vector<Result>& results, const Result* best,
@@ -70,11 +104,12 @@ void add_qualities(Report& report, const Workload& workload, const Qualities& qu
     } else if (!result.failed()) {
       result.error = fmt::format("its quality is unknown: {}", quality.error);
     }
+    if (workload.serving && !result.failed()) add_service(result, workload, *workload.serving);
   }
 }
 
 std::vector<const Result*> quality_front(const std::vector<Result>& results) {
-  return pareto_front(results, metric("gops_per_mm2"), metric("loss_percent"));
+  return pareto_front(results, work_metric(results), metric("loss_percent"));
 }
 
 const Result* cheapest_within(const std::vector<Result>& results, double loss_percent) {
@@ -118,12 +153,12 @@ std::vector<std::string> quality_advice(const Report& report, double loss_percen
   std::vector<std::string> lines;
   if (best != nullptr) {
     lines = {fmt::format("Within a loss of {:g}%, the cheapest design is {}: {}", loss_percent,
-                         described(results, *best), best->point.gen_command())};
+                         described(results, *best), best->command())};
   } else if (front.empty()) {
     lines = {"No design of this sweep has both a cost and a finite perplexity."};
   } else {
     lines = {fmt::format("No design of this sweep is within a loss of {:g}%. The nearest is {}: {}",
-                         loss_percent, described(results, *front.back()), front.back()->point.gen_command())};
+                         loss_percent, described(results, *front.back()), front.back()->command())};
   }
   add_close_calls(lines, results, best, loss_percent);
   if (best != nullptr) {
@@ -131,6 +166,8 @@ std::vector<std::string> quality_advice(const Report& report, double loss_percen
                                 arithmetic_of(best->point).value_or("")));
   }
   lines.push_back(workload_sentence(report, report.workload.value_or(Workload{})));
+  if (report.workload && report.workload->serving)
+    lines.push_back(serving_sentence(*report.workload->serving));
   return lines;
 }
 

@@ -8,7 +8,7 @@
 
 namespace mxhw::explore {
 
-// Gives each point the quality of its arithmetic.
+// Gives each point the quality of its arithmetic, and an engine its service of the model.
 void add_qualities(Report& report, const Workload& workload, const Qualities& qualities);
 
 // The points that no other beats in both work for the area and loss, from the one that does the most work.

@@ -27,6 +27,7 @@ struct Figure {
   bool is_drawn(const Analysis& analysis, Measured measured) const {
     if (needs == Needs::weights || needs == Needs::activations)
       return analysis.covers(needs == Needs::activations);
+    if (needs == Needs::workload_and_energy && measured.service) return true;
     return (measured.quality || needs == Needs::nothing || needs == Needs::energy) &&
            (measured.energy || needs == Needs::nothing || needs == Needs::workload);
   }
@@ -86,7 +87,7 @@ std::vector<Row> named_rows(const Report& report) {
   const std::vector<std::string> names = point_names(report.results);
   std::vector<Row> rows = report.rows;
   for (std::size_t i = 0; i < rows.size(); ++i)
-    rows[i].insert(rows[i].end(), {{"Design", names[i]}, {"Command", report.results[i].point.gen_command()}});
+    rows[i].insert(rows[i].end(), {{"Design", names[i]}, {"Command", report.results[i].command()}});
   return rows;
 }
 
@@ -97,15 +98,17 @@ std::string front_markup(const Report& report, const std::vector<Row>& rows) {
     front.insert(front.begin(), rows[result - report.results.data()]);
   if (front.empty()) return "";
   return html::heading("The Pareto front: the cheapest design for each loss") +
-         table_markup(front, {"Point", "Design", "Mode", "Loss", "Its error", "GOPS/mm2", "pJ/product",
-                              "Bits/weight"});
+         table_markup(front, {"Point", "Design", "Mode", "Loss", "Its error", "Tokens/s", "Tokens/s/mm2",
+                              "mJ/token", "GOPS/mm2", "pJ/product", "Bits/weight"});
 }
 
 // Several tables, so that none is wider than the page.
 std::string points_markup(const Report& report, const std::vector<Row>& rows) {
   constexpr std::size_t most_columns = 9;
-  std::vector<std::vector<std::string>> tables = {{"Point", "Design", "Mode", "Loss", "Its error", "GOPS/mm2",
-                                                   "pJ/product", "Area", "Delay, ns", "Pareto"}};
+  const std::string work_heading(work_metric(report.results).heading);
+  std::vector<std::vector<std::string>> tables = {{"Point", "Design", "Mode", "Loss", "Its error", "Tokens/s",
+                                                   "mJ/token", work_heading, "pJ/product", "Area",
+                                                   "Delay, ns", "Pareto"}};
   std::set<std::string> placed(tables[0].begin(), tables[0].end());
   placed.insert("Command");
   for (const Row& row : rows) {
@@ -154,7 +157,9 @@ std::map<std::string, std::string> sweep_page(const Report& report, const Criter
   const bool has_energy =
       std::ranges::any_of(report.results, [](const Result& one) { return one.energy.has_value(); });
   for (const Figure& figure : page_figures()) {
-    if (!figure.is_drawn(criteria.analysis, {report.workload.has_value(), has_energy})) continue;
+    if (!figure.is_drawn(criteria.analysis,
+                         {report.workload.has_value(), has_energy, serves_a_model(report.results)}))
+      continue;
     drawings.push_back(files[figure.file] = figure.draw(plots, criteria));
   }
 

@@ -20,6 +20,7 @@ struct Criteria {
 struct Measured {
   bool quality = false;
   bool energy = false;
+  bool service = false;  // of a model, by engines
 };
 
 // Marks the chosen points, and adds the advice to the notes of a tabulated report.

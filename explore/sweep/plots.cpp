@@ -18,7 +18,7 @@ Plots::Plots(const Report& report)
       results_(report.results),
       names_(point_names(results_)),
       area_label_(fmt::format("Area on {}", report.provenance.library)),
-      work_label_(fmt::format("GOPS/mm2 on {}", report.provenance.library)) {}
+      work_label_(fmt::format("{} on {}", work_metric(results_).heading, report.provenance.library)) {}
 
 Plots::Place Plots::by_metrics(std::string_view x, std::string_view y) {
   return [=](const Result& result) -> std::optional<std::pair<double, double>> {
@@ -39,7 +39,7 @@ support::Series Plots::front_line(const std::vector<const Result*>& front, const
 
 std::string Plots::loss_by_work(double limit_percent) const {
   constexpr std::size_t most_named_points = 16;
-  const Place place = by_metrics("gops_per_mm2", "loss_percent");
+  const Place place = by_metrics(work_metric(results_).key, "loss_percent");
   const std::vector<const Result*> front = quality_front(results_);
   const Result* best = cheapest_within(results_, limit_percent);
   support::Series on_front{"On the front", {}, Style::scatter};
@@ -77,10 +77,11 @@ std::string Plots::scatter(support::Plot plot, std::string_view x, std::string_v
 }
 
 std::string Plots::loss_by_energy() const {
+  const bool is_by_token = serves_a_model(results_);
   return scatter({"Loss against energy",
-                  {.label = "pJ a product", .from_zero = true},
+                  {.label = is_by_token ? "mJ a token" : "pJ a product", .from_zero = true},
                   {"Rise in perplexity over FP32, %"}},
-                 "energy_per_product_pj", "loss_percent");
+                 is_by_token ? "energy_per_token_mj" : "energy_per_product_pj", "loss_percent");
 }
 
 std::string Plots::energy_by_work() const {
@@ -89,13 +90,13 @@ std::string Plots::energy_by_work() const {
   return scatter({"Energy against work for the area",
                   {.label = work_label_ + " (higher is better)", .from_zero = true},
                   {.label = has_products ? "pJ a product" : "pJ a clock", .from_zero = true}},
-                 "gops_per_mm2", has_products ? "energy_per_product_pj" : "energy_pj");
+                 work_metric(results_).key, has_products ? "energy_per_product_pj" : "energy_pj");
 }
 
 std::string Plots::work() const {
   support::BarPlot plot{"Work for the area", work_label_, {""}};
   for (const Result& result : results_) {
-    if (const auto work = metric("gops_per_mm2").of(result))
+    if (const auto work = work_metric(results_).of(result))
       plot.bars.push_back({name(result), {*work}, tooltip(result)});
   }
   std::ranges::stable_sort(plot.bars, std::greater(), &support::Bar::values);
@@ -157,12 +158,13 @@ std::string Plots::parts() const {
 std::string Plots::tooltip(const Result& result) const {
   std::string text =
       fmt::format("Point {} ({}){}", &result - results_.data() + 1, name(result), in_mode(result));
-  for (const char* key : {"area", "delay_ns", "gops_per_mm2", "energy_per_product_pj", "loss_percent"}) {
+  for (const char* key : {"area", "delay_ns", "gops_per_mm2", "energy_per_product_pj", "tokens_per_s",
+                          "energy_per_token_mj", "loss_percent"}) {
     const Metric& shown = metric(key);
     if (const auto value = shown.of(result))
       text += fmt::format("; {}: {}", shown.heading, shown.cell(*value).shown);
   }
-  return fmt::format("{}\n{}", text, result.point.gen_command());
+  return fmt::format("{}\n{}", text, result.command());
 }
 
 // Points that differ only in their scale bits are one series, of the same colour in every plot.

@@ -96,7 +96,7 @@ std::string points_where(const std::vector<Result>& results,
 
 std::string in_mode(const Result& result) {
   const std::string mode = result.point.mode();
-  return mode.empty() ? mode : fmt::format(" in its {} mode", mode);
+  return mode.empty() || result.service ? "" : fmt::format(" in its {} mode", mode);
 }
 
 void tabulate_sweep(Report& report) {
@@ -116,9 +116,11 @@ void tabulate_sweep(Report& report) {
     if (result.clock_mhz && (!result.label.empty() || std::ranges::count(options, "stages") == 0)) {
       row.emplace_back("stages", result.point.config.stages);
     }
-    if (!result.point.mode().empty()) row.emplace_back("Mode", result.point.mode());
-    for (const Metric& one : quality_metrics()) {
-      if (const auto value = one.of(result)) row.emplace_back(one.heading, one.cell(*value));
+    if (!in_mode(result).empty()) row.emplace_back("Mode", result.point.mode());
+    for (const std::vector<Metric>* group : {&quality_metrics(), &service_metrics()}) {
+      for (const Metric& one : *group) {
+        if (const auto value = one.of(result)) row.emplace_back(one.heading, one.cell(*value));
+      }
     }
     add_figures(row, result);
     if (result.failed()) {
@@ -140,9 +142,10 @@ void tabulate_sweep(Report& report) {
         report.legend += sentence + ' ';
     }
   }
-  report.legend += fmt::format("Pareto marks the designs that no other beats in both {}.",
-                               report.workload ? "loss and GOPS/mm2" : "area and delay");
-  if (std::ranges::any_of(report.results, [](const Result& one) { return !one.point.mode().empty(); })) {
+  report.legend += fmt::format(
+      "Pareto marks the designs that no other beats in both {}.",
+      report.workload ? fmt::format("loss and {}", work_metric(report.results).heading) : "area and delay");
+  if (std::ranges::any_of(report.results, [](const Result& one) { return !in_mode(one).empty(); })) {
     report.legend +=
         " A design with a list of formats is judged in the mode shown, the first of its list: to judge it in "
         "another, put that first.";

@@ -342,6 +342,23 @@ std::vector<std::string_view> options_with(std::initializer_list<Role> roles) {
   return names;
 }
 
+TypedOptions result_options(const Config& config) {
+  TypedOptions written{{"format", get_option(config, "format")}};
+  for (const OptionInfo& info : options()) {
+    const std::string value = get_option(config, info.name);
+    if (info.decides_results() && value != get_option(with_options(written), info.name))
+      written.emplace_back(info.name, value);
+  }
+  return written;
+}
+
+std::string result_string(const Config& config) {
+  std::string text;
+  for (const auto& [name, value] : result_options(config))
+    text.append(text.empty() ? "--" : " --").append(name).append(value == "true" ? "" : " " + value);
+  return text;
+}
+
 std::string design_words(Unit unit, const Config& config) {
   const std::string text = option_string(unit, config);
   return std::string(unit_name(unit)) + (text.empty() ? "" : " ") + text;

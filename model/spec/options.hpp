@@ -58,7 +58,11 @@ Config configure(const TypedOptions& typed, const Config& start = {});
 // The options that apply to the unit and differ from their defaults, as parse_config reads them.
 std::string option_string(Unit unit, const Config& config);
 
-// The same after the unit's name: "mac --scale-bits 4".
+// Those that decide what a model computes: the format, and any other that would not be assumed.
+TypedOptions result_options(const Config& config);
+std::string result_string(const Config& config);
+
+// option_string() after the unit's name: "mac --scale-bits 4".
 std::string design_words(Unit unit, const Config& config);
 
 }  // namespace mxhw::detail

@@ -18,7 +18,7 @@ import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
 from ._config import Config, flag, result_fields
 from ._library import Error
@@ -109,22 +109,26 @@ class Warnings:
         print(f"mxhw: warning: {sentence}", file=sys.stderr)
 
 
-def status_of(command: str, work: Callable[[argparse.Namespace], None], words: list[str]) -> int:
+def status_after(command: str, work: Callable[[], None], errors: TextIO) -> int:
     try:
-        work(parse(command, words))
+        work()
     except ModuleNotFoundError as error:
-        print(
-            f"mxhw: {command} needs {error.name}, which {sys.executable} lacks; run `make eval-setup` in the "
-            "checkout, or `pip install torch transformers`, or set MXHW_PYTHON to a Python that has them",
-            file=sys.stderr,
+        message = (
+            f"{command} needs {error.name}, which {sys.executable} lacks; run `make eval-setup` in the "
+            "checkout, or `pip install torch transformers`, or set MXHW_PYTHON to a Python that has them"
         )
     except MemoryError:
-        print("mxhw: out of memory", file=sys.stderr)
+        message = "out of memory"
     except (Error, OSError) as error:
-        print(f"mxhw: {' '.join(str(error).split())}", file=sys.stderr)
+        message = " ".join(str(error).split())
     else:
         return 0
+    print(f"mxhw: {message}", file=errors, flush=True)
     return 2
+
+
+def status_of(command: str, work: Callable[[argparse.Namespace], None], words: list[str]) -> int:
+    return status_after(command, lambda: work(parse(command, words)), sys.stderr)
 
 
 def main(run: Callable[[list[str]], int]) -> NoReturn:

@@ -157,6 +157,7 @@ _CALLS: dict[str, tuple[Any, ...]] = {
     "timed_advance": (_HANDLE, c_uint64),
     "timed_take_burst": (_HANDLE, POINTER(BurstView)),
     "timed_answer": (_HANDLE, c_uint64, c_char_p, c_int),
+    "timed_finish": (_HANDLE, _BYTES, c_size_t, c_uint64),
     "trace_lines": (POINTER(BurstView), c_int, c_void_p, POINTER(c_size_t)),
 }
 

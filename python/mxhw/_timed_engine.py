@@ -3,6 +3,8 @@
 import ctypes
 import dataclasses
 
+import numpy as np
+
 from ._config import Config, handle
 from ._declarations import FUNCTIONS, BurstView
 from ._library import Error, Handle, call, unsigned
@@ -72,6 +74,13 @@ class TimedEngine:
         if data is not None and len(data) != burst.size:
             raise Error(f"that burst has {burst.size} bytes, not {len(data)}")
         call("timed_answer", self._handle, burst.id, None if data is None else bytes(data), is_error)
+
+    def finish(self, memory: bytearray | memoryview, latency: int = 0) -> None:
+        """Runs to the work's end, on a memory that starts at address 0 and answers after so many clocks."""
+        flat = np.frombuffer(memory, np.uint8)
+        if not flat.flags.writeable:
+            raise Error("the memory must be writable, as a bytearray is")
+        call("timed_finish", self._handle, flat, flat.size, unsigned("latency", latency, 32))
 
     @property
     def clock(self) -> int:

@@ -4,7 +4,8 @@
 
 #include <numeric>
 
-#include "model/engine/core.hpp"
+#include "model/spec/engine_shape.hpp"
+#include "synth/flow/energy_rates.hpp"
 #include "synth/flow/netlist_device.hpp"
 #include "tb/engine/host.hpp"
 #include "tb/engine/layers.hpp"
@@ -23,49 +24,33 @@ std::uint64_t usual_depth(const Point& point) {
   return values_in_a_run(point, values);
 }
 
-// It has run the usual job, and kept only time.
-TimedEngine after_usual_job(const Point& point) {
+tb::Registers usual_registers(const Point& point) {
   const std::uint64_t depth = usual_depth(point);
   const TiledLayout a = tiled_layout(point.config, Operand::weights, {usual_rows, depth});
   const TiledLayout b = tiled_layout(point.config, Operand::tokens, {usual_tokens, depth});
+  return {{at::a_scales, a.scales},
+          {at::a_stride, a.stride},
+          {at::a_rows, usual_rows},
+          {at::b_elements, a.bytes},
+          {at::b_scales, a.bytes + b.scales},
+          {at::b_stride, b.stride},
+          {at::b_rows, usual_tokens},
+          {at::a_base, 1},  // as a global scale too it is allowed
+          {at::b_base, 1},
+          {at::depth, depth},
+          {at::mode, engine_mode::tiled},
+          {at::output, a.bytes + b.bytes},
+          {at::out_stride, sizeof(float) * usual_tokens}};
+}
+
+// It has run the usual job, and kept only time.
+TimedEngine after_usual_job(const Point& point) {
   TimedEngine engine({point.config}, false);
-  tb::start(engine, {{at::a_scales, a.scales},
-                     {at::a_stride, a.stride},
-                     {at::a_rows, usual_rows},
-                     {at::b_elements, a.bytes},
-                     {at::b_scales, a.bytes + b.scales},
-                     {at::b_stride, b.stride},
-                     {at::b_rows, usual_tokens},
-                     {at::a_base, 1},  // as a global scale too it is allowed
-                     {at::b_base, 1},
-                     {at::depth, depth},
-                     {at::mode, engine_mode::tiled},
-                     {at::output, a.bytes + b.bytes},
-                     {at::out_stride, sizeof(float) * usual_tokens}});
+  tb::start(engine, usual_registers(point));
   engine.finish(nullptr, usual_latency);
   if (!engine.failure().empty())
     throw Error("the engine refuses the job that would rate it: " + engine.failure());
   return engine;
-}
-
-double memories_pj(const MemoryMap& memories, const Point& point) {
-  const TimedEngine engine = after_usual_job(point);
-  const detail::EngineShape shape(point.config);
-  const auto rounded_up = [](std::uint64_t count, std::uint64_t step) {
-    return (count + step - 1) / step * step;
-  };
-  const auto& [of_weights, of_tokens] = core_of(engine).accesses;
-  const detail::MemoryAccesses of_results{
-      usual_rows * rounded_up(usual_tokens, shape.result_lanes),
-      rounded_up(usual_rows, shape.panel_rows) * rounded_up(usual_tokens, shape.b.lanes)};
-  double pj = 0;
-  std::size_t memory = 0;
-  for (const detail::MemoryAccesses& accesses : {of_weights, of_tokens, of_results}) {
-    pj += static_cast<double>(accesses.reads) * memories.access_pj(memory, false) +
-          static_cast<double>(accesses.writes) * memories.access_pj(memory, true);
-    ++memory;
-  }
-  return pj;
 }
 
 // The first group of the usual job's tokens, by enough rows that weights still stream in during the second
@@ -126,10 +111,7 @@ EngineJob usual_job(const Point& point) {
 
 Energy measure_engine_energy(const Flow& flow, const Point& point, const gates::Netlist& netlist,
                              const tb::Activity& activity) {
-  require_energies(flow, netlist);
-  const MemoryMap memories = flow.memories(point);
-  if (memories.access_pj(0, false) <= 0)
-    throw Error("the macros' liberty files give no energy for a read, which --energy needs");
+  const EnergyRates rates = rates_without_logic(flow, point, netlist);
   flow.tools().begin_step("simulating for energy");
   const tb::Setup setup = start_of_usual_job(point, activity);
   const std::pair<std::uint64_t, std::uint64_t> window = window_of(point, setup);
@@ -156,14 +138,17 @@ Energy measure_engine_energy(const Flow& flow, const Point& point, const gates::
   const auto mean = [&](std::size_t gate, std::vector<double> gates::Simulator::Totals::*pj) {
     return ((opening.*pj)[gate] + flowing_share * (flowing.*pj)[gate]) / cycles;
   };
-  Energy energy{.inputs_pj = (opening.inputs_pj + flowing_share * flowing.inputs_pj) / cycles,
-                .operations = job.throughput().operations,
-                .leakage_mw = memories.leakage_mw(),
-                .glitch_percent = 100 * static_cast<double>(flowing.glitches) /
-                                  static_cast<double>(std::max<std::uint64_t>(flowing.changes, 1)),
-                .clocks = static_cast<int>(window.second),
-                .data = activity.data,
-                .parts = Parts{.memory = memories_pj(memories, point) / cycles}};
+  Energy energy{
+      .inputs_pj = (opening.inputs_pj + flowing_share * flowing.inputs_pj) / cycles,
+      .operations = job.throughput().operations,
+      .leakage_mw = rates.leakage_mw,
+      .glitch_percent = 100 * static_cast<double>(flowing.glitches) /
+                        static_cast<double>(std::max<std::uint64_t>(flowing.changes, 1)),
+      .clocks = static_cast<int>(window.second),
+      .data = activity.data,
+      .parts = Parts{.memory = rates.memories_pj(program::activity_of(
+                                   point.config, {tb::as_job(usual_registers(point))}, usual_latency)) /
+                               cycles}};
   energy.pj = energy.parts->memory;
   for (std::size_t gate = 0; gate < netlist.gates.size(); ++gate) {
     const double switching = mean(gate, &gates::Simulator::Totals::switching_pj);
@@ -171,7 +156,6 @@ Energy measure_engine_energy(const Flow& flow, const Point& point, const gates::
     energy.switching_pj += switching;
     energy.pj += pj;
     energy.parts->of_engine(netlist.gates[gate].group) += pj;
-    energy.leakage_mw += netlist.gates[gate].cell->leakage;
   }
   return energy;
 }

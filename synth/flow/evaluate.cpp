@@ -48,6 +48,7 @@ void examine_netlist(Result& result, const Flow& flow, const Study& study) {
     result.energy = point.has_bus() ? measure_engine_energy(flow, point, netlist, *study.activity)
                                     : measure_energy(flow, point, netlist, *study.activity, study.run_length,
                                                      study.splits_energy);
+  if (study.rates) result.rates = measure_rates(flow, point, netlist, result.figures.netlist);
   result.figures.groups.clear();
   netlist.name = point.name();
   result.figures.netlist = study.keeps_netlist ? gates::print_verilog(netlist) : "";

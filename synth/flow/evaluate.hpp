@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "synth/flow/energy.hpp"
+#include "synth/flow/energy_rates.hpp"
 #include "synth/flow/engine_job.hpp"
 #include "synth/flow/fpga.hpp"
 
@@ -32,6 +33,7 @@ struct Study {
   std::optional<tb::Activity> activity = {};  // to measure energy on
   bool splits_energy = false;
   bool keeps_netlist = false;
+  bool rates = false;  // of an engine's energy, by which any work can be priced
 };
 
 struct Spread {
@@ -56,6 +58,7 @@ struct Result {
   int run_length = usual_run_length;
   std::optional<EngineJob> job = {};  // of an engine, whose rates are of this and not of runs
   std::optional<Energy> energy = {};
+  std::optional<EnergyRates> rates = {};
   std::uint64_t netlist_vectors = 0;  // on which the netlist agreed with the model
 
   bool failed() const { return !error.empty(); }

@@ -13,6 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(EngineJob, rows, tokens, depth, 
                                                 latency)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Energy, pj, switching_pj, inputs_pj, operations, leakage_mw,
                                    glitch_percent, clocks, data)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EnergyRates, logic_pj, read_pj, write_pj, leakage_mw)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpgaCounts, family, luts, flip_flops, dsps)
 
 namespace {
@@ -76,6 +77,7 @@ void add_figures(Json& json, const Result& result) {
   if (result.netlist_vectors > 0) json["netlist_vectors"] = result.netlist_vectors;
   if (result.energy) json["energy"] = Plain(*result.energy);
   if (result.energy && result.energy->parts) json["energy_parts_pj"] = parts_json(*result.energy->parts);
+  if (result.rates) json["energy_rates"] = Plain(*result.rates);
   if (result.vectors > 0) json["vectors"] = result.vectors;
   if (result.parts) json["parts"] = parts_json(*result.parts);
   for (const auto& [key, spread] : result.noise) {
@@ -96,6 +98,7 @@ void read_figures(const Json& json, Result& result) {
     result.figures.timed_area = json["timed_area"].get<double>();
   if (json.contains("abc_delay_ns")) result.figures.abc_delay_ns = json["abc_delay_ns"].get<double>();
   if (json.contains("energy")) result.energy = Plain(json["energy"]).get<Energy>();
+  if (json.contains("energy_rates")) result.rates = Plain(json["energy_rates"]).get<EnergyRates>();
   result.figures.memory_sentences = json.value("memory_notes", std::vector<std::string>());
   result.netlist_vectors = json.value("netlist_vectors", std::uint64_t{0});
   result.by_module = json.at("by_module");

@@ -37,8 +37,8 @@ bool Channel::is_taken(const Word* inputs, const Word* outputs) {
   return is_ready;
 }
 
-AxiMemory::AxiMemory(const Layout& layout, Setup& setup, std::uint64_t seed)
-    : setup_(setup),
+AxiMemory::AxiMemory(const Layout& layout, BenchMemory& memory, std::uint64_t seed)
+    : contents(&memory),
       random_(seed),
       ar_(layout, "m_axi_ar"),
       r_(layout, "m_axi_r"),
@@ -51,7 +51,8 @@ AxiMemory::AxiMemory(const Layout& layout, Setup& setup, std::uint64_t seed)
       write_data_(w_.signal("data")),
       write_strobes_(w_.signal("strb")),
       write_last_(w_.signal("last")),
-      word_bytes_(write_strobes_.width) {}
+      word_bytes_(write_strobes_.width),
+      word_(word_bytes_) {}
 
 void AxiMemory::drive(Word* inputs) {
   if (pace.stalls && random_.one_in(100)) {
@@ -72,10 +73,9 @@ void AxiMemory::drive(Word* inputs) {
 
 void AxiMemory::offer_word(Word* inputs) {
   const Pending& burst = reads_.front();
-  const bool is_good = setup_.answers(burst.address, word_bytes_);
+  const bool is_good = contents->read(burst.address, word_.data(), word_bytes_);
   for (std::uint64_t byte = 0; byte < word_bytes_; ++byte)
-    read_data_.set_bits(inputs, static_cast<int>(8 * byte), 8,
-                        is_good ? setup_.at(burst.address + byte) : random_.next());
+    read_data_.set_bits(inputs, static_cast<int>(8 * byte), 8, is_good ? word_[byte] : random_.next());
   read_response_.set(inputs, is_good ? okay : slave_error);
   read_last_.set(inputs, burst.words == 1 ? 1 : 0);
   offers_word_ = true;
@@ -103,7 +103,7 @@ void AxiMemory::sample(const Word* inputs, const Word* outputs) {
   if (offers_response_ && b_.ready.get(outputs) != 0) {
     offers_response_ = false;
     // A write takes effect as late as it may.
-    for (const auto& [address, value] : responses_.front().written) setup_.write(address, &value, 1);
+    for (const auto& [address, value] : responses_.front().written) contents->write(address, &value, 1);
     responses_.pop_front();
   }
   if (ar_.is_taken(inputs, outputs)) reads_.push_back(burst_on(ar_, outputs));
@@ -121,11 +121,11 @@ void AxiMemory::write_word() {
   for (int byte = 0; byte < static_cast<int>(word_bytes_); ++byte) {
     if (write_strobes_.get_bits(outputs, byte, 1) == 0) continue;
     const std::uint64_t address = burst.address + byte;
-    if (!setup_.is_output(address))
+    if (!contents->is_output(address))
       throw Mismatch(fmt::format("the byte at {:#x} was written, and is no part of the output", address));
     const auto value = static_cast<std::uint8_t>(write_data_.get_bits(outputs, 8 * byte, 8));
     burst.written.emplace_back(address, value);
-    burst.is_good = burst.is_good && setup_.answers(address, 1);
+    burst.is_good = burst.is_good && contents->answers(address, 1);
   }
   words_.pop_front();
   burst.address += word_bytes_;

@@ -36,7 +36,7 @@ struct BusPace {
 
 class AxiMemory {
  public:
-  AxiMemory(const Layout& layout, Setup& setup, std::uint64_t seed);
+  AxiMemory(const Layout& layout, BenchMemory& memory, std::uint64_t seed);
 
   void drive(Word* inputs);
   // Before the clock's edge. Throws Mismatch for a broken rule, or a byte written outside the output.
@@ -45,6 +45,7 @@ class AxiMemory {
     return reads_.empty() && addresses_.empty() && words_.empty() && responses_.empty();
   }
 
+  BenchMemory* contents;
   BusPace pace;
   std::vector<BusRequest> requests;
 
@@ -61,13 +62,13 @@ class AxiMemory {
   void offer_word(Word* inputs);
   void write_word();
 
-  Setup& setup_;
   Random random_;
   int patience_ = 0;  // the chance of each wait, in percent
   bool is_serial_ = false;
   Channel ar_, r_, aw_, w_, b_;
   Field read_data_, read_response_, read_last_, write_data_, write_strobes_, write_last_;
   std::uint64_t word_bytes_;
+  std::vector<std::uint8_t> word_;
   std::uint64_t clock_ = 0;
   std::deque<Pending> reads_, addresses_, responses_;
   std::deque<Words> words_;  // the outputs, when a word to write was taken

@@ -142,8 +142,14 @@ bool EngineHost::write(std::uint32_t offset, std::uint32_t value) {
   return is_taken;
 }
 
+std::uint64_t EngineHost::read_whole(std::uint32_t offset) {
+  const std::uint64_t low = read(offset).value_or(0);
+  return low | std::uint64_t{read(offset + 4).value_or(0)} << 32;
+}
+
 void EngineHost::start(const Setup& job, BusPace pace) {
   job_ = job;
+  memory_->contents = &job_;
   memory_->pace = pace_ = pace;
   memory_->requests.clear();
   for (const detail::RegisterInfo& one : detail::engine_registers(config_)) {
@@ -174,12 +180,29 @@ JobOutcome EngineHost::run(const Setup& job, BusPace pace, const std::function<v
   if (!memory_->is_quiet()) throw Mismatch("the job ended before memory had answered");
   JobOutcome hardware;
   for (const detail::RegisterInfo& one : detail::engine_registers(config_))
-    hardware.registers[one.offset] =
-        read(one.offset).value_or(0) | std::uint64_t{read(one.offset + 4).value_or(0)} << 32;
+    hardware.registers[one.offset] = read_whole(one.offset);
   hardware.memory = job_.memory;
   hardware.bursts = memory_->requests;
   compare(config_, job, hardware, model, !pace.stalls);
   return hardware;
+}
+
+std::uint64_t EngineHost::run_list(BenchMemory& memory, std::uint64_t address, std::uint64_t jobs,
+                                   std::uint64_t latency) {
+  constexpr std::uint64_t longest_silence = 1 << 24;  // clocks without a burst
+  Setup list;
+  list.registers = {{at::list, address}, {at::list_length, jobs}};
+  start(list, {latency});
+  memory_->contents = &memory;
+  std::uint64_t deadline = clocks_ + longest_silence;
+  for (tick(); irq_.get(outputs_.data()) == 0; tick()) {
+    if (!memory_->requests.empty()) deadline = clocks_ + longest_silence;
+    memory_->requests.clear();
+    if (clocks_ > deadline) throw Mismatch("the list does not end");
+  }
+  if (const std::uint64_t status = read_whole(at::status); status != engine_status::done)
+    throw Mismatch(fmt::format("the list at {:#x} ended with the status {}", address, status));
+  return read_whole(at::compute_cycles) + read_whole(at::stalled_cycles);
 }
 
 void EngineHost::interrupt_with_reset(const Setup& job, int clocks) {

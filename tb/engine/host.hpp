@@ -16,6 +16,9 @@ class EngineHost {
   // Returns the hardware's outcome. Without stalls, its cycles must be the model's too. `on_clock` is called
   // before each clock of the work.
   JobOutcome run(const Setup& job, BusPace pace, const std::function<void()>& on_clock = {});
+  // Runs a list on this memory, with no model beside it, and returns its cycles.
+  std::uint64_t run_list(BenchMemory& memory, std::uint64_t address, std::uint64_t jobs,
+                         std::uint64_t latency);
   // Starts the job, and resets the engine and the memory some clocks later.
   void interrupt_with_reset(const Setup& job, int clocks);
   // Tries every offset, as the model answers it.
@@ -30,6 +33,7 @@ class EngineHost {
   // Of half a register. Empty, or false, for an error response.
   std::optional<std::uint32_t> read(std::uint32_t offset);
   bool write(std::uint32_t offset, std::uint32_t value);
+  std::uint64_t read_whole(std::uint32_t offset);
   // Clocks until each request has been taken, and then the response. Returns the outputs of that clock.
   Words exchange(std::vector<const Channel*> requests, Channel& response);
   bool dawdles() { return pace_.stalls && random_.one_in(3); }

@@ -28,6 +28,12 @@ bool Setup::write(std::uint64_t address, const std::uint8_t* bytes, std::size_t 
   return true;
 }
 
+program::Job as_job(const Registers& registers) {
+  program::Job job{};
+  for (const auto& [offset, value] : registers) job[offset / 8] = value;
+  return job;
+}
+
 void start(TimedEngine& engine, const Registers& registers) {
   for (const auto& [offset, value] : registers) {
     engine.write(offset, static_cast<std::uint32_t>(value));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <map>
-#include <mxhw/engine.hpp>
+#include <mxhw/program.hpp>
 
 namespace mxhw::tb {
 
@@ -22,9 +22,15 @@ struct Region {
   }
 };
 
-struct Setup : EngineMemory {
-  bool is_output(std::uint64_t address) const;
-  bool answers(std::uint64_t address, std::uint64_t size) const;
+struct BenchMemory : EngineMemory {
+  // Whether the engine may write it.
+  virtual bool is_output(std::uint64_t address) const = 0;
+  virtual bool answers(std::uint64_t address, std::uint64_t size) const = 0;
+};
+
+struct Setup : BenchMemory {
+  bool is_output(std::uint64_t address) const override;
+  bool answers(std::uint64_t address, std::uint64_t size) const override;
   std::uint8_t& at(std::uint64_t address) { return memory[address - origin]; }
   bool read(std::uint64_t address, std::uint8_t* bytes, std::size_t size) override;
   bool write(std::uint64_t address, const std::uint8_t* bytes, std::size_t size) override;
@@ -60,6 +66,8 @@ struct JobOutcome {
 // What the model makes of it, on a memory with that latency. `watch` sees each burst.
 JobOutcome expected_outcome(const Config& config, Setup setup, std::uint64_t latency = 0,
                             const std::function<void(const Burst&)>& watch = {});
+
+program::Job as_job(const Registers& registers);
 
 // Writes the registers, and then `start`.
 void start(TimedEngine& engine, const Registers& registers);

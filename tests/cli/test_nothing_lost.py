@@ -88,6 +88,9 @@ NAMED_OUTPUTS = [
     ("sim engine --weights single --activations w.npy --model-only --dram-trace", "w.npy"),
     ("synth engine --liberty cells.lib --sram more.lib --ram-wrapper", "more.lib"),
     ("synth mac --energy w.npy --netlist", "w.npy"),
+    ("compile single/config.json --html", "single/config.json"),
+    ("compile single --html", "single/config.json"),
+    ("compile single --html", "single/model.safetensors"),
     ("sim mac --weights single --activations w.npy --results", "w.npy"),
     ("sim mac --weights sharded --activations w.npy --results", "sharded/a.safetensors"),
 ]

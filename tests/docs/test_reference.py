@@ -17,13 +17,15 @@ PAGES = {
     "explain": ["analyze"],
     "eval": ["eval"],
     "tune": ["tune"],
+    "compile": ["compile", "synth"],
+    "run": ["compile"],
     "encode": ["encode"],
     "decode": ["encode"],
     "gen": ["gen"],
     "sim": ["sim", "gen"],
     "synth": ["synth"],
     "compare": ["synth"],
-    "sweep": ["sweep", "synth"],
+    "sweep": ["sweep", "synth", "compile"],
 }
 
 

@@ -14,6 +14,7 @@ PROGRAM = Path(os.environ.get("MXHW", ROOT / "build" / "mxhw")).resolve()
 
 def blocks(language):
     text = (ROOT / "docs" / "guides" / "tutorial.md").read_text()
+    text = text.partition("## 7.")[0]  # that step needs torch, so tests/eval runs it
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 

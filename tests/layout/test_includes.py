@@ -27,7 +27,8 @@ MAY_USE = {
     "synth/gates": {"model/spec"},
     "synth/flow": MODEL | CHECKPOINT | {"support", "gen", "tb", "synth/gates"},
     "synth/reports": MODEL | {"support", "gen", "synth/flow"},
-    "explore": MODEL | {"support", "gen", "tb", "synth/flow", "synth/reports"},
+    "compile": MODEL | CHECKPOINT | {"support", "gen", "export", "synth/flow", "synth/reports"},
+    "explore": MODEL | {"support", "gen", "tb", "synth/flow", "synth/reports", "compile"},
     "verify": MODEL | {"support", "gen", "tb", "synth/flow", "explore"},
     "examples": MODEL | {"model/adapters"},
 }

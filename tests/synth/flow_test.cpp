@@ -1,6 +1,9 @@
 #include "synth/flow/flow.hpp"
 
+#include <cmath>
+
 #include "synth/flow/clock.hpp"
+#include "synth/flow/energy_rates.hpp"
 #include "tests/catch.hpp"
 
 using namespace mxhw;
@@ -98,4 +101,21 @@ TEST_CASE("The search gives up early on a loop, and names it") {
       fewest_stages(200, path_at, delay_at),
       Contains("from register sum[0] to register sum[9] takes 10.00 ns (100 MHz) at --stages 2"));
   CHECK(trials == 2);
+}
+
+TEST_CASE("an engine's rates of energy are found again from the energies that they give") {
+  const synth::EnergyRates known{.logic_pj = {200, 3, 400, 0, 7}};
+  std::vector<std::pair<program::Activity, double>> measured;
+  for (const auto& [cycles, bytes, beats, results, floats] :
+       std::vector<std::array<std::uint64_t, 5>>{{330, 300, 1, 64, 0},
+                                                 {520, 15000, 96, 384, 0},
+                                                 {700, 24000, 2304, 1152, 0},
+                                                 {330, 4000, 96, 768, 0},
+                                                 {450, 6000, 64, 64, 2048}}) {
+    measured.emplace_back(program::Activity{cycles, 0, bytes, 0, beats, floats, results},
+                          static_cast<double>(200 * cycles + 3 * bytes + 400 * beats + 7 * floats));
+  }
+  const synth::EnergyRates::Counts fitted = synth::fit_rates(measured);
+  for (std::size_t rate = 0; rate < fitted.size(); ++rate)
+    CHECK(std::abs(fitted[rate] - known.logic_pj[rate]) < 0.01);
 }

@@ -17,6 +17,24 @@ mxhw::Operand operand_of(mxhw_operand operand) {
   return operand == MXHW_WEIGHTS ? mxhw::Operand::weights : mxhw::Operand::tokens;
 }
 
+class FlatMemory : public mxhw::EngineMemory {
+ public:
+  FlatMemory(std::uint8_t* bytes, std::size_t size) : bytes_(bytes), size_(size) {}
+
+  bool read(std::uint64_t address, std::uint8_t* bytes, std::size_t size) override {
+    if (address + size <= size_) std::copy_n(bytes_ + address, size, bytes);
+    return address + size <= size_;
+  }
+  bool write(std::uint64_t address, const std::uint8_t* bytes, std::size_t size) override {
+    if (address + size <= size_) std::copy_n(bytes, size, bytes_ + address);
+    return address + size <= size_;
+  }
+
+ private:
+  std::uint8_t* bytes_;
+  std::size_t size_;
+};
+
 }  // namespace
 
 mxhw_status mxhw_tiled_layout(const mxhw_config* engine, mxhw_operand operand, size_t rows, size_t cols,
@@ -90,6 +108,14 @@ mxhw_status mxhw_timed_answer(mxhw_timed* timed, uint64_t id, const uint8_t* byt
   return guarded(error, [&] {
     mxhw::TimedEngine& engine = non_null(timed, "timed")->value;
     return is_error != 0 ? engine.answer_with_error(id) : engine.answer(id, bytes);
+  });
+}
+
+mxhw_status mxhw_timed_finish(mxhw_timed* timed, uint8_t* memory, size_t size, uint64_t latency,
+                              mxhw_error* error) {
+  return guarded(error, [&] {
+    FlatMemory flat(non_null(memory, "memory"), size);
+    non_null(timed, "timed")->value.finish(&flat, latency);
   });
 }
 

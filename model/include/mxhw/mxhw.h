@@ -317,6 +317,10 @@ mxhw_status mxhw_timed_take_burst(mxhw_timed* timed, mxhw_burst* burst, mxhw_err
 mxhw_status mxhw_timed_answer(mxhw_timed* timed, uint64_t id, const uint8_t* bytes, int is_error,
                               mxhw_error* error);
 
+/* Runs to the work's end, on a memory of `size` bytes from address 0 that answers after `latency` clocks. */
+mxhw_status mxhw_timed_finish(mxhw_timed* timed, uint8_t* memory, size_t size, uint64_t latency,
+                              mxhw_error* error);
+
 /* Gives the lines as a save does its bytes: it sets *size, and unless `text` is null fills it, with no final
  * 0. */
 mxhw_status mxhw_trace_lines(const mxhw_burst* burst, mxhw_dram_trace format, char* text, size_t* size,

@@ -1,6 +1,7 @@
 """The model and the windows of text, or what to do if they do not suit."""
 
 import argparse
+import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,12 +42,12 @@ def _not_causal(name: str, reason: str) -> Error:
     )
 
 
-def load_config(name: str, revision: str | None = None) -> Any:
+def _quieten() -> None:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    if Path(name).is_file():
-        raise Error(f"{name} is a file; give the folder that holds the model's config.json and tokenizer")
-    config = _load(transformers.AutoConfig, name, revision=revision)
+
+
+def _causal(name: str, config: Any) -> Any:
     if getattr(config, "is_encoder_decoder", False):
         raise _not_causal(name, "it has an encoder")
     if type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
@@ -54,11 +55,38 @@ def load_config(name: str, revision: str | None = None) -> Any:
     return config
 
 
-def _context(arguments: argparse.Namespace, config: Any) -> int:
-    text_config = config.get_text_config()
-    limit = getattr(text_config, "max_position_embeddings", None) or getattr(text_config, "max_seq_len", 0)
-    if limit <= 0:
-        limit = arguments.tokens
+def load_config(name: str, revision: str | None = None) -> Any:
+    _quieten()
+    if Path(name).is_file():
+        raise Error(f"{name} is a file; give the folder that holds the model's config.json and tokenizer")
+    return _causal(name, _load(transformers.AutoConfig, name, revision=revision))
+
+
+def read_config(file: Path) -> Any:
+    """From a config.json alone, however an editor has saved it."""
+    _quieten()
+    try:
+        settings = json.loads(file.read_bytes())
+    except ValueError as error:
+        raise Error(f"{file} is not JSON: {error}") from None
+    kind = settings.get("model_type") if isinstance(settings, dict) else None
+    if not isinstance(kind, str) or kind not in transformers.CONFIG_MAPPING:
+        raise Error(f"{file} has no model_type that transformers {transformers.__version__} knows")
+    try:
+        config = transformers.CONFIG_MAPPING[kind].from_dict(settings)
+    except Exception as error:  # each model checks its settings in its own way
+        raise Error(f"{file} is no valid {kind}: {error}") from None
+    return _causal(str(file), config)
+
+
+def position_limit(config: Any) -> int:
+    """The most tokens that the model takes, or 0 if it has no limit."""
+    own = config.get_text_config()
+    return max(int(getattr(own, "max_position_embeddings", None) or getattr(own, "max_seq_len", 0) or 0), 0)
+
+
+def _context(arguments: argparse.Namespace, config: Any, capacity: int) -> int:
+    limit = min(filter(None, (position_limit(config), capacity)), default=arguments.tokens)
     if arguments.context is None:
         return int(min(_USUAL_CONTEXT, limit, arguments.tokens))
     if arguments.context > limit:
@@ -83,9 +111,15 @@ def as_windows(tokenizer: Any, tokens: list[int], context: int) -> list[Window]:
 
 
 def load_windows(
-    arguments: argparse.Namespace, config: Any, tokenizer: Any, text: Text, warnings: Warnings
+    arguments: argparse.Namespace,
+    config: Any,
+    tokenizer: Any,
+    text: Text,
+    warnings: Warnings,
+    capacity: int = 0,
 ) -> list[Window]:
-    context = _context(arguments, config)
+    """`capacity` is that of a compiled model's caches."""
+    context = _context(arguments, config, capacity)
     tokens = text.tokens(tokenizer, arguments.tokens)
     if len(tokens) < arguments.tokens:
         raise Error(

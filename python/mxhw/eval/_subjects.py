@@ -1,4 +1,4 @@
-"""What `eval` runs: a float model under each configuration, a tuned folder, or a quantised checkpoint."""
+"""What `eval` runs: a float model, a tuned or compiled folder, or a quantised checkpoint."""
 
 import argparse
 import contextlib
@@ -11,6 +11,8 @@ from typing import Any
 import torch
 
 from .._command import Warnings
+from .._compiled._decoding import Decoding
+from .._compiled._folder import CompiledFolder, is_compiled
 from .._config import Config
 from .._library import Error
 from .._models._loading import (
@@ -154,6 +156,34 @@ def _tuned(arguments: argparse.Namespace, text: Text, warnings: Warnings) -> Sub
     return Subject(model, windows, [plan.options], [emulation], model, name, revision, calibration)
 
 
+def _original_of(folder: CompiledFolder, arguments: argparse.Namespace, windows: list[Window]) -> Any:
+    name, revision = (arguments.original, None) if arguments.original else folder.source
+    load_config(name, revision)
+    original = load_model(name, windows, revision)
+    if not folder.is_from(original):
+        raise Error(f"{name} is not the model that {arguments.model} was compiled from")
+    return original
+
+
+def _compiled(arguments: argparse.Namespace, text: Text, warnings: Warnings) -> Subject:
+    settled = ("config", "layer", "bases", "calibration", "include", "exclude", "weights_only")
+    _refuse(arguments, settled, "which runs as it was compiled")
+    folder = CompiledFolder(Path(arguments.model))
+    model, (name, revision) = folder.load_model(), folder.source
+    windows = load_windows(arguments, model.config, folder.load_tokenizer(), text, warnings, folder.capacity)
+    try:
+        original = _original_of(folder, arguments, windows)
+    except Error as error:
+        if arguments.original or arguments.by_layer:
+            raise
+        warnings.add(f"there is no float model to compare with: {error}")
+        original = None
+    emulation = Decoding(model, folder, arguments.jobs)
+    name = None if original is None else arguments.original or name
+    calibration = {"kind": "tuning", **folder.calibration}
+    return Subject(model, windows, [folder.arithmetic], [emulation], original, name, revision, calibration)
+
+
 def _checkpoint(
     arguments: argparse.Namespace, config: Any, text: Text, scratch: Path, warnings: Warnings
 ) -> Subject:
@@ -192,7 +222,9 @@ def _checkpoint(
 
 @contextlib.contextmanager
 def open_subject(arguments: argparse.Namespace, text: Text, warnings: Warnings) -> Iterator[Subject]:
-    if is_tuned(arguments.model):
+    if is_compiled(arguments.model):
+        yield _compiled(arguments, text, warnings)
+    elif is_tuned(arguments.model):
         yield _tuned(arguments, text, warnings)
     elif is_quantised(config := load_config(arguments.model)):
         with tempfile.TemporaryDirectory(prefix="mxhw-") as scratch:

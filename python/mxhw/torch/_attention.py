@@ -1,7 +1,7 @@
 """Attention's two products. Nothing that a mask hides from a query has a say in that query's scales."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import torch
 from torch import Tensor
@@ -16,6 +16,10 @@ from ._weights import memory_of
 _HIDING_GAP = 88
 
 _ALL = slice(None)
+
+# Takes the keys and the queries, or the values and the softmax, as [batch, heads, tokens, size]; and what
+# each query sees, unless that is everything.
+Product = Callable[[Tensor, Tensor, Tensor | None], Tensor]
 
 
 def _index(flags: Tensor) -> slice | Tensor:
@@ -48,7 +52,7 @@ def _whole(layer: Layer | None, names: tuple[str, str], a: Tensor, b: Tensor) ->
     return layer._input_product(names, a.flatten(0, -3), b.flatten(0, -3)).unflatten(0, b.shape[:-2])
 
 
-def _scores(layer: Layer | None, key: Tensor, query: Tensor, seen: Tensor | None) -> Tensor:
+def scores_by(layer: Layer | None, key: Tensor, query: Tensor, seen: Tensor | None) -> Tensor:
     names = ("key", "query")
     if layer is None or seen is None or not any(layer._takes_own_bases()):
         return _whole(layer, names, key, query)
@@ -59,7 +63,7 @@ def _scores(layer: Layer | None, key: Tensor, query: Tensor, seen: Tensor | None
     return scores
 
 
-def _mixture(layer: Layer | None, value: Tensor, shares: Tensor, seen: Tensor | None) -> Tensor:
+def mixture_by(layer: Layer | None, value: Tensor, shares: Tensor, seen: Tensor | None) -> Tensor:
     names = ("value", "softmax")
     if layer is None or seen is None or layer._settings.is_calibrating:
         return _whole(layer, names, value.mT, shares)
@@ -71,8 +75,8 @@ def _mixture(layer: Layer | None, value: Tensor, shares: Tensor, seen: Tensor | 
 
 
 def attention(
-    scores_layer: Layer | None,
-    values_layer: Layer | None,
+    scores_of: Product,
+    mixture_of: Product,
     query: Tensor,
     key: Tensor,
     value: Tensor,
@@ -104,13 +108,13 @@ def attention(
     mask = None if seen.all() else by_head(seen, size)
 
     query, key, value = (by_head(autocast(each), each.shape[-2:]) for each in (query, key, value))
-    scores = _scores(scores_layer, key, query, mask)
+    scores = scores_of(key, query, mask)
     scores *= 1 / math.sqrt(query.shape[-1]) if scale is None else scale
     scores = scores if added is None else scores + by_head(added, size)
     scores = scores if mask is None else scores.where(mask, -math.inf)
     sees_nothing = scores.isneginf().all(-1, keepdim=True)
     shares = functional.dropout(scores.softmax(-1).masked_fill_(sees_nothing, 0), dropout_p)
-    mixture = finished(_mixture(values_layer, value, shares, mask), None, query)
+    mixture = finished(mixture_of(value, shares, mask), None, query)
     return mixture.reshape(*leading, *mixture.shape[-2:]), shares.reshape(*leading, *size).to(query.dtype)
 
 

@@ -11,7 +11,7 @@ from torch.nn import Module
 
 from .._config import Config
 from .._library import Error
-from ._attention import attention
+from ._attention import attention, mixture_by, scores_by
 from ._bases import Bases
 from ._layer import Layer, Settings
 from ._products import Multiply
@@ -20,7 +20,7 @@ from ._stored import Store
 from ._tracer import WEIGHTED_MODULES, Attend, Tracer
 from ._weights import Matrix, dotted, matrices
 
-_ATTENTION_PRODUCTS = ("qk", "pv")
+ATTENTION_PRODUCTS = ("qk", "pv")
 _USE_SDPA = (
     "only scaled_dot_product_attention can be quantised, which transformers calls under "
     "attn_implementation='sdpa'"
@@ -101,13 +101,17 @@ class Emulation(Tracer):
         return None if layer is None else partial(layer._weight_product, matrix.names[0])
 
     def _products_of(self, module: str) -> list[str | None]:
-        names = (dotted(module, product) for product in _ATTENTION_PRODUCTS)
+        names = (dotted(module, product) for product in ATTENTION_PRODUCTS)
         return [name if self._attention and self._selection.takes_product(name) else None for name in names]
 
     def _attender(self, module: str) -> Attend | None:
         scores, values = (None if name is None else self._layer(name) for name in self._products_of(module))
         self._has_attended |= any(self._products_of(module))
-        return partial(attention, scores, values) if scores or values else None
+        if not scores and not values:
+            return None
+        return partial(attention, partial(scores_by, scores), partial(self._mixture, values))
+
+    _mixture = staticmethod(mixture_by)
 
     def _cannot_take(self, layer: str, function: str) -> None:
         raise Error(
@@ -144,7 +148,7 @@ def select(
         if isinstance(module, WEIGHTED_MODULES):
             names.append(dotted(name, "weight"))
         elif attention:
-            names += [dotted(name, product) for product in _ATTENTION_PRODUCTS]
+            names += [dotted(name, product) for product in ATTENTION_PRODUCTS]
     selection.check_patterns(names)
     if found and not (attention or exclude or any(map(selection.taken_name, found))):
         raise Error(

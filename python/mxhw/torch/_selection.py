@@ -16,7 +16,7 @@ _LAYER_NAMES = json.loads((Path(__file__).parents[1] / "layer_names.json").read_
 _TABLES = (torch.nn.Embedding, torch.nn.EmbeddingBag)
 
 
-def _matches(patterns: Iterable[str], name: str) -> bool:
+def matches(patterns: Iterable[str], name: str) -> bool:
     """A pattern matches a name, or any run of its parts between dots."""
     return any(fnmatchcase(f".{name}.", f"*.{pattern}.*") for pattern in patterns)
 
@@ -44,7 +44,7 @@ class Selection:
 
     def check_patterns(self, names: list[str]) -> None:
         for pattern in (*self._own_configs, *self._include, *self._exclude):
-            if not any(_matches([pattern], name) for name in names):
+            if not any(matches([pattern], name) for name in names):
                 example = f"; the names are like {names[len(names) // 2]!r}" if names else ""
                 raise Error(f"the pattern {pattern!r} matches no layer{example}")
 
@@ -73,10 +73,10 @@ class Selection:
         )
 
     def _choose(self, matrix: Matrix) -> str | None:
-        if any(_matches(self._exclude, name) for name in matrix.names):
+        if any(matches(self._exclude, name) for name in matrix.names):
             return None
         if self._include:
-            return next((name for name in matrix.names if _matches(self._include, name)), None)
+            return next((name for name in matrix.names if matches(self._include, name)), None)
         is_left = matrix.has_one_channel or any(map(self._is_left_by_default, matrix.names, matrix.owners))
         return None if is_left else matrix.names[0]
 
@@ -87,14 +87,18 @@ class Selection:
             self._taken[key] = self._choose(matrix)
         return self._taken[key]
 
+    def name_for_engine(self, matrix: Matrix, head: str) -> str | None:
+        """The same, but an engine takes the head too, which `eval` leaves in FP32 by default."""
+        return head if head in matrix.names and self.takes_product(head) else self.taken_name(matrix)
+
     def takes_product(self, name: str) -> bool:
         """The same for one of attention's."""
-        return not _matches(self._exclude, name) and (not self._include or _matches(self._include, name))
+        return not matches(self._exclude, name) and (not self._include or matches(self._include, name))
 
     def config_of(self, name: str) -> Config:
         """The last pattern that matches counts."""
-        own = [config for pattern, config in self._own_configs.items() if _matches([pattern], name)]
+        own = [config for pattern, config in self._own_configs.items() if matches([pattern], name)]
         return own[-1] if own else self._config
 
     def unused_patterns(self, names: list[str]) -> list[str]:
-        return [pattern for pattern in self._own_configs if not any(_matches([pattern], n) for n in names)]
+        return [pattern for pattern in self._own_configs if not any(matches([pattern], n) for n in names)]

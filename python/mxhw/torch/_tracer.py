@@ -72,6 +72,9 @@ class Tracer:
         """The same for attention that does not go through `scaled_dot_product_attention`."""
         raise NotImplementedError
 
+    def _left_to_torch(self, function: str, operands: Sequence[Tensor], results: Sequence[Tensor]) -> None:
+        """Torch has done this, whether it is a product or not."""
+
     def _model_ran(self) -> None:
         """A call of the whole model has ended."""
 
@@ -199,8 +202,11 @@ class _Run(torch.overrides.TorchFunctionMode):
             results = list(tensors_in(args[0] if name == "__setitem__" else result))
             self._origins.follow(name, operands, results)
             self._written_out.follow(name, False, operands, results)
+            self._tracer._left_to_torch(name, operands, results)
             return result
-        result = function(*args, **kwargs) if result is None else result
+        if result is None:
+            result = function(*args, **kwargs)
+            self._tracer._left_to_torch(name, operands, list(tensors_in(result)))
         if not has_weights and name != "scaled_dot_product_attention":
             self._written_out.follow(name, True, operands, list(tensors_in(result)))
         return result

@@ -1,5 +1,6 @@
 """Tells a model's weights from its activations as it runs, through views, copies and arithmetic on them."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
@@ -24,6 +25,11 @@ class Matrix(NamedTuple):
     def layer(self) -> str:
         return self.names[0].removesuffix(".weight")
 
+    def part(self, weights: Tensor) -> int | None:
+        """Which of its equal parts this view of it is, as an expert of a stack. None for the whole."""
+        whole = math.prod(self.shape)
+        return None if weights.numel() == whole else int(weights.storage_offset() % whole // weights.numel())
+
     @property
     def has_one_channel(self) -> bool:
         """As a depthwise convolution has."""
@@ -34,6 +40,16 @@ class Matrix(NamedTuple):
 
 def dotted(module: str, part: str) -> str:
     return f"{module}.{part}" if module else part
+
+
+def part_name(name: str, part: int | None) -> str:
+    return name if part is None else f"{name}.{part}"
+
+
+def head_name(model: Any) -> str:
+    """Of a language model's last weight; empty if it has none."""
+    head = model.get_output_embeddings()
+    return next((f"{name}.weight" for name, module in model.named_modules() if module is head), "")
 
 
 def matrices(model: Module) -> dict[Tensor, Matrix]:

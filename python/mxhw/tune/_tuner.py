@@ -20,7 +20,7 @@ from ..torch._products import Multiply, float_product
 from ..torch._selection import Selection
 from ..torch._stored import StoredMatrix, fingerprint
 from ..torch._tracer import Attend, Tracer
-from ..torch._weights import Matrix, matrices
+from ..torch._weights import Matrix, head_name, matrices, part_name
 from ._folder import TunedFolder
 from ._matrix import round_unseen, tune_matrix
 from ._moments import Moments
@@ -51,10 +51,8 @@ class Target:
     def store(
         self, matrix: Matrix, name: str, weights: Tensor, mark: str, stored: StoredMatrix, tokens: int
     ) -> None:
-        whole = math.prod(matrix.shape)
-        part = "" if weights.numel() == whole else f".{weights.storage_offset() % whole // weights.numel()}"
         entry = {
-            "name": name + part,
+            "name": part_name(name, matrix.part(weights)),
             "parameter": matrix.names[0],
             "fingerprint": mark,
             "options": options_text(self.selection.config_of(name), result_fields()),
@@ -73,8 +71,7 @@ class Tuner(Tracer):
         self._tokens = torch.stack([window.tokens for window in windows])
         self._sensitivities = sensitivities
         self._steps = targets[0].folder.plan.steps
-        head = model.get_output_embeddings()
-        self._head = next((f"{name}.weight" for name, module in model.named_modules() if module is head), "")
+        self._head = head_name(model)
         self._taken = {
             parameter: matrix for parameter, matrix in matrices(model).items() if self._takes(matrix)
         }
@@ -85,10 +82,7 @@ class Tuner(Tracer):
         )
 
     def _name(self, matrix: Matrix) -> str | None:
-        """The head is tuned though `eval` leaves it in FP32 by default, since an engine runs it too."""
-        selection = self._targets[0].selection
-        is_head = self._head in matrix.names and selection.takes_product(self._head)
-        return self._head if is_head else selection.taken_name(matrix)
+        return self._targets[0].selection.name_for_engine(matrix, self._head)
 
     def _takes(self, matrix: Matrix) -> bool:
         return self._name(matrix) is not None

@@ -1,0 +1,1 @@
+"""What reads the folder that `mxhw compile` writes."""

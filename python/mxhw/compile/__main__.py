@@ -1,0 +1,4 @@
+from .._command import main
+from . import _run
+
+main(_run)

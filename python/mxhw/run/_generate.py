@@ -1,0 +1,106 @@
+"""Continues a prompt, always with the likeliest token."""
+
+import argparse
+import contextlib
+import hashlib
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from torch import Tensor
+
+from .._compiled._folder import CompiledFolder
+from .._library import Error
+from .._models._hollow import predict_only_the_next_token
+from .._models._loading import position_limit
+from .._progress import Progress
+from ._engines import engine_of
+from ._host import Host
+from ._steps import Steps
+
+_USUAL_TOKENS = 32
+
+
+def _count(folder: CompiledFolder, config: Any, prompt: list[int], wanted: int | None) -> int:
+    """The last new token never enters the caches."""
+    capacity = min(folder.capacity, position_limit(config) or folder.capacity)
+    room = capacity + 1 - len(prompt)
+    if not prompt:
+        raise Error("--prompt has no tokens; give it some text")
+    if room < (wanted or 1):
+        remedy = "; compile the model with a larger --context" if capacity != position_limit(config) else ""
+        tokens = f"the prompt's {len(prompt)} tokens and {wanted or 1} more"
+        raise Error(f"{tokens} do not fit a context of {capacity}{remedy}")
+    return wanted or min(_USUAL_TOKENS, room)
+
+
+def _end_tokens(config: Any, tokenizer: Any) -> list[int]:
+    named = getattr(config.get_text_config(), "eos_token_id", None)
+    return [tokenizer.eos_token_id, *(named if isinstance(named, list) else [named])]
+
+
+class _Printer:
+    """Text goes out as it comes. Where progress shares the terminal, each token rewrites the whole line."""
+
+    def __init__(self, tokenizer: Any, arguments: argparse.Namespace) -> None:
+        self._tokenizer = tokenizer
+        self._is_quiet = arguments.json
+        self._repeats = arguments.rtl and sys.stdout.isatty()
+        self._shown = ""
+
+    def show(self, tokens: list[int], is_last: bool = False) -> None:
+        text = self._tokenizer.decode(tokens, skip_special_tokens=True)
+        text = text if is_last else text.rstrip("\ufffd")  # a character may take several tokens
+        text = "".join(each if each.isprintable() or each.isspace() else "\ufffd" for each in text)
+        if self._repeats and text != self._shown and not self._is_quiet:
+            print(text, flush=True)
+        elif not self._repeats and not self._is_quiet:
+            print(text[len(self._shown) :], end="\n" if is_last else "", flush=True)
+        self._shown = text
+
+
+@contextlib.contextmanager
+def _progress(steps: Steps, folder: CompiledFolder, label: str, is_shown: bool) -> Iterator[None]:
+    with Progress(label, len(folder.steps), "steps") if is_shown else contextlib.nullcontext() as progress:
+        if progress is not None:
+            steps.after_each = progress.advance
+        yield
+
+
+def generate(folder: CompiledFolder, arguments: argparse.Namespace) -> None:
+    tokenizer, model = folder.load_tokenizer(), folder.load_model()
+    predict_only_the_next_token(model)
+    prompt = tokenizer(arguments.prompt, verbose=False).input_ids
+    count, ends = _count(folder, model.config, prompt, arguments.tokens), _end_tokens(model.config, tokenizer)
+    printer, tokens, made = _Printer(tokenizer, arguments), list(prompt), []
+    with engine_of(folder, arguments.rtl) as (memory, run_list):
+        steps = Steps(folder, memory, run_list)
+        host = Host(model, folder, steps)
+
+        def logits_after(new: list[int]) -> Tensor:
+            for first in range(0, len(new), folder.most_tokens):
+                with _progress(steps, folder, f"Token {len(made) + 1} of {count}", arguments.rtl):
+                    logits = host.logits_after(new[first : first + folder.most_tokens])
+            return logits
+
+        with host:
+            printer.show(tokens)
+            while len(made) < count and not (made and tokens[-1] in ends):
+                steps.cycles = 0
+                logits = logits_after(tokens[-1:] if made else prompt)
+                if not logits.isfinite().all():
+                    raise Error(f"the logits of token {len(made) + 1} hold a NaN or an infinity")
+                tokens.append(int(logits.argmax()))
+                digest = hashlib.sha256(logits.contiguous().numpy().tobytes()).hexdigest()
+                made.append({"token": tokens[-1], "cycles": steps.cycles, "logits_sha256": digest})
+                printer.show(tokens)
+    printer.show(tokens, is_last=True)
+    if arguments.json:
+        report = {
+            "engine": "rtl" if arguments.rtl else "model",
+            "prompt": prompt,
+            "text": tokenizer.decode(tokens, skip_special_tokens=True),
+            "tokens": made,
+        }
+        print(json.dumps(report, indent=2), flush=True)
