@@ -7,7 +7,7 @@ MACROS = $(if $(value SRAM),--sram "$$SRAM")
 TEXTS = $(if $(value TEXT),,$(BUILD)/manual.txt) $(if $(value TUNE_TEXT),,tuning-text)
 export PROMPT SRAM
 
-.PHONY: speak llama llama-spike chip-study
+.PHONY: speak llama llama-spike chip-study rtl-tokens
 
 speak: need-run eval-setup $(TEXTS) ## Tune and compile a small model, and have it speak through the engine's Verilog: MODEL=, PROMPT=
 	@$(MXHW) compile $(SMALL_MODEL) $(SPEAK_ENGINE) --text $(TUNING_TEXT) -j $(JOBS) -o $(COMPILED) $(LIBRARY) $(MACROS)
@@ -30,3 +30,6 @@ llama-spike: need-engine venv-engine build ## The same on Spike
 chip-study: need-run eval-setup $(TEXTS) ## Choose an engine for a model: MODEL=, TEXT=, LIBERTY=, SRAM=
 	@$(MXHW) sweep engine --file explore/studies/chips.txt --model $(SMALL_MODEL) --text $(STUDY_TEXT) --tokens 4096 \
 		--tune $(TUNING_TEXT) -j $(JOBS) -o $(BUILD)/chip-study $(LIBRARY) $(MACROS) $(STUDY_FLAGS)
+
+rtl-tokens: need-run eval-setup ## Whole tokens of two models on the engine's Verilog, beside its model. It takes TEXT.
+	@$(EVAL_PYTHON) scripts/rtl_tokens.py --program $(MXHW) -o $(BUILD)/rtl-tokens "$${TEXT:?give TEXT=FILE}"

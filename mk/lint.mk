@@ -20,6 +20,8 @@ lint-tidy: need-build need-test need-integration need-lint
 
 # The programs that are built outside the main project. One includes a generated unit.
 lint-examples: need-run need-integration need-lint build network
+	sed 's/@[a-z_]*@/1024/' compile/model.h.in >$(SYSTEM)/model.h
+	clang-tidy $(TIDY_FLAGS) examples/llama/*.c -- -DPROMPT=1 -DCOUNT=1 $(SYSTEM_INCLUDES)
 	$(MXHW) gen mac --scale-bits 4 --acc exact --name mac4 --systemc -o $(LINT_BUILD)/mac4
 	verilator --sc --top-module mac4 --Mdir $(LINT_BUILD)/mac4/systemc $(LINT_BUILD)/mac4/*.v
 	clang-tidy $(TIDY_FLAGS) examples/c/*.c -- -Imodel/include

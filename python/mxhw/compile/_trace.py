@@ -134,7 +134,8 @@ class _Recorder(Tracer):
         return torch.randn(*tokens.shape[:-1], cache.shape[-2 if kind == "scores" else -1])
 
     def _attender(self, module: str) -> Attend:
-        return partial(attention, *(partial(self._attend, module, kind) for kind in ("scores", "mixture")))
+        scores, mixture = (partial(self._attend, module, kind) for kind in ("scores", "mixture"))
+        return partial(attention, scores, mixture)
 
     def _cannot_attend(self, module: str) -> None:
         if any(self._selection.takes_product(dotted(module, product)) for product in ("qk", "pv")):

@@ -179,9 +179,11 @@ def _compiled(arguments: argparse.Namespace, text: Text, warnings: Warnings) -> 
         warnings.add(f"there is no float model to compare with: {error}")
         original = None
     emulation = Decoding(model, folder, arguments.jobs)
-    name = None if original is None else arguments.original or name
+    compared = None if original is None else arguments.original or name
     calibration = {"kind": "tuning", **folder.calibration}
-    return Subject(model, windows, [folder.arithmetic], [emulation], original, name, revision, calibration)
+    return Subject(
+        model, windows, [folder.arithmetic], [emulation], original, compared, revision, calibration
+    )
 
 
 def _checkpoint(

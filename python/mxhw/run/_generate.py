@@ -73,7 +73,8 @@ def generate(folder: CompiledFolder, arguments: argparse.Namespace) -> None:
     predict_only_the_next_token(model)
     prompt = tokenizer(arguments.prompt, verbose=False).input_ids
     count, ends = _count(folder, model.config, prompt, arguments.tokens), _end_tokens(model.config, tokenizer)
-    printer, tokens, made = _Printer(tokenizer, arguments), list(prompt), []
+    printer, tokens = _Printer(tokenizer, arguments), list(prompt)
+    made: list[dict[str, Any]] = []
     with engine_of(folder, arguments.rtl) as (memory, run_list):
         steps = Steps(folder, memory, run_list)
         host = Host(model, folder, steps)
