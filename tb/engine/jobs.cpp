@@ -180,7 +180,8 @@ JobCounts run_random_jobs(EngineHost& host, const Config& config, std::uint64_t 
     const bool is_spoilt = turn == 2 || turn == 6;
     const std::vector<Layer> layers =
         random_layers(config, turn == 5 || (!is_spoilt && random.one_in(4)), random);
-    Setup setup = lay_out(config, layers, random, true);
+    Setup setup = !is_spoilt && random.one_in(2) ? lay_out_far(config, layers, random)
+                                                 : lay_out(config, layers, random, true);
     if (turn == 1) add_noise(setup, random);
     if (is_spoilt) spoil(setup, random);
     if (turn == 4)

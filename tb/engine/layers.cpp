@@ -48,9 +48,10 @@ int base_for(const Config& operand, const Matrix& matrix) {
 
 class Placer {
  public:
-  Placer(const Config& config, Random& random, bool scatters)
+  Placer(const Config& config, Random& random, bool scatters, std::uint64_t period)
       : config_(config), shape_(config), random_(random), scatters_(scatters) {
-    if (scatters && random.one_in(2))
+    setup.period = period;
+    if (scatters && random.one_in(2) && period == 0)
       setup.origin = random.pick<std::uint64_t>({0xFFFFE000, 0x7FFFFFE000, 0xA500000000});
   }
 
@@ -101,6 +102,15 @@ class Placer {
     return scatters_ && random_.one_in(2) ? random_.below(4) * step : 0;
   }
 
+  // In a memory that repeats, each tensor has a part of the addresses to itself, and strides reach across it.
+  static constexpr int part_bits = 34;
+  std::uint64_t far_start() { return setup.period == 0 ? 0 : ++parts_ * 37 % 64 << part_bits; }
+  std::uint64_t far_stride(std::uint64_t stride, std::uint64_t count) {
+    if (setup.period == 0 || random_.one_in(3)) return stride;
+    const std::uint64_t longest = std::min(std::uint64_t{1} << 32, (std::uint64_t{1} << part_bits) / count);
+    return stride + random_.next() % longest / setup.period * setup.period;
+  }
+
   // Some start just below a 4 KiB boundary.
   std::uint64_t reserve(std::uint64_t size, std::uint64_t alignment) {
     Bytes& memory = setup.memory;
@@ -112,7 +122,7 @@ class Placer {
     memory.reserve(round_up(start + size, shape_.word_bytes));
     while (memory.size() < start + size || memory.size() % shape_.word_bytes != 0)
       memory.push_back(static_cast<std::uint8_t>(random_.next()));
-    return setup.origin + start;
+    return setup.origin + far_start() + start;
   }
 
   // Its room is a multiple of `step`.
@@ -133,8 +143,8 @@ class Placer {
     const Bytes tiled =
         tile(config_, side.operand, {blocks.elements.data(), blocks.scales.data(), matrix.shape}, format);
     const std::uint64_t panels = layout.bytes / layout.stride;
-    const std::uint64_t stride = layout.stride + gap(shape_.word_bytes);
-    const std::uint64_t address = reserve(panels * stride, shape_.word_bytes);
+    const std::uint64_t pitch = layout.stride + gap(shape_.word_bytes), stride = far_stride(pitch, panels);
+    const std::uint64_t address = reserve(panels * pitch, shape_.word_bytes);
     for (std::uint64_t panel = 0; panel < panels; ++panel)
       setup.write(address + panel * stride, &tiled[panel * layout.stride], layout.stride);
     setup.inputs.push_back({address, layout.stride, panels, stride});
@@ -150,8 +160,8 @@ class Placer {
     const auto [tokens, depth] = layer.activations.shape;
     const int size = has(mode::load_fp32) ? 4 : 2;
     const std::uint64_t alignment = shape_.alignment_of(size * shape_.block_size);
-    const std::uint64_t stride = round_up(depth, shape_.block_size) * size + gap(alignment);
-    const std::uint64_t address = reserve(tokens * stride, alignment);
+    const std::uint64_t pitch = round_up(depth, shape_.block_size) * size + gap(alignment);
+    const std::uint64_t stride = far_stride(pitch, tokens), address = reserve(tokens * pitch, alignment);
     for (std::size_t token = 0; token < tokens; ++token)
       setup.write(address + token * stride,
                   as_bytes(&layer.activations.values[token * depth], depth, size).data(), depth * size);
@@ -188,8 +198,9 @@ class Placer {
   void reserve_floats(const Layer& layer) {
     const std::uint64_t size = has(mode::bf16) ? 2 : 4;
     const std::uint64_t row_bytes = layer.activations.shape.rows * size;
-    const std::uint64_t stride = job_[at::out_stride] = row_bytes + gap(size);
-    job_[at::output] = reserve(layer.weights.shape.rows * stride, size);
+    const std::uint64_t pitch = row_bytes + gap(size);
+    const std::uint64_t stride = job_[at::out_stride] = far_stride(pitch, layer.weights.shape.rows);
+    job_[at::output] = reserve(layer.weights.shape.rows * pitch, size);
     setup.outputs.push_back({job_[at::output], row_bytes, layer.weights.shape.rows, stride});
   }
 
@@ -201,8 +212,9 @@ class Placer {
                                    ? tiled_layout(config_, Operand::weights, shape, layer.a_format)
                                    : tiled_layout(config_, Operand::tokens, shape, layer.b_format);
     const std::uint64_t panels = layout.bytes / layout.stride;
-    const std::uint64_t stride = job_[at::out_stride] = layout.stride + gap(shape_.word_bytes);
-    job_[at::output] = reserve(panels * stride, shape_.word_bytes);
+    const std::uint64_t pitch = layout.stride + gap(shape_.word_bytes);
+    const std::uint64_t stride = job_[at::out_stride] = far_stride(pitch, panels);
+    job_[at::output] = reserve(panels * pitch, shape_.word_bytes);
     job_[at::out_scales] = job_[at::output] + layout.scales;
     setup.outputs.push_back({job_[at::output], layout.stride, panels, stride});
   }
@@ -231,18 +243,29 @@ class Placer {
   bool scatters_;
   Config pair_;
   Registers job_;
+  std::uint64_t parts_ = 0;
 };
 
-}  // namespace
-
-Setup lay_out(const Config& config, const std::vector<Layer>& layers, Random& random, bool scatters) {
-  Placer placer(config, random, scatters);
+Setup placed(Placer placer, const std::vector<Layer>& layers) {
   std::vector<Registers> jobs;
   jobs.reserve(layers.size());
   for (const Layer& layer : layers) jobs.push_back(placer.add(layer));
   placer.setup.registers = jobs.front();
   if (jobs.size() > 1) placer.put_list(jobs);
   return std::move(placer.setup);
+}
+
+}  // namespace
+
+Setup lay_out(const Config& config, const std::vector<Layer>& layers, Random& random, bool scatters) {
+  return placed({config, random, scatters, 0}, layers);
+}
+
+Setup lay_out_far(const Config& config, const std::vector<Layer>& layers, Random& random) {
+  // With room for other gaps, and for the trial that finds a base.
+  const std::uint64_t room =
+      16 * lay_out(config, layers, random, false).memory.size() + layers.size() * 32 * page_bytes;
+  return placed({config, random, true, std::bit_ceil(room)}, layers);
 }
 
 }  // namespace mxhw::tb

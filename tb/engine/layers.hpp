@@ -26,4 +26,7 @@ struct Layer {
 // makes get the base that their values call for.
 Setup lay_out(const Config& config, const std::vector<Layer>& layers, Random& random, bool scatters);
 
+// The same in a memory that repeats, with addresses and strides that use all their bits.
+Setup lay_out_far(const Config& config, const std::vector<Layer>& layers, Random& random);
+
 }  // namespace mxhw::tb

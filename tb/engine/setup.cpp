@@ -12,7 +12,7 @@ bool Setup::is_output(std::uint64_t address) const {
 }
 
 bool Setup::answers(std::uint64_t address, std::uint64_t size) const {
-  return address >= origin && address - origin + size <= memory.size() &&
+  return address >= origin && offset_of(address) + size <= memory.size() &&
          !(fault && Region{address, size}.holds(*fault));
 }
 

@@ -31,11 +31,13 @@ struct BenchMemory : EngineMemory {
 struct Setup : BenchMemory {
   bool is_output(std::uint64_t address) const override;
   bool answers(std::uint64_t address, std::uint64_t size) const override;
-  std::uint8_t& at(std::uint64_t address) { return memory[address - origin]; }
+  std::uint8_t& at(std::uint64_t address) { return memory[offset_of(address)]; }
+  std::uint64_t offset_of(std::uint64_t address) const { return (address - origin) & (period - 1); }
   bool read(std::uint64_t address, std::uint8_t* bytes, std::size_t size) override;
   bool write(std::uint64_t address, const std::uint8_t* bytes, std::size_t size) override;
 
   std::uint64_t origin = 0;  // the address of the memory's first byte
+  std::uint64_t period = 0;  // a power of two at which the memory repeats, if it does
   std::vector<std::uint8_t> memory;
   Registers registers;
   std::vector<Region> inputs, outputs;
