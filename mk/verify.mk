@@ -1,7 +1,7 @@
 # `make verify` prints the evidence of docs/developers/verification.md, and `make verify-PART` one part of it. ONLY keeps
 # the designs whose options contain its text. `make test-integration` runs a seeded sample of each part.
 
-VERIFY_PARTS := exhaustive random engines presets netlists coverage mutants
+VERIFY_PARTS := exhaustive random engines jobs presets netlists coverage mutants
 VERIFY_SIZE ?= full
 ONLY ?=
 MXHW_VERIFY := $(BUILD)/mxhw_verify

@@ -1,7 +1,7 @@
 # The program behind `make verify`. It is for the project's own use, and is not installed.
 mxhw_component(mxhw_verify_parts mxhw_explore mxhw_tb)
 mxhw_light_optimisation(mxhw_verify_parts)
-set_source_files_properties(gate_device.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(gate_device.cpp three_valued.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 add_executable(mxhw_verify program/main.cpp)
 target_link_libraries(mxhw_verify PRIVATE mxhw_verify_parts)

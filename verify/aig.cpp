@@ -69,7 +69,24 @@ GateSource mapped_gates(const synth::Flow& flow, const gen::Design& design,
                       synth::library_file, design.name)};
 }
 
+Aig graph_after(const synth::Flow& flow, const GateSource& gates, const std::string& script) {
+  const synth::Job job{
+      script + "techmap\naigmap\nflatten\nwrite_aiger -ascii -symbols graph\n", gates.files, {"graph"}};
+  return parse_aig(flow.tools().yosys(job, [](const synth::Files& outputs) { return outputs.at("graph"); }));
+}
+
 }  // namespace
+
+GateSource design_gates(const gen::Design& design) {
+  GateSource gates;
+  for (const gen::Source& source : design.sources) gates.files[source.name + ".v"] = source.text;
+  gates.reading = fmt::format(
+      "read_verilog *.v\nhierarchy -top {}\nproc\nflatten\nopt -fast -nodffe "
+      "-nosdff\nwreduce\nmemory\ntechmap\n"
+      "setundef -zero\nopt -full -nodffe -nosdff\nopt_clean -purge\n",
+      design.name);
+  return gates;
+}
 
 // Yosys's own sampling is weighted by wire and source line, so it lists them all and the draw is made here.
 std::vector<std::string> draw_mutations(const synth::Flow& flow, const GateSource& gates, std::size_t count,
@@ -104,9 +121,11 @@ Aig netlist_aig(const synth::Flow& flow, const GateSource& gates, const std::vec
     script += fmt::format("{} -ctrl {} {} {}\n", mutations[i], mutant_port, std::bit_width(mutations.size()),
                           i + 1);
   }
-  script += "clk2fflogic\ntechmap\naigmap\nflatten\nwrite_aiger -ascii -symbols graph\n";
-  const synth::Job job{script, gates.files, {"graph"}};
-  return parse_aig(flow.tools().yosys(job, [](const synth::Files& outputs) { return outputs.at("graph"); }));
+  return graph_after(flow, gates, script + "clk2fflogic\n");
+}
+
+Aig clocked_aig(const synth::Flow& flow, const GateSource& gates) {
+  return graph_after(flow, gates, gates.reading + "dffunmap\n");
 }
 
 }  // namespace mxhw::tb

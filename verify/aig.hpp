@@ -39,6 +39,9 @@ struct GateSource {
   std::string mutable_cells = {};  // a selection; if empty, all
 };
 
+// A design's own Verilog as plain gates, with no library.
+GateSource design_gates(const gen::Design& design);
+
 // `count` of Yosys's `mutate` commands for the design's netlist, each possible one as likely as the next; all
 // of them, if there are fewer.
 std::vector<std::string> draw_mutations(const synth::Flow& flow, const gen::Design& design, std::size_t count,
@@ -50,5 +53,8 @@ std::vector<std::string> draw_mutations(const synth::Flow& flow, const GateSourc
 Aig netlist_aig(const synth::Flow& flow, const gen::Design& design,
                 const std::vector<std::string>& mutations = {});
 Aig netlist_aig(const synth::Flow& flow, const GateSource& gates, const std::vector<std::string>& mutations);
+
+// For a design with one clock and no asynchronous reset: a step of this graph is a whole clock.
+Aig clocked_aig(const synth::Flow& flow, const GateSource& gates);
 
 }  // namespace mxhw::tb

@@ -22,13 +22,7 @@ const std::vector<std::string> control{"control",      "fetch", "feeder", "pages
                                        "patch_cursor", "store", "bursts"};
 
 GateSource control_gates(const gen::Design& design) {
-  GateSource gates;
-  for (const gen::Source& source : design.sources) gates.files[source.name + ".v"] = source.text;
-  gates.reading = fmt::format(
-      "read_verilog *.v\nhierarchy -top {}\nproc\nflatten\nopt -fast -nodffe "
-      "-nosdff\nwreduce\nmemory\ntechmap\n"
-      "setundef -zero\nopt -full -nodffe -nosdff\nopt_clean -purge\n",
-      design.name);
+  GateSource gates = design_gates(design);
   for (const std::string& module : control)
     gates.mutable_cells += fmt::format("a:src=*{}_{}.v:* ", design.name, module);
   // A fault on a clock or a reset is none that a designer makes.

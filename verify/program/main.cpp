@@ -9,11 +9,15 @@ namespace {
 
 using mxhw::tb::Plan;
 
-const std::map<std::string, bool (*)(const Plan&)> parts{
-    {"exhaustive", mxhw::tb::verify_exhaustively}, {"mutants", mxhw::tb::verify_mutants},
-    {"coverage", mxhw::tb::verify_coverage},       {"netlists", mxhw::tb::verify_netlists},
-    {"presets", mxhw::tb::verify_presets},         {"engines", mxhw::tb::verify_engines},
-    {"control", mxhw::tb::verify_control},         {"random", mxhw::tb::verify_random_configurations}};
+const std::map<std::string, bool (*)(const Plan&)> parts{{"exhaustive", mxhw::tb::verify_exhaustively},
+                                                         {"mutants", mxhw::tb::verify_mutants},
+                                                         {"coverage", mxhw::tb::verify_coverage},
+                                                         {"netlists", mxhw::tb::verify_netlists},
+                                                         {"presets", mxhw::tb::verify_presets},
+                                                         {"engines", mxhw::tb::verify_engines},
+                                                         {"jobs", mxhw::tb::verify_jobs},
+                                                         {"control", mxhw::tb::verify_control},
+                                                         {"random", mxhw::tb::verify_random_configurations}};
 
 bool is_number(const std::string& word) {
   return !word.empty() && word.size() < 10 && word.find_first_not_of("0123456789") == std::string::npos;
@@ -23,9 +27,9 @@ int run(const std::vector<std::string>& words) {
   if (words.size() != 5 || !parts.contains(words[0]) || (words[1] != "quick" && words[1] != "full") ||
       !is_number(words[2]) || !is_number(words[3])) {
     throw mxhw::Error(
-        "usage: mxhw_verify exhaustive|mutants|coverage|netlists|presets|random|engines|control quick|full "
-        "SEED JOBS "
-        "ONLY");
+        "usage: mxhw_verify exhaustive|mutants|coverage|netlists|presets|random|engines|jobs|control "
+        "quick|full "
+        "SEED JOBS ONLY");
   }
   const Plan plan{words[1] == "quick", std::stoull(words[2]), std::stoi(words[3]), words[4]};
   fmt::print("== {} ({}, seed {})\n", words[0], words[1], plan.seed);
