@@ -16,7 +16,6 @@ Trace::Trace(const std::string& text) {
   json.at("model").get_to(model);
   json.at("revision").get_to(revision);
   json.at("head").get_to(head);
-  json.at("is_quantised").get_to(is_quantised);
   json.at("limit").get_to(limit);
   json.at("idle").get_to(idle);
   json.at("host_operations_for_a_pass").get_to(host_operations_for_a_pass);

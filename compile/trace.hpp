@@ -53,7 +53,6 @@ struct Trace {
 
   std::string model, revision;  // of the float model
   std::string head;
-  bool is_quantised = false;
   std::uint32_t limit = 0;  // of its positions; 0 for none
   std::vector<TracedStep> steps;
   std::vector<std::string> idle;  // the matrices that met no product

@@ -15,7 +15,7 @@ from torch import Tensor
 
 from .._library import Error
 from .._models._hollow import hollow_model, predict_only_the_next_token
-from .._models._loading import is_quantised, load_config, position_limit, read_config
+from .._models._loading import load_config, position_limit, read_config
 from .._models._revision import revision_of
 from ..torch._attention import attention
 from ..torch._bases import family_of
@@ -220,8 +220,8 @@ def _steps(one: _Recorder, several: _Recorder, model_matrices: list[Matrix], rul
     return steps
 
 
-def _source(request: Json) -> tuple[argparse.Namespace, Any, Json]:
-    """The float model's name and patterns, its configuration, and what a tuning has settled."""
+def _source(request: Json) -> tuple[argparse.Namespace, Any]:
+    """The float model's name and patterns, which a tuning may have settled, and its configuration."""
     name = request["model"]
     source = argparse.Namespace(model=name, revision=None, include=[], exclude=request["exclude"])
     if is_tuned(name):
@@ -233,12 +233,12 @@ def _source(request: Json) -> tuple[argparse.Namespace, Any, Json]:
         source.revision = revision_of(name)
     file = Path(source.model) / "config.json" if Path(source.model).is_dir() else Path(source.model)
     config = read_config(file) if file.is_file() else load_config(source.model, source.revision)
-    return source, config, {"is_quantised": is_quantised(config), "limit": position_limit(config)}
+    return source, config
 
 
 def trace(request: Json) -> Json:
-    source, config, facts = _source(request)
-    if 0 < facts["limit"] < _SEVERAL:
+    source, config = _source(request)
+    if 0 < position_limit(config) < _SEVERAL:
         raise Error(f"{source.model} takes fewer than {_SEVERAL} tokens, which is too few to trace it")
     torch.manual_seed(1)
     model = hollow_model(config, {})
@@ -250,7 +250,8 @@ def trace(request: Json) -> Json:
     steps = _steps(one, several, found, rules)
     in_steps = {product["parameter"] for step in steps for product in step["products"]}
     for_each_token = (several.host_operations - one.host_operations) / (_SEVERAL - 1)
-    return facts | {
+    return {
+        "limit": position_limit(config),
         "model": str(Path(source.model).resolve()) if Path(source.model).exists() else source.model,
         "revision": source.revision or "",
         "head": head_name(model),

@@ -5,10 +5,13 @@ from pathlib import Path
 
 from .._command import status_of
 from .._compiled._folder import CompiledFolder
+from .._library import Error
 
 
 def _start(arguments: argparse.Namespace) -> None:
-    # Importing torch takes a while, so a wrong folder is reported first.
+    # Importing torch takes a while, so bad arguments are reported first.
+    if arguments.prompt != arguments.prompt.encode(errors="replace").decode():
+        raise Error("--prompt is not UTF-8")
     folder = CompiledFolder(Path(arguments.dir))
     from ._generate import generate
 

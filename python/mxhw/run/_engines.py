@@ -47,6 +47,8 @@ def _on_rtl(folder: CompiledFolder, memory_file: int) -> Iterator[RunList]:
         def answer() -> str:
             assert server.stdout is not None
             if not (line := server.stdout.readline()):
+                if server.wait() == 2:  # it has named the cause
+                    raise SystemExit(2)
                 raise Error("the RTL's simulation has stopped")
             return line
 

@@ -63,8 +63,7 @@ class _Printer:
 @contextlib.contextmanager
 def _progress(steps: Steps, folder: CompiledFolder, label: str, is_shown: bool) -> Iterator[None]:
     with Progress(label, len(folder.steps), "steps") if is_shown else contextlib.nullcontext() as progress:
-        if progress is not None:
-            steps.after_each = progress.advance
+        steps.after_each = progress.advance if progress else lambda: None
         yield
 
 
@@ -81,12 +80,11 @@ def generate(folder: CompiledFolder, arguments: argparse.Namespace) -> None:
 
         def logits_after(new: list[int]) -> Tensor:
             for first in range(0, len(new), folder.most_tokens):
-                with _progress(steps, folder, f"Token {len(made) + 1} of {count}", arguments.rtl):
+                with _progress(steps, folder, f"Token {len(made) + 1} of {count}", arguments.rtl or not made):
                     logits = host.logits_after(new[first : first + folder.most_tokens])
             return logits
 
         with host:
-            printer.show(tokens)
             while len(made) < count and not (made and tokens[-1] in ends):
                 steps.cycles = 0
                 logits = logits_after(tokens[-1:] if made else prompt)
