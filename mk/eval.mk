@@ -56,4 +56,4 @@ gpu-vectors: need-run eval-setup ## Check the model and the RTL against the resu
 test-integration test-torch: test-eval
 
 test-eval: need-run need-engine venv-engine eval-setup $(call eval_packages,eval) ## Run the tests that need torch
-	SPIKE="$(SPIKE)" MXHW=$(MXHW) $(EVAL_PYTHON) -m pytest -m torch tests/eval tests/cli/test_measurements.py
+	SPIKE="$(SPIKE)" MXHW=$(MXHW) $(EVAL_PYTHON) -m pytest -n $(JOBS) -m torch tests/eval tests/cli/test_measurements.py
