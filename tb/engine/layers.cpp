@@ -104,11 +104,19 @@ class Placer {
 
   // In a memory that repeats, each tensor has a part of the addresses to itself, and strides reach across it.
   static constexpr int part_bits = 34;
-  std::uint64_t far_start() { return setup.period == 0 ? 0 : ++parts_ * 37 % 64 << part_bits; }
+  static constexpr std::uint64_t half_part = std::uint64_t{1} << (part_bits - 1);
+  std::uint64_t far_start() {
+    return setup.period == 0 ? 0 : (++parts_ * 37 % 64 << part_bits) + periods_below(half_part);
+  }
   std::uint64_t far_stride(std::uint64_t stride, std::uint64_t count) {
     if (setup.period == 0 || random_.one_in(3)) return stride;
-    const std::uint64_t longest = std::min(std::uint64_t{1} << 32, (std::uint64_t{1} << part_bits) / count);
-    return stride + random_.next() % longest / setup.period * setup.period;
+    return stride + periods_below(std::min(std::uint64_t{1} << 32, half_part / count));
+  }
+  // Runs of ones make long carries, which random bits almost never do.
+  std::uint64_t periods_below(std::uint64_t limit) {
+    const std::uint64_t top = std::bit_floor(limit) >> random_.pick({0, 0, random_.between(0, 12)});
+    const std::uint64_t run = top - std::max(top >> random_.between(1, 24), std::uint64_t{1});
+    return random_.pick({random_.next() % limit, run, setup.period % limit}) / setup.period * setup.period;
   }
 
   // Some start just below a 4 KiB boundary.
