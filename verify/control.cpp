@@ -4,6 +4,7 @@
 
 #include "support/table.hpp"
 #include "tb/engine/jobs.hpp"
+#include "verify/equivalence.hpp"
 #include "verify/gate_device.hpp"
 #include "verify/parts.hpp"
 
@@ -48,13 +49,16 @@ bool verify_control(const Plan& plan) {
       run_random_jobs(host, tested.config, plan.seed * rounds + round, jobs_at_a_time);
   }
 
-  const std::vector<int> survivors = device.survivors();
-  for (const int mutant : survivors) fmt::print("Survivor: {}\n", mutations[mutant - 1]);
+  std::vector<int> survivors = device.survivors();
   const int killed = mutants - static_cast<int>(survivors.size());
-  support::Table table({"Mutants", "Clocks", "Killed", "Share"});
-  table.add_row({mutants, host.clocks(), killed, support::Cell::fixed(100.0 * killed / mutants, 1, "%")});
+  const auto equivalent = std::erase_if(survivors, [&](int mutant) { return changes_no_step(aig, mutant); });
+  for (const int mutant : survivors) fmt::print("Survivor: {}\n", mutations[mutant - 1]);
+  const int killable = mutants - static_cast<int>(equivalent);
+  support::Table table({"Mutants", "Clocks", "Proved equivalent", "Killed", "Killed of the rest"});
+  table.add_row({mutants, host.clocks(), mutants - killable, killed,
+                 support::Cell::fixed(100.0 * killed / killable, 1, "%")});
   fmt::print("{}\n{}It must reach {}%.\n", tested.words(), table.terminal(), least_percent_shown);
-  return killed > 0 && 100 * killed >= least_percent_shown * mutants;
+  return killed > 0 && 100 * killed >= least_percent_shown * killable;
 }
 
 }  // namespace mxhw::tb

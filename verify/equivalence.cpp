@@ -72,6 +72,28 @@ class Builder {
   std::unordered_map<std::uint64_t, Literal> known_;
 };
 
+Literal value(const Literals& nodes, Literal literal) { return nodes[literal / 2] ^ literal % 2; }
+
+// `nodes` holds the inputs and the latches, and gains the gates.
+Literals settled(Builder& builder, const Aig& aig, Literals nodes) {
+  std::size_t node = aig.first_gate();
+  for (const Aig::Gate& gate : aig.gates)
+    nodes[node++] = builder.both(value(nodes, gate.a), value(nodes, gate.b));
+  return nodes;
+}
+
+// The netlist's first `free` inputs and latches are the builder's inputs, but for those that choose the
+// mutant.
+Literals nodes_of(const Aig& aig, std::size_t free, int mutant) {
+  Literals nodes(aig.nodes());
+  for (std::size_t i = 0; i < free; ++i) nodes[1 + i] = Builder::input(i);
+  for (const Literal bit : aig.ports.at(mutant_port)) {
+    nodes[bit / 2] = mutant % 2;
+    mutant /= 2;
+  }
+  return nodes;
+}
+
 // One frame of the miter is a whole clock cycle of both copies. Its inputs are the netlist's, then the
 // initial state; its latches are each copy's, then one that is low only in the first frame.
 class Miter {
@@ -108,17 +130,10 @@ class Miter {
   }
 
  private:
-  static Literal value(const Literals& nodes, Literal literal) { return nodes[literal / 2] ^ literal % 2; }
-
   // Returns the copy's nodes while the clock is low.
   Literals add_copy(int mutant, std::size_t first_latch) {
-    Literals nodes(aig_.nodes());
-    for (std::size_t i = 0; i < aig_.inputs; ++i) nodes[1 + i] = Builder::input(i);
-    for (const Literal bit : aig_.ports.at(mutant_port)) {
-      nodes[bit / 2] = mutant % 2;
-      mutant /= 2;
-    }
-    if (!layout_.is_clocked()) return settled(nodes);
+    Literals nodes = nodes_of(aig_, aig_.inputs, mutant);
+    if (!layout_.is_clocked()) return settled(builder_, aig_, nodes);
 
     Literal& reset = nodes[aig_.ports.at(layout_.reset_kind.port()).front() / 2];
     const Literal inversion = layout_.reset_kind.is_active_low ? 0 : 1;
@@ -129,21 +144,14 @@ class Miter {
     }
     Literal& clk = nodes[aig_.ports.at("clk").front() / 2];
     clk = zero;
-    Literals low = settled(nodes);
+    Literals low = settled(builder_, aig_, nodes);
     clk = one;
     for (std::size_t i = 0; i < aig_.latches.size(); ++i)
       nodes[aig_.first_latch() + i] = value(low, aig_.latches[i]);
-    const Literals high = settled(nodes);
+    const Literals high = settled(builder_, aig_, nodes);
     for (std::size_t i = 0; i < aig_.latches.size(); ++i)
       builder_.set_next(first_latch + i, value(high, aig_.latches[i]));
     return low;
-  }
-
-  Literals settled(Literals nodes) {
-    std::size_t node = aig_.first_gate();
-    for (const Aig::Gate& gate : aig_.gates)
-      nodes[node++] = builder_.both(value(nodes, gate.a), value(nodes, gate.b));
-    return nodes;
   }
 
   const Aig& aig_;
@@ -169,24 +177,46 @@ std::vector<Words> read_witness(const std::string& text, const Aig& aig, const L
   return witness;
 }
 
-}  // namespace
-
-Equivalence check_equivalence(const Aig& aig, const Layout& layout, int mutant) {
-  const support::ScratchFolder scratch;
-  support::write_file(scratch.path() / "miter.aig", Miter(aig, layout).file(mutant));
-  // Most equivalent mutants differ within a few gates, which cheap merging shows before dprove sinks its time
-  // into the adder tree. dprove aborts on a hard miter that has no state.
+// Whether the miter's output is always low. Where ABC finds that it is not, it writes `witness` in the
+// folder.
+bool proves(const std::string& miter, const std::string& commands, const support::ScratchFolder& scratch) {
+  support::write_file(scratch.path() / "miter.aig", miter);
   const std::string script =
-      fmt::format("read_aiger miter.aig; ifraig -C 100; scleanup; {}; print_status; write_cex -a witness",
-                  layout.is_clocked() ? "lcorr -C 100; dprove" : "iprove");
+      fmt::format("read_aiger miter.aig; {}; print_status; write_cex -a witness", commands);
   const support::Outcome outcome =
       support::run({{"prlimit", time_limit, support::find_tool("yosys-abc"), "-c", script}, scratch.path()});
   const bool ran_out_of_time = outcome.end == support::Outcome::End::crashed && outcome.code == SIGKILL;
   if (!outcome.succeeded() && !ran_out_of_time)
     throw support::ToolError("ABC failed on a miter", outcome.log);
-  if (outcome.log.find("Status = 1") != std::string::npos) return {true, {}};
+  return outcome.log.find("Status = 1") != std::string::npos;
+}
+
+}  // namespace
+
+Equivalence check_equivalence(const Aig& aig, const Layout& layout, int mutant) {
+  const support::ScratchFolder scratch;
+  // Most equivalent mutants differ within a few gates, which cheap merging shows before dprove sinks its time
+  // into the adder tree. dprove aborts on a hard miter that has no state.
+  const std::string commands =
+      fmt::format("ifraig -C 100; scleanup; {}", layout.is_clocked() ? "lcorr -C 100; dprove" : "iprove");
+  if (proves(Miter(aig, layout).file(mutant), commands, scratch)) return {true, {}};
   if (!std::filesystem::exists(scratch.path() / "witness")) return {};
   return {false, read_witness(support::read_text(scratch.path() / "witness"), aig, layout)};
+}
+
+bool changes_no_step(const Aig& aig, int mutant) {
+  const std::size_t free = aig.inputs + aig.latches.size();
+  Builder builder(free, 0);
+  const Literals original = settled(builder, aig, nodes_of(aig, free, 0));
+  const Literals mutated = settled(builder, aig, nodes_of(aig, free, mutant));
+  Literals compared = aig.latches;
+  for (const auto& [name, bits] : aig.ports) {
+    if (name != mutant_port) compared.insert(compared.end(), bits.begin(), bits.end());
+  }
+  Literal exposed = zero;
+  for (const Literal bit : compared)
+    exposed = builder.either(exposed, builder.differ(value(original, bit), value(mutated, bit)));
+  return exposed == zero || proves(builder.file(exposed), "cleanup; iprove", support::ScratchFolder());
 }
 
 }  // namespace mxhw::tb

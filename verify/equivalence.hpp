@@ -14,4 +14,8 @@ struct Equivalence {
 // Both start with a reset, from the same unknown state. Only the specified bits of the outputs count.
 Equivalence check_equivalence(const Aig& aig, const Layout& layout, int mutant);
 
+// A weaker test, for a netlist with much state: from any state at all, both have the same outputs and next
+// state.
+bool changes_no_step(const Aig& aig, int mutant);
+
 }  // namespace mxhw::tb

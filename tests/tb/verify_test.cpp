@@ -71,8 +71,10 @@ TEST_CASE("No mutant is both killed and proved equivalent") {
   for (int mutant = 1; mutant <= count; ++mutant) {
     const Equivalence equivalence = check_equivalence(aig, layout, mutant);
     CHECK(equivalence.is_proved == equivalence.witness.empty());
+    CHECK((equivalence.is_proved || !changes_no_step(aig, mutant)));
     if (equivalence.is_proved) proved.push_back(mutant);
   }
+  CHECK(changes_no_step(aig, 0));
   CHECK(proved == device.survivors());
   CHECK(proved.size() < count / 2);
   CHECK(check_equivalence(aig, layout, 0).is_proved);
