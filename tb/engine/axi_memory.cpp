@@ -130,8 +130,9 @@ void AxiMemory::write_word() {
   words_.pop_front();
   burst.address += word_bytes_;
   if (--burst.words > 0) return;
-  responses_.push_back(
-      {.due = clock_ + 1 + pace.latency, .is_good = burst.is_good, .written = std::move(burst.written)});
+  responses_.push_back({.due = clock_ + 1 + pace.latency + pace.write_delay,
+                        .is_good = burst.is_good,
+                        .written = std::move(burst.written)});
   addresses_.pop_front();
 }
 

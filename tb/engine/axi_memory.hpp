@@ -32,6 +32,7 @@ class Channel {
 struct BusPace {
   std::uint64_t latency = 0;  // clocks before an answer, beyond the first
   bool stalls = false;        // at random; and at times it takes no write while a word that was read waits
+  std::uint64_t write_delay = 0;  // more clocks before a write takes effect. It needs `stalls`.
 };
 
 class AxiMemory {

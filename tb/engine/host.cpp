@@ -172,7 +172,8 @@ JobOutcome EngineHost::run(const Setup& job, BusPace pace, const std::function<v
   // A setting must not change under a job.
   if (pace.stalls && model.failure.empty() && model.cycles() > 2 * longest_access && write(at::depth, 1))
     throw Mismatch("a setting was taken in mid-job");
-  const std::uint64_t deadline = clocks_ + 100 * model.cycles() + 10 * job.memory.size() + 10'000;
+  const std::uint64_t deadline = clocks_ + 100 * model.cycles() + 10 * job.memory.size() + 10'000 +
+                                 pace.write_delay * model.bursts.size();
   for (tick(); irq_.get(outputs_.data()) == 0; tick()) {
     if (on_clock) on_clock();
     if (clocks_ > deadline) throw Mismatch("the job does not end");

@@ -186,7 +186,9 @@ JobCounts run_random_jobs(EngineHost& host, const Config& config, std::uint64_t 
     if (is_spoilt) spoil(setup, random);
     if (turn == 4)
       setup.fault = any_byte_of(random.pick(random.one_in(3) ? setup.outputs : setup.inputs), random);
-    const BusPace pace{random.pick<std::uint64_t>({0, 0, 3, 30, 100}), random.one_in(2)};
+    BusPace pace{random.pick<std::uint64_t>({0, 0, 3, 30, 100}), random.one_in(2)};
+    // Fetching and planning a list's next job takes so long that only slow writes show if it fails to wait.
+    if (number % 16 == 5) pace = {.latency = 0, .stalls = true, .write_delay = 1000};
     try {
       if (turn == 7) {
         host.interrupt_with_reset(setup, random.any_magnitude(600));
