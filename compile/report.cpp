@@ -195,14 +195,14 @@ std::string Report::json() const {
     Json kinds;
     for (const auto& [key, words, cost] : phase.lines()) {
       const Shares shares(cost, compilation.engine);
-      Json& line = (key == "total" ? json[phase.key] : kinds[key]) = {
-          {"cycles", for_each_token(cost.engine.cycles, phase.cost.pass.tokens)},
-          {"bytes", for_each_token(cost.engine.bytes(), phase.cost.pass.tokens)},
-          {"products", cost.products / phase.tokens()},
-          {"tile_busy_percent", shares.tile},
-          {"bus_busy_percent", shares.bus},
-          {"weights_and_cache_percent", shares.operands},
-          {"host_operations", cost.host_operations / phase.tokens()}};
+      Json& line = key == "total" ? json[phase.key] : kinds[key];
+      line = {{"cycles", for_each_token(cost.engine.cycles, phase.cost.pass.tokens)},
+              {"bytes", for_each_token(cost.engine.bytes(), phase.cost.pass.tokens)},
+              {"products", cost.products / phase.tokens()},
+              {"tile_busy_percent", shares.tile},
+              {"bus_busy_percent", shares.bus},
+              {"weights_and_cache_percent", shares.operands},
+              {"host_operations", cost.host_operations / phase.tokens()}};
       if (!measured) continue;
       const Price own = price(cost);
       const double milli = 1e3 / phase.tokens();
