@@ -206,8 +206,9 @@ struct Box {
   }
 };
 
-// The nearest place round the point that covers the least of what is taken.
-Box place_label(double x, double y, double width, const std::vector<Box>& taken, const Box& frame) {
+// The nearest place round the point that covers the least of what is taken, and how much that is.
+std::pair<Box, double> place_label(double x, double y, double width, const std::vector<Box>& taken,
+                                   const Box& frame) {
   Box best{};
   double least = HUGE_VAL;
   for (const double down : {0, -9, 9, -16, 16, -24, 24}) {
@@ -218,23 +219,27 @@ Box place_label(double x, double y, double width, const std::vector<Box>& taken,
       if (covered < least - 1) std::tie(least, best) = std::pair(covered, box);
     }
   }
-  return best;
+  return {best, least};
 }
 
 std::string draw_labels(const std::vector<Series>& all, const Scale& x, const Scale& y, const Box& frame) {
-  std::vector<const Point*> labelled;
+  std::vector<std::pair<const Point*, Style>> labelled;
   std::vector<Box> taken;
   for (const Series& series : all) {
     for (const Point& point : series.points) {
       if (!is_shown(point)) continue;
       taken.push_back(
           {x.pixel(point.x) - 5, y.pixel(point.y) - 5, x.pixel(point.x) + 5, y.pixel(point.y) + 5});
-      if (!point.label.empty()) labelled.push_back(&point);
+      if (!point.label.empty()) labelled.emplace_back(&point, series.style);
     }
   }
   std::string out;
-  for (const Point* point : labelled) {
-    const Box box = place_label(x.pixel(point->x), y.pixel(point->y), text_width(point->label), taken, frame);
+  for (const auto& [point, style] : labelled) {
+    const auto [box, covered] =
+        place_label(x.pixel(point->x), y.pixel(point->y), text_width(point->label), taken, frame);
+    // In a crowd, a label that is not right beside its point would seem to name another.
+    const bool is_beside = covered < 1 && std::abs(box.top + 6 - y.pixel(point->y)) < 10;
+    if (style == Style::faint && !is_beside) continue;
     const bool is_right = box.left > x.pixel(point->x);
     out += text(is_right ? box.left : box.right, box.bottom - 2, is_right ? "start" : "end", point->label,
                 R"(font-size="11" stroke="#fff" stroke-width="3" paint-order="stroke")");
