@@ -41,12 +41,15 @@ bool verify_control(const Plan& plan) {
   const Aig aig = netlist_aig(flow, gates, mutations);
   const int mutants = static_cast<int>(mutations.size());
   GateDevice device(aig, Layout(tested.unit, tested.config), mutants, plan.seed);
-  EngineHost host(device, tested.config, plan.seed);
+  std::uint64_t clocks = 0;
   {
     const int count = plan.is_quick ? 1 : rounds;
     support::Progress progress("Killing mutants of the control", count);
-    for (int round = 0; round < count; ++round, progress.advance())
+    for (int round = 0; round < count; ++round, progress.advance()) {
+      EngineHost host(device, tested.config, plan.seed + round);  // each round starts with a reset
       run_random_jobs(host, tested.config, plan.seed * rounds + round, jobs_at_a_time);
+      clocks += host.clocks();
+    }
   }
 
   std::vector<int> survivors = device.survivors();
@@ -55,8 +58,8 @@ bool verify_control(const Plan& plan) {
   for (const int mutant : survivors) fmt::print("Survivor: {}\n", mutations[mutant - 1]);
   const int killable = mutants - static_cast<int>(equivalent);
   support::Table table({"Mutants", "Clocks", "Proved equivalent", "Killed", "Killed of the rest"});
-  table.add_row({mutants, host.clocks(), mutants - killable, killed,
-                 support::Cell::fixed(100.0 * killed / killable, 1, "%")});
+  table.add_row(
+      {mutants, clocks, mutants - killable, killed, support::Cell::fixed(100.0 * killed / killable, 1, "%")});
   fmt::print("{}\n{}It must reach {}%.\n", tested.words(), table.terminal(), least_percent_shown);
   return killed > 0 && 100 * killed >= least_percent_shown * killable;
 }
