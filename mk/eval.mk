@@ -35,7 +35,7 @@ tuning-table: eval-setup ## Two small models, tuned for five arithmetics. It tak
 	@$(EVAL_PYTHON) scripts/tuning_table.py --program $(MXHW) -o $(BUILD)/tuned "$${TEXT:?give TEXT=FILE}"
 
 inputs-in-fp32: eval-setup ## What the gates' roundings cost the INT4 models of tuning-table, which comes first
-	@PYTHONPATH=$(BUILD)/python $(EVAL_PYTHON) scripts/inputs_in_fp32.py $(BUILD)/tuned/*/int4 --text "$${TEXT:?give TEXT=FILE}" --tokens 8192
+	@PYTHONPATH=$(BUILD)/python $(EVAL_PYTHON) scripts/inputs_in_fp32.py $(BUILD)/tuned/*/int4 --text "$${TEXT:?give TEXT=FILE}" --tokens 32768
 
 PEER_ENV = $(BUILD)/llm-compressor-env
 
