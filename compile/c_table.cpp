@@ -65,7 +65,7 @@ void add_steps(Tables& tables, const Compilation& compilation) {
     const std::string one = tables.list(planned.one);
     const std::string many = planned.many.address == planned.one.address ? one : tables.list(planned.many);
     tables.add("steps", "{}, {}, {}, {},\n     {},\n     {},\n     {}, {}", step.depth, step.heads,
-               step.cache_heads, step.takes_one_token ? 1 : compilation.network.most_tokens, one, many,
+               step.cache_heads, compilation.network.most_tokens_of(step), one, many,
                tables.view(planned.open), planned.unit);
     for (std::size_t index = 0; index < step.products.size(); ++index)
       tables.add("products", "{}, steps + {}, {}, {}", c_string(step.products[index].name), number, index,

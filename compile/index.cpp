@@ -58,7 +58,7 @@ Json step_json(const Compilation& compilation, std::size_t number) {
           {"depth", step.depth},
           {"heads", step.heads},
           {"cache_heads", step.cache_heads},
-          {"most_tokens", step.takes_one_token ? 1 : compilation.network.most_tokens},
+          {"most_tokens", compilation.network.most_tokens_of(step)},
           {"unit", planned.unit},
           {"products", products},
           {"open", json_of(planned.open)},

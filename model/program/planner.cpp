@@ -206,7 +206,7 @@ class Planner {
   PlannedStep layers(const Step& step) {
     PlannedStep planned;
     List& list = planned.one;
-    const Size tokens = step.takes_one_token ? 1 : network_.most_tokens;
+    const Size tokens = network_.most_tokens_of(step);
     const Size row = in_blocks(step.depth) * value_bytes();
     begin(list);
     list.input = {{shared("inputs", tokens, row)}, row, value_bytes()};

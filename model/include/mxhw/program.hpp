@@ -52,6 +52,8 @@ struct Network {
   std::vector<Region> host_regions;  ///< They get room in the image.
   std::uint32_t capacity = 1;        ///< The tokens that the caches hold.
   std::uint32_t most_tokens = 1;     ///< In one pass.
+
+  std::uint32_t most_tokens_of(const Step& step) const { return step.takes_one_token ? 1 : most_tokens; }
 };
 
 /// A pass takes `tokens` new tokens, after `past` others.

@@ -21,18 +21,13 @@ VOCABULARY = "vocabulary"
 
 
 def _check_unchanged(model: Any, folder: TunedFolder) -> None:
-    tuned = {entry["parameter"] for entry in folder.entries}
     for parameter, matrix in matrices(model).items():
         name = matrix.names[0]
         first = parameter.reshape(-1, *parameter.shape[-2:])[0]
         is_whole = any(
             entry["weights"] == first.numel() for entry in folder.entries if entry["parameter"] == name
         )
-        if (
-            name in tuned
-            and is_whole
-            and not any(folder.has(name, fingerprint(each)) for each in (first, first.T))
-        ):
+        if is_whole and not any(folder.has(name, fingerprint(each)) for each in (first, first.T)):
             raise Error(
                 f"{name} is not what {folder.path} was tuned from, so the model has changed; tune it again"
             )

@@ -19,7 +19,7 @@ from .._models._loading import load_config, position_limit, read_config
 from .._models._revision import revision_of
 from ..torch._attention import attention
 from ..torch._bases import family_of
-from ..torch._emulation import select
+from ..torch._emulation import ATTENTION_PRODUCTS, select
 from ..torch._operations import is_product
 from ..torch._products import Multiply
 from ..torch._selection import Selection, matches
@@ -138,7 +138,7 @@ class _Recorder(Tracer):
         return partial(attention, scores, mixture)
 
     def _cannot_attend(self, module: str) -> None:
-        if any(self._selection.takes_product(dotted(module, product)) for product in ("qk", "pv")):
+        if any(self._selection.takes_product(dotted(module, product)) for product in ATTENTION_PRODUCTS):
             raise Error(
                 f"{module} does attention in its own way, which the engine cannot take; "
                 "keep that on the host with --exclude qk --exclude pv"

@@ -13,6 +13,7 @@ from torch.nn import functional
 from .._compiled._folder import CompiledFolder, Json
 from .._library import Error
 from ..torch._attention import attention, mixture_by, scores_by
+from ..torch._emulation import ATTENTION_PRODUCTS
 from ..torch._products import Multiply
 from ..torch._tracer import Attend, Tracer
 from ..torch._weights import Matrix, dotted, part_name
@@ -85,7 +86,7 @@ class Host(Tracer):
         return self._through_cache(name, value, functional.pad(shares, (hidden, 0)), value.shape[3])
 
     def _attender(self, module: str) -> Attend | None:
-        scores, mixture = (dotted(module, product) for product in ("qk", "pv"))
+        scores, mixture = (dotted(module, product) for product in ATTENTION_PRODUCTS)
         if scores not in self._places and mixture not in self._places:
             return None
         return partial(
