@@ -11,9 +11,6 @@ namespace {
 
 using liberty::Statement;
 
-// The cell that stands in for a buffer. No netlist keeps it, but the library in a folder of jobs does.
-constexpr const char* stand_in_name = "mxhw_two_inverters";
-
 // Cells that are slow on purpose have a buffer's function, and only their names tell them from one:
 // dlygate4sd1, DEL005, DLY2X1, HB1xp67, holdbuf.
 bool is_named_as_delay(const Statement& cell) {

@@ -11,6 +11,7 @@
 #include "synth/flow/clock_gate.hpp"
 #include "synth/flow/hierarchy.hpp"
 #include "synth/gates/refine.hpp"
+#include "synth/gates/ties.hpp"
 
 namespace mxhw::synth {
 namespace {
@@ -114,6 +115,7 @@ Figures Flow::finish(Figures figures, Mapping mapping, const MemoryMap& memories
     gates::Netlist netlist = read_gates(tools_, figures.netlist, figures.top, marks);
     memories.constrain(netlist);
     if (mapping == Mapping::timing) netlist = gates::refine(std::move(netlist), cells());
+    gates::tie_constants(netlist, cells());
     double flip_flop_area = 0;
     Parts parts;
     std::vector<int> groups;

@@ -52,16 +52,16 @@ std::vector<liberty::File> parse_files(std::vector<std::filesystem::path> paths)
   std::set<std::string> seen;
   const auto add = [&](const std::string& text, const std::filesystem::path& path) {
     if (seen.insert(support::content_hash({text})).second)
-      files.push_back({path.string(), liberty::parse_library(text, path, read_liberty_text)});
+      files.push_back({path.string(), liberty::parse_library(text, path, read_process_text)});
   };
-  for (const std::filesystem::path& path : paths) add(read_liberty_text(path), path);
+  for (const std::filesystem::path& path : paths) add(read_process_text(path), path);
   if (paths.empty()) add(generic_text, "the generic library");
   return files;
 }
 
 }  // namespace
 
-std::string read_liberty_text(const std::filesystem::path& path) {
+std::string read_process_text(const std::filesystem::path& path) {
   support::note_input(path);
   std::string text = support::read_text(path, most_liberty_mebibytes);
   if (text.starts_with("\x1F\x8B")) text = gunzip(std::move(text), path.string());

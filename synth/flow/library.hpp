@@ -14,6 +14,9 @@ namespace mxhw::synth {
 // The name of the cells in generic.lib, which stand for no real process.
 inline constexpr std::string_view generic_library = "mxhw_generic";
 
+// The cell that stands in for a buffer. No netlist keeps it, but the library in a folder of jobs does.
+inline constexpr const char* stand_in_name = "mxhw_two_inverters";
+
 struct Library {
   std::string source;  // its first file, for messages
   std::string name;
@@ -28,8 +31,8 @@ struct Library {
   std::string stand_in_buffer;
 };
 
-// Plain or gzipped.
-std::string read_liberty_text(const std::filesystem::path& path);
+// A liberty file, or another of the process's, plain or gzipped.
+std::string read_process_text(const std::filesystem::path& path);
 
 // Reads the files of one library, plain or gzipped. With none, it is Debian's osu018 where that is installed,
 // and the generic library elsewhere. Throws Error for an unusable one.

@@ -199,8 +199,8 @@ std::vector<fs::path> files_in(const fs::path& path) {
 }
 
 void add_file(MacroLibrary& library, const fs::path& path) {
-  const std::string text = read_liberty_text(path);
-  const liberty::File file{path.string(), liberty::parse_library(text, path, read_liberty_text)};
+  const std::string text = read_process_text(path);
+  const liberty::File file{path.string(), liberty::parse_library(text, path, read_process_text)};
   const std::size_t before = library.macros.size();
   for (const Statement* cell : file.library.all("cell")) {
     if (cell->find("memory") == nullptr) continue;

@@ -6,6 +6,7 @@
 
 #include "support/process.hpp"
 #include "synth/flow/clock_gate.hpp"
+#include "synth/gates/genlib.hpp"
 
 namespace mxhw::synth {
 
@@ -38,8 +39,12 @@ write_verilog -noattr -noexpr mapped.netlist
 )";
 
 constexpr const char* for_area = "dch;amap,-m,-F,20";
-// Balances the logic for few levels, and recovers area where there is slack.
-constexpr const char* for_timing = "&get,-n;&st;&sopb,-R,10;&st;&dch;&nf;&put";
+// Balances the logic for few levels, and recovers area where there is slack. ABC can buffer only a mapping
+// that is on the liberty file's cells, so the result is read again on those.
+constexpr const char* for_timing =
+    "read_library,cells.genlib;&get,-n;&st;&sopb,-R,10;&st;&dch;&nf,-R,12;&put;topo;write_blif,timed.blif;"
+    "empty;"
+    "read_lib,-w,cells.lib;read_blif,timed.blif";
 
 constexpr const char* buffer_controls =
     "iopadmap -bits -inpad control_buffer y:a i:* s:1 %i i:clk* %d i:rst_n %d\n";
@@ -104,6 +109,7 @@ Mapped map_block(const Tools& tools, const Block& block, int order) {
     not_boxes += " c:*.gate %d";
   }
   const bool is_timed = block.mapping == Mapping::timing;
+  if (is_timed) job.inputs["cells.genlib"] = gates::genlib_text(tools.cells(), stand_in_name);
   const bool drives_inputs = block.is_submodule || block.buffers_inputs || is_timed;
   if (drives_inputs) {
     // ABC buffers an input only if it knows what drives it.

@@ -112,6 +112,8 @@ class CellReader {
       for (const int edge : {0, 1}) {
         const std::string own = std::string(edge_names[edge]) + "_capacitance";
         pin.capacitance[edge] = static_cast<float>(group->number(own, group->number("capacitance")));
+        const std::vector<float> range = numbers_in(group->find(own + "_range"));
+        pin.worst_capacitance[edge] = range.empty() ? pin.capacitance[edge] : range.back();
       }
       is_sound_ = is_sound_ && group->find("three_state") == nullptr && liberty::is_identifier(pin.name);
     }
@@ -234,6 +236,15 @@ Table default_wire_load(const Statement& library) {
 int Cell::pin(std::string_view pin_name) const {
   const auto found = std::ranges::find(pins, pin_name, &Pin::name);
   return found == pins.end() ? -1 : static_cast<int>(found - pins.begin());
+}
+
+std::vector<const Cell*> CellLibrary::buffers() const {
+  std::vector<const Cell*> found;
+  for (const auto& [name, cell] : cells) {
+    if (cell.is_usable && cell.is_buffer()) found.push_back(&cell);
+  }
+  std::ranges::stable_sort(found, {}, &Cell::area);
+  return found;
 }
 
 CellLibrary::CellLibrary(const Statement& library)

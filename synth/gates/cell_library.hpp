@@ -22,6 +22,7 @@ struct Pin {
   std::string name;
   bool is_output = false;
   ByEdge<float> capacitance{};
+  ByEdge<float> worst_capacitance{};  // the top of its range, which static timing takes
   Function function{};
   ByEdge<Table> setup{};  // by the pin's own slew, where it is checked against a clock
 };
@@ -81,6 +82,9 @@ struct CellLibrary {
   CellLibrary() = default;
   // Takes what liberty::merge gives. Leaves out the cells that it cannot model, such as those with buses.
   explicit CellLibrary(const liberty::Statement& library);
+
+  // The usable ones, the smallest first.
+  std::vector<const Cell*> buffers() const;
 
   // Of the default wire-load model; 0 if there is none.
   float wire_capacitance(std::size_t fanout) const { return wire_load(0, static_cast<float>(fanout)); }

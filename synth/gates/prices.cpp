@@ -1,7 +1,11 @@
 #include "synth/gates/prices.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <random>
+
+#include "synth/gates/forms.hpp"
 
 namespace mxhw::synth::gates {
 namespace {
@@ -12,6 +16,34 @@ constexpr float newest_share = 0.12F;
 // Off the critical paths nothing else would bound a slew. A whole period of it at one pin is priced as so
 // many of the smallest buffers.
 constexpr double buffers_for_slew = 0.25;
+
+// One change may take no more than this of a slack, or of the period.
+constexpr float slack_share = 0.5F;
+constexpr float period_share = 0.01F;
+
+// The cost is the area, times the period, times the switched load to this power.
+constexpr float energy_weight = 0.3F;
+
+// How often each net changes, if the inputs and the registers are random.
+std::vector<float> toggle_rates(const Netlist& netlist, const Signals& signals) {
+  std::mt19937_64 random(1);
+  std::vector<Truth> samples(signals.nets.size());
+  std::ranges::generate(samples, random);
+  std::vector<Truth> inputs;
+  for (const int index : signals.order) {
+    const Gate& gate = netlist.gates[index];
+    if (!is_plain_logic(*gate.cell)) continue;
+    inputs.clear();
+    for (int pin = 0; pin < gate.cell->inputs; ++pin) inputs.push_back(samples[gate.nets[pin]]);
+    samples[gate.nets.back()] = output_of(*gate.cell, inputs);
+  }
+  std::vector<float> rates(samples.size());
+  for (std::size_t net = Netlist::constants; net < samples.size(); ++net) {
+    const float high = static_cast<float>(std::popcount(samples[net])) / std::numeric_limits<Truth>::digits;
+    rates[net] = signals.nets[net].is_clock ? 0 : 2 * high * (1 - high);
+  }
+  return rates;
+}
 
 class Pricing {
  public:
@@ -142,6 +174,14 @@ void Demand::operator+=(const Demand& other) {
   slack = std::min(slack, other.slack);
 }
 
+double Prices::cost() const {
+  return area * period * (switched_load > 0 ? std::pow(switched_load, energy_weight) : 1);
+}
+
+bool Prices::allows(float more_delay, const Demand& demand) const {
+  return more_delay <= std::max(slack_share * demand.slack, period_share * period);
+}
+
 Prices::Prices(const Netlist& netlist, const Signals& signals, const Cell& input_driver, float sharpness,
                Memory& memory)
     : area(netlist.area()), nets(signals.nets.size()) {
@@ -167,6 +207,12 @@ Prices::Prices(const Netlist& netlist, const Signals& signals, const Cell& input
     if (signals.nets[net].driver.gate >= 0 || signals.nets[net].is_clock) continue;
     pricing.gather(net, least_of_slew);
     pricing.price_input(net, input_driver);
+  }
+  const std::vector<float> rates = toggle_rates(netlist, signals);
+  for (std::size_t net = 0; net < nets.size(); ++net) switched_load += rates[net] * signals.nets[net].load[1];
+  for (std::size_t net = 0; net < nets.size() && switched_load > 0; ++net) {
+    nets[net].of_switching = static_cast<float>(energy_weight * rates[net] / switched_load);
+    nets[net].of_load[1] += nets[net].of_switching;
   }
 }
 

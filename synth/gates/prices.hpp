@@ -1,5 +1,5 @@
-// What a little more delay, slew or load costs at each place in a netlist, in parts of its area times its
-// period. They are Lagrange multipliers: a path that stays late gets dearer from one round to the next.
+// What a little more delay, slew or load costs at each place in a netlist, in parts of the netlist's
+// cost. They are Lagrange multipliers: a path that stays late gets dearer from one round to the next.
 #pragma once
 
 #include "synth/gates/signals.hpp"
@@ -18,7 +18,8 @@ struct Demand {
 struct NetPrices {
   Demand demand{};
   ByEdge<float> of_load{};
-  float resistance = 0;  // its arrival's slope with its load
+  float of_switching = 0;  // the part of the rising edge's that is for energy
+  float resistance = 0;    // its arrival's slope with its load
 };
 
 // What a gate's prices remember, for each input. It follows the gate through every change.
@@ -37,8 +38,16 @@ struct Prices {
   Prices(const Netlist& netlist, const Signals& signals, const Cell& input_driver, float sharpness,
          Memory& memory);
 
+  double cost() const;
+  double of_load(int net, const ByEdge<float>& more) const {
+    return nets[net].of_load[0] * more[0] + nets[net].of_load[1] * more[1];
+  }
+  // Prices hold only for small changes.
+  bool allows(float more_delay, const Demand& demand) const;
+
   float period = 0;
   double area = 0;
+  double switched_load = 0;
   std::vector<NetPrices> nets;
   std::vector<std::vector<Demand>> pins;                    // by gate and input
   std::vector<std::vector<ByEdge<ByEdge<float>>>> of_arcs;  // the same, and by the edges in and out

@@ -5,20 +5,22 @@
 #include <random>
 
 #include "synth/gates/prices.hpp"
+#include "synth/gates/rewrite.hpp"
 #include "synth/gates/variants.hpp"
 
 namespace mxhw::synth::gates {
 namespace {
 
 constexpr int rounds = 80;
+// Every fourth round rebuilds gates, once the first buffers are placed and while there is time to size them.
+constexpr int rewriting_interval = 4;
+constexpr int first_rewriting = 8;
+constexpr int last_rewriting = 48;
 // Early rounds price many paths and change many gates; late ones few of each.
 constexpr float first_sharpness = 30;
-constexpr float last_sharpness = 150;
+constexpr float last_sharpness = 50;
 constexpr float first_activity = 0.6F;
 constexpr float last_activity = 0.1F;
-// Prices hold only for small changes, so one change may take no more than this of a slack, or of the period.
-constexpr float slack_share = 0.5F;
-constexpr float period_share = 0.01F;
 
 using Variants = std::map<const Cell*, std::vector<Variant>>;
 
@@ -43,7 +45,7 @@ class Round {
         prices_(netlist, signals_, *buffers[0], sharpness, memory),
         is_taken_(signals_.nets.size()) {}
 
-  double cost() const { return prices_.area * prices_.period; }
+  double cost() const { return prices_.cost(); }
 
   void improve(float activity, std::mt19937& random) {
     for (int net = Netlist::constants; net < std::ssize(signals_.nets); ++net) {
@@ -56,6 +58,16 @@ class Round {
         continue;
       if (random() % 2 == 0 ? resize(net) || split(net) : split(net) || resize(net)) is_taken_[net] = true;
     }
+    drop_removed_gates();
+  }
+
+  void rewrite_with(const Forms& forms) {
+    rewrite(netlist_, library_, forms, signals_, prices_, memory_);
+    drop_removed_gates();
+  }
+
+ private:
+  void drop_removed_gates() {
     for (std::size_t index = netlist_.gates.size(); index-- > 0;) {
       if (netlist_.gates[index].cell != nullptr) continue;
       std::swap(netlist_.gates[index], netlist_.gates.back());
@@ -63,15 +75,6 @@ class Round {
       netlist_.gates.pop_back();
       memory_.gates.pop_back();
     }
-  }
-
- private:
-  bool allows(float more_delay, const Demand& demand) const {
-    return more_delay <= std::max(slack_share * demand.slack, period_share * prices_.period);
-  }
-
-  double price_of_load(int net, const ByEdge<float>& more) const {
-    return prices_.nets[net].of_load[0] * more[0] + prices_.nets[net].of_load[1] * more[1];
   }
 
   // What a net's load gains with these sinks, or loses without them.
@@ -83,7 +86,7 @@ class Round {
     ByEdge<float> change{};
     for (const int edge : {0, 1})
       change[edge] =
-          wire + sign * group.pin_load[edge] + (new_sink != nullptr ? new_sink->capacitance[edge] : 0);
+          wire + sign * group.pin_load[edge] + (new_sink != nullptr ? new_sink->worst_capacitance[edge] : 0);
     return change;
   }
 
@@ -108,7 +111,7 @@ class Round {
   }
 
   ByEdge<float> pin_load(Terminal sink) const {
-    return netlist_.gates[sink.gate].cell->pins[sink.pin].capacitance;
+    return netlist_.gates[sink.gate].cell->pins[sink.pin].worst_capacitance;
   }
 
   // An earlier change of this round may have moved a sink, or its pin.
@@ -134,7 +137,7 @@ class Round {
     double least = present;
     for (auto variant = variants.begin() + 1; variant != variants.end(); ++variant) {
       const auto [price, new_arrival] = price_as(index, *variant);
-      if (price >= least || !allows(new_arrival - arrival, prices_.nets[net].demand)) continue;
+      if (price >= least || !prices_.allows(new_arrival - arrival, prices_.nets[net].demand)) continue;
       least = price;
       best = &*variant;
     }
@@ -169,13 +172,13 @@ class Round {
       price += prices_.of_arcs[index][old_pin][arc.from_edge][arc.to_edge] * delay;
       arrival = std::max(arrival, from.arrival[arc.from_edge] + delay +
                                       prices_.nets[gate.nets[old_pin]].resistance *
-                                          variant.cell->pins[arc.from].capacitance[arc.from_edge]);
+                                          variant.cell->pins[arc.from].worst_capacitance[arc.from_edge]);
       slews[arc.to][arc.to_edge] =
           std::max(slews[arc.to][arc.to_edge], arc.slew(from.slew[arc.from_edge], load));
     }
     for (int pin = 0; pin < gate.cell->pin_count(); ++pin) {
       const int net = gate.nets[variant.old_pins[pin]];
-      price += price_of_load(net, variant.cell->pins[pin].capacitance);
+      price += prices_.of_load(net, variant.cell->pins[pin].worst_capacitance);
       for (const int edge : {0, 1}) price += prices_.nets[net].demand.of_slew[edge] * slews[pin][edge];
     }
     return {price, arrival};
@@ -236,13 +239,21 @@ class Round {
     return true;
   }
 
+  // Of a gate that gives a group its own copy of a net: the area, and the energy of that copy and of the
+  // inside.
+  double price_of_own_net(int net, const Cell& cell, const Group& group) const {
+    const float load =
+        group.pin_load[1] + library_.wire_capacitance(group.count) + cell.pins[0].worst_capacitance[1];
+    return cell.area / prices_.area + prices_.nets[net].of_switching * load;
+  }
+
   // Empty if the group would be too late, or the relief alone cannot bring the price under `least`.
   std::optional<double> price_of_helper(int net, const Gate& helper, const Group& group, double least) const {
     const bool is_fed_by_net = helper.nets[0] == net;
     if (!is_fed_by_net && group.count == signals_.nets[net].fanout()) return std::nullopt;
     const ByEdge<float> relief =
         load_change(net, group, -1, is_fed_by_net ? helper.cell->pins.data() : nullptr);
-    double price = helper.cell->area / prices_.area + price_of_load(net, relief);
+    double price = price_of_own_net(net, *helper.cell, group) + prices_.of_load(net, relief);
     if (price >= least) return std::nullopt;
     const Signal output = output_of(*helper.cell, helper.nets, group);
     auto [of_signal, later] = price_of_signal(group, signals_.nets[net], output);
@@ -256,14 +267,14 @@ class Round {
       const Demand& all = prices_.nets[net].demand;
       const float share = (group.demand.of_delay[0] + group.demand.of_delay[1]) /
                           std::max(all.of_delay[0] + all.of_delay[1], 1e-30F);
-      price -= price_of_load(net, relief) *
+      price -= (prices_.of_load(net, relief) - prices_.nets[net].of_switching * relief[1]) *
                std::max(share, static_cast<float>(group.count) /
                                    static_cast<float>(signals_.nets[net].fanout()) * 0.5F);
       for (int pin = 0; pin < helper.cell->inputs; ++pin)
         price +=
-            price_of_load(helper.nets[pin], load_change(helper.nets[pin], {}, 1, &helper.cell->pins[pin]));
+            prices_.of_load(helper.nets[pin], load_change(helper.nets[pin], {}, 1, &helper.cell->pins[pin]));
     }
-    return allows(later, group.demand) ? std::optional(price + of_signal) : std::nullopt;
+    return prices_.allows(later, group.demand) ? std::optional(price + of_signal) : std::nullopt;
   }
 
   // Roughly how a net's slew grows with its load.
@@ -281,10 +292,10 @@ class Round {
       after.slew[edge] += output_slope(to) * more[edge];
     }
     const auto [price, later] = price_of_signal(group, signals_.nets[from], after);
-    if (!allows(later, group.demand) ||
-        !allows(prices_.nets[to].resistance * more[1], prices_.nets[to].demand))
+    if (!prices_.allows(later, group.demand) ||
+        !prices_.allows(prices_.nets[to].resistance * more[1], prices_.nets[to].demand))
       return std::nullopt;
-    return price + price_of_load(to, more);
+    return price + prices_.of_load(to, more);
   }
 
   // Removes the buffer that drives the net.
@@ -298,18 +309,18 @@ class Round {
     for (const Terminal& sink : signal.sinks) add(group, sink);
     Group in_its_place = group;
     --in_its_place.count;
-    for (const int edge : {0, 1}) in_its_place.pin_load[edge] -= buffer.cell->pins[0].capacitance[edge];
+    for (const int edge : {0, 1}) in_its_place.pin_load[edge] -= buffer.cell->pins[0].worst_capacitance[edge];
     // The source's prices already hold what the group pays for its arrival.
     const ByEdge<float> more = load_change(source, in_its_place, 1);
     const float slowed = prices_.nets[source].resistance * more[1];
     Signal after{.slew = signals_.nets[source].slew, .arrival = signals_.nets[source].arrival};
     for (const int edge : {0, 1}) after.slew[edge] += output_slope(source) * more[edge];
     const auto [of_signal, later] = price_of_signal(group, signal, after);
-    if (of_signal + price_of_load(source, more) >= buffer.cell->area / prices_.area ||
-        !allows(later + slowed, group.demand))
+    if (of_signal + prices_.of_load(source, more) >= price_of_own_net(net, *buffer.cell, group) ||
+        !prices_.allows(later + slowed, group.demand))
       return false;
     for (const Terminal& other : signals_.nets[source].sinks) {
-      if (other.gate != signal.driver.gate && !allows(slowed, prices_.pins[other.gate][other.pin]))
+      if (other.gate != signal.driver.gate && !prices_.allows(slowed, prices_.pins[other.gate][other.pin]))
         return false;
     }
     for (const Terminal& sink : signal.sinks) netlist_.gates[sink.gate].nets[sink.pin] = source;
@@ -340,7 +351,7 @@ class Round {
         std::optional<double> price = price_of_move(group, from, to);
         if (!price) continue;
         const ByEdge<float> relief = load_change(from, group, -1);
-        *price += price_of_load(from, relief);
+        *price += prices_.of_load(from, relief);
         // The sink no longer shares the relief, unless it stays below that net.
         for (int edge = 0; edge < 2 && from != source; ++edge)
           *price -= group.demand.of_delay[edge] * prices_.nets[from].resistance * relief[edge];
@@ -366,21 +377,12 @@ class Round {
   std::vector<bool> is_taken_;
 };
 
-// The smallest first.
-std::vector<const Cell*> buffers_of(const CellLibrary& library) {
-  std::vector<const Cell*> buffers;
-  for (const auto& [name, cell] : library.cells) {
-    if (cell.is_usable && cell.is_buffer()) buffers.push_back(&cell);
-  }
-  std::ranges::stable_sort(buffers, {}, &Cell::area);
-  return buffers;
-}
-
 }  // namespace
 
 Netlist refine(Netlist netlist, const CellLibrary& library) {
-  const std::vector<const Cell*> buffers = buffers_of(library);
+  const std::vector<const Cell*> buffers = library.buffers();
   Variants variants;
+  const Forms forms(library);
   Memory memory;
   std::mt19937 random(1);
   Netlist best = netlist;
@@ -394,7 +396,11 @@ Netlist refine(Netlist netlist, const CellLibrary& library) {
       least = round.cost();
       best = netlist;
     }
-    round.improve(std::lerp(first_activity, last_activity, progress), random);
+    if (number >= first_rewriting && number <= last_rewriting && number % rewriting_interval == 0) {
+      round.rewrite_with(forms);
+    } else {
+      round.improve(std::lerp(first_activity, last_activity, progress), random);
+    }
   }
   return best;
 }

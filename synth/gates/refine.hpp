@@ -1,4 +1,4 @@
-// Sizes and buffers a mapped netlist for the least area times clock period.
+// Improves a mapped netlist for the least area times clock period, with a little weight on energy.
 #pragma once
 
 #include "synth/gates/netlist.hpp"
@@ -6,11 +6,12 @@
 namespace mxhw::synth::gates {
 
 // For the cache: change it with anything that changes a result.
-inline constexpr const char* refinement_version = "refined 4";
+inline constexpr const char* refinement_version = "refined 8";
 
-// ABC maps as if every gate took as long, and buffers with no regard for which sinks are late. This resizes
-// cells, swaps equivalent pins, and adds, moves and removes buffers and copies of gates, under the library's
-// own tables and wire loads. The function stays the same, and so does the result from run to run.
+// ABC maps as if every gate had the same load, and buffers with no regard for which sinks are late. This
+// resizes cells, swaps equivalent pins, rebuilds gates, and adds, moves and removes buffers and copies of
+// gates, under the library's own tables and wire loads. The function stays the same, and so does the result
+// from run to run.
 Netlist refine(Netlist netlist, const CellLibrary& library);
 
 }  // namespace mxhw::synth::gates

@@ -10,7 +10,7 @@ namespace {
 // A macro has two clocks. Where it sets the period, about this much of its access lies in the second.
 constexpr float late_share = 1.F / 3;
 
-void connect(const Netlist& netlist, std::vector<Signal>& nets) {
+void connect(const Netlist& netlist, ByEdge<float> Pin::*load, std::vector<Signal>& nets) {
   for (int index = 0; index < std::ssize(netlist.gates); ++index) {
     const Gate& gate = netlist.gates[index];
     for (int pin = 0; pin < gate.cell->pin_count(); ++pin) {
@@ -20,7 +20,7 @@ void connect(const Netlist& netlist, std::vector<Signal>& nets) {
         continue;
       }
       net.sinks.push_back({index, pin});
-      for (const int edge : {0, 1}) net.load[edge] += gate.cell->pins[pin].capacitance[edge];
+      for (const int edge : {0, 1}) net.load[edge] += (gate.cell->pins[pin].*load)[edge];
     }
   }
   for (const Bus& port : netlist.ports) {
@@ -69,7 +69,7 @@ std::vector<int> in_order(const Netlist& netlist, const std::vector<Signal>& net
 
 Signals::Signals(const Netlist& netlist, const CellLibrary& library, const Cell* input_driver)
     : nets(netlist.net_names.size()) {
-  connect(netlist, nets);
+  connect(netlist, input_driver != nullptr ? &Pin::worst_capacitance : &Pin::capacitance, nets);
   if (const Bus* clock = netlist.port("clk")) mark_clock(netlist, nets, clock->nets[0]);
   for (auto net = nets.begin() + Netlist::constants; net != nets.end(); ++net) {
     for (const int edge : {0, 1}) net->load[edge] += library.wire_capacitance(net->fanout());

@@ -23,7 +23,8 @@ struct Signal {
 };
 
 struct Signals {
-  // `input_driver` is a buffer that stands before every input. Without one the inputs are ideal.
+  // `input_driver` is a buffer that stands before every input, and with it each pin has its worst load.
+  // Without one the inputs are ideal and the loads typical.
   Signals(const Netlist& netlist, const CellLibrary& library, const Cell* input_driver = nullptr);
 
   std::vector<Signal> nets;

@@ -41,6 +41,20 @@ def test_the_rates_are_those_of_one_netlist(mxhw, tmp_path, method, mapping):
     assert sorted(declared) == sorted(port["name"] for port in ports)
 
 
+def test_a_netlist_has_tie_cells_for_its_constants(mxhw, tmp_path):
+    ties = "".join(
+        f'cell (TIE{level}) {{ area : 1; pin (Y) {{ direction : output; function : "{level}"; }} }}\n'
+        for level in (0, 1)
+    )
+    (tmp_path / "cells.lib").write_text(GENERIC.read_text().replace("cell (", ties + "cell (", 1))
+    design = ["synth", "dot", "--block-size", 1, "--netlist", "net.v", "--liberty"]
+    plain = mxhw.json(*design, GENERIC)
+    assert "1'b0" in (tmp_path / "net.v").read_text()
+    tied = mxhw.json(*design, "cells.lib")
+    assert "1'b" not in (tmp_path / "net.v").read_text()
+    assert (tied["area"], tied["timed_area"]) == (plain["area"], plain["timed_area"] + 1)
+
+
 def test_energy_follows_the_data(mxhw):
     busy, zeros, idle = (
         mxhw.json("synth", *ON_GENERIC, "--energy", data) for data in ("gaussian", "zeros", "idle")
