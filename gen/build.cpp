@@ -28,7 +28,7 @@ Circuit build_for(const Target& target, const Blueprint& blueprint, const Config
 
 }  // namespace
 
-// For the smallest target whose period no other clearly beats.
+// For the smallest target whose period no other clearly beats, or for timing the best in area times period.
 Circuit build_circuit(const Blueprint& blueprint, const Config& config) {
   constexpr double clearly = 0.97;
   check_name(blueprint.name, blueprint.ports);
@@ -36,7 +36,10 @@ Circuit build_circuit(const Blueprint& blueprint, const Config& config) {
   Circuit best = build_for(targets[0], blueprint, config);
   for (auto target = targets.begin() + 1; target != targets.end(); ++target) {
     Circuit circuit = build_for(*target, blueprint, config);
-    if (shortest_period(circuit) < clearly * shortest_period(best)) best = std::move(circuit);
+    const bool is_better = target->is_timed()
+                               ? least_area_times_period(circuit) < least_area_times_period(best)
+                               : shortest_period(circuit) < clearly * shortest_period(best);
+    if (is_better) best = std::move(circuit);
   }
   return best;
 }

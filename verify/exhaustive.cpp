@@ -107,6 +107,17 @@ Stimulus every_scale_pair(const Config& config, std::uint64_t seed) {
   };
 }
 
+// Each pair of codes in each cell of a 2 by 2 tile with blocks of 1, beside every pair in the opposite cell.
+Stimulus every_tile_product(const Config& config) {
+  return numbered_beats(1 << 16, [layout = Layout(Unit::array, config)](std::uint64_t number, Word* beat) {
+    layout.field("a_elems").set(beat, number);
+    layout.field("b_elems").set(beat, number >> 8);
+    layout.field("a_base").set(beat, e8m0_bias);
+    layout.field("b_base").set(beat, e8m0_bias);
+    layout.in_last.set(beat, 1);
+  });
+}
+
 // Each BF16 value beside a partner at every distance that the rotation's fixed point can tell, in both
 // orders.
 Stimulus every_value_with_partners(const Config& config, std::uint64_t seed) {
@@ -151,6 +162,7 @@ Stimulus everything(const Case& tested, std::uint64_t seed) {
   if (tested.config.rotate) return every_value_with_partners(tested.config, seed);
   if (tested.unit == Unit::quant) return every_quant_input(tested.config);
   if (tested.unit == Unit::mac) return every_scale_pair(tested.config, seed);
+  if (tested.unit == Unit::array) return every_tile_product(tested.config);
   return every_input(Layout(tested.unit, tested.config));
 }
 
@@ -168,7 +180,9 @@ struct Group {
 std::vector<Group> fraction_groups() {
   Group pairs{"mac: every pair of scales",
               {"mac --scale-mantissa 4 --acc exact", "mac --format nvfp4 --acc exact",
-               "mac --format mxint4 --scale-mantissa 4 --acc exact"}};
+               "mac --format mxint4 --scale-mantissa 4 --acc exact",
+               "mac --format mxint4 --scale-mantissa 4 --acc exact --mapping timing --stages 14",
+               "mac --block-size 2 --scale-mantissa 4 --mapping timing"}};
   for (const char* scales : {"--scale-mantissa 4", "--format nvfp4", "--format-b nvfp4",
                              "--format nvfp4_e5m3", "--scale-mantissa 4 --format-b nvfp4 --scale-nan",
                              "--scale-bits 4 --scale-bits-b 8 --scale-mantissa-b 4",
@@ -247,7 +261,13 @@ std::vector<Group> groups() {
                        {"quant --stages 0 --block-size 2 --rotate --format mxint6",
                         "quant --stages 0 --block-size 2 --rotate --format mxint8 --scale-mantissa 4"}};
   const Group adjusting{"adjust: every BF16 value with every gain", {"adjust --stages 0"}};
-  std::vector<Group> all{products, decoding, rules, rounding, rotating, adjusting, fields, spans};
+  Group lanes_of_tiles{"array, mapped for timing: every pair of 4-bit codes"};
+  for (const char* elements : {"--format mxfp4", "--zero-gating", "--format mxint4",
+                               "--format mxint4 --format-b mxfp4", "--format-b mxint4"})
+    lanes_of_tiles.designs.push_back(fmt::format(
+        "array --block-size 1 --scale-bits 1 --acc exact --ports 4 --mapping timing {}", elements));
+  std::vector<Group> all{products, lanes_of_tiles, decoding, rules, rounding,
+                         rotating, adjusting,      fields,   spans};
   for (const Group& group : fraction_groups()) all.push_back(group);
   return all;
 }

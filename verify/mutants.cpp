@@ -27,6 +27,7 @@ std::vector<Case> mutated_designs(bool is_quick) {
                                 "mac --acc exact",
                                 "mac --acc truncate",
                                 "mac --scale-bits 4 --acc exact --stages 4",
+                                "mac --scale-bits 4 --acc exact --stages 11 --mapping timing",
                                 "mac --format mxfp8",
                                 "mac --format mxfp8 --scale-bits 4 --acc exact",
                                 "mac --format mxfp8 --acc truncate",

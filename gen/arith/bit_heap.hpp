@@ -14,6 +14,8 @@ class BitHeap {
   void add(const Expr& bits, int column);
   void subtract(const Expr& bits, int column);
 
+  // Reduces the bits to so many rows, whose sum is the heap's.
+  std::vector<Expr> rows(int count);
   // Full adders all the way: the least area, for a narrow sum.
   Expr ripple_sum();
   // Down to two rows, then one prefix adder.
@@ -24,7 +26,8 @@ class BitHeap {
   // column, is then a single inverting gate.
   struct Piece {
     Expr bits;
-    double time = 0;  // its arrival, and from start() on the first level that may take it
+    double time = 0;               // its arrival, and from start() on the first level that may take it
+    std::vector<double> places{};  // of each bit, from 0 to 1 along the lanes that it comes from
   };
   using Column = std::vector<Piece>;
 
@@ -33,7 +36,8 @@ class BitHeap {
   void start();
   void reduce_to(int rows);
   void compress(int level, int target_height);
-  void add_adders(const std::string& name, const Expr& bits, int column, int level,
+  Piece ready_bits(const Column& column, int level) const;
+  void add_adders(const std::string& name, const Piece& terms, int column, int level,
                   std::vector<Column>& next);
   Expr row(int index) const;
 

@@ -8,6 +8,8 @@
 namespace mxhw::gen {
 namespace {
 
+constexpr int room_at_exponent_zero = 24;  // where the sum has all the padding that FP32 can need
+
 Expr rounds_up(Rounding rounding, const Expr& last, const Expr& guard, const Expr& sticky) {
   if (rounding == Rounding::ties_away) return guard;
   return guard & (rounding == Rounding::ties_even ? sticky | last : sticky);
@@ -32,6 +34,18 @@ Expr round_magnitude(Module& module, const Unrounded& value, int mantissa_bits, 
   return module.wire("rounded",
                      concat({field, shifted.value.slice(1, mantissa_bits)}) + module.wire("round_up", up));
 }
+
+Expr room_to_normalise(Module& module, const Expr& top_exponent) {
+  module.comment("With less than no room, as with none, the sum rounds to zero.");
+  const Expr room = module.wire(
+      "room", top_exponent + named("ROOM_OFFSET", room_at_exponent_zero,
+                                   "gives the longest shift that leaves an exponent of 1 or more"));
+  const Range range{std::max<std::int64_t>(room.range().lo, 0), std::max<std::int64_t>(room.range().hi, 0)};
+  return described(within(mux(room.is_negative(), 0, room), range),
+                   "how far the sum may move left before it is subnormal");
+}
+
+Expr top_exponent_of_room(const Expr& room) { return room - room_at_exponent_zero; }
 
 FloatMagnitude round_to_float(Module& module, const Expr& value, const Expr& sticky, const Expr& top_exponent,
                               Underflow underflow, int mantissa_bits) {

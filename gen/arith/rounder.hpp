@@ -30,4 +30,9 @@ struct FloatMagnitude {
 FloatMagnitude round_to_float(Module& module, const Expr& value, const Expr& sticky, const Expr& top_exponent,
                               Underflow underflow, int mantissa_bits = fp32_mantissa_bits);
 
+// How far a sum with this top exponent may move left on its way to FP32, under gradual underflow. It can be
+// worked out before the sum is known, and round_to_float needs no adder for the exponent that it stands for.
+Expr room_to_normalise(Module& module, const Expr& top_exponent);
+Expr top_exponent_of_room(const Expr& room);
+
 }  // namespace mxhw::gen

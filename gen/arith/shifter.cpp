@@ -55,6 +55,71 @@ std::string explain_normaliser(const std::string& name, bool is_signed, bool has
   return text;
 }
 
+constexpr int placed_levels = 2;
+constexpr int group_levels = 3;
+constexpr int group_bits = 1 << group_levels;
+
+// Of a word whose width is a power of two. With no one, it is all ones.
+Expr leading_zeros(const Expr& x) {
+  if (x.width() == 2) return ~x[1];
+  const Expr upper = x.top(x.width() / 2);
+  return concat({~any(upper), mux(any(upper), leading_zeros(upper), leading_zeros(x.low(x.width() / 2)))});
+}
+
+// Every byte counts its own spare bits at once, so no shift waits for the one before.
+Normalised normalise_by_bytes(Module& module, const std::string& name, const Expr& x, int keep,
+                              const Expr& limit) {
+  const int bytes =
+      static_cast<int>(std::min<std::int64_t>(x.width() - 1, limit.range().hi) / group_bits) + 1;
+  const Expr word = module.wire(name + "_unshifted", as_unsigned(x));
+  module.comment(
+      fmt::format("Shift out {1}. From the top, {0}_stopsN marks the bits of byte N at which the shift must "
+                  "stop. The first "
+                  "byte with a mark moves to the top, and then by its own count.",
+                  name, x.is_signed() ? "spare sign bits" : "leading zeros"));
+  const Expr significant =
+      x.is_signed() ? module.wire(name + "_differs", word ^ concat({word.low(word.width() - 1), 0})) : word;
+  const bool can_bind = limit.range().lo < x.width() - 1;
+  std::vector<Expr> places;
+  for (int place = 0; place < group_bits && can_bind; ++place)
+    places.push_back(equal(limit.low(group_levels), place));
+  const Expr limit_place = can_bind ? module.wire(name + "_limit_place", concat(places)) : zeros(group_bits);
+
+  const int window = keep + group_bits - 1;
+  std::vector<Expr> earlier;
+  std::vector<Expr> windows;
+  std::vector<Expr> lost;
+  std::vector<Expr> shifts;
+  for (int byte = 0; byte < bytes; ++byte) {
+    const int left = word.width() - byte * group_bits;
+    const auto wire = [&](const char* what, const Expr& value) {
+      return module.wire(fmt::format("{}_{}{}", name, what, byte), value);
+    };
+    const Expr own = top_aligned(significant.low(left), group_bits);
+    const Expr holds_limit = can_bind ? wire("limit_in", equal(limit.from(group_levels), byte)) : zeros(1);
+    const Expr stops = wire("stops", own | (limit_place & holds_limit));
+    const Expr has_stop = wire("has_stop", any(own) | holds_limit);
+    const Expr is_first = wire("is_first", earlier.empty() ? has_stop : has_stop & ~any(concat(earlier)));
+    earlier.push_back(has_stop);
+    windows.push_back(top_aligned(word.low(left), window) & is_first);
+    lost.push_back(any(left_out(word.low(left), window)) & is_first);
+    shifts.push_back(concat({bits(byte, bit_width(bytes - 1)), wire("spare", leading_zeros(stops))}) &
+                     is_first);
+  }
+  const Expr shift = module.wire(name + "_shift", or_tree(shifts));
+  Expr moved = module.wire(name + "_by_bytes", or_tree(windows));
+  Expr sticky = module.wire(name + "_sticky_by_bytes", or_tree(lost));
+  for (int level = group_levels - 1; level >= 0; --level) {
+    const int step = 1 << level;
+    const int kept = moved.width() - step;
+    sticky =
+        module.wire(fmt::format("{}_sticky{}", name, step), sticky | (~shift[level] & any(moved.low(step))));
+    moved =
+        module.wire(fmt::format("{}_by{}", name, step), mux(shift[level], moved.low(kept), moved.top(kept)));
+  }
+  return {moved, sticky, shift};
+}
+
 }  // namespace
 
 Expr or_tree(const std::vector<Expr>& words) {
@@ -98,6 +163,32 @@ Expr place(const Expr& x, const std::vector<Placement>& placements, const Expr& 
   return concat(top_down);
 }
 
+Expr shift_signed_left(Module& module, const std::string& name, const Expr& x, const Expr& amount,
+                       int width) {
+  const int fine_bits = bit_width(amount.range().hi) - placed_levels;
+  const Expr sign = x.is_negative();
+  if (!module.target().is_timed() || fine_bits < placed_levels) {
+    module.comment("Move the sum left, one bit of the shift at a time.");
+    return shift_left(module, name, x, amount, 0, sign, width);
+  }
+  module.comment(
+      "Move the sum left by the low bits of the shift, and then to one of a few places, under its sign.");
+  const int moved_bits = x.width() + (1 << fine_bits) - 2;
+  const Expr moved = shift_left(module, name, x, amount.low(fine_bits), 0, sign, moved_bits);
+  const Expr coarse = amount.from(fine_bits);
+  const int last = static_cast<int>(amount.range().hi >> fine_bits);
+  std::vector<Placement> placements;
+  std::vector<Expr> signs{zeros(moved_bits)};
+  for (int index = 0; index <= last; ++index) {
+    const int offset = index << fine_bits;
+    placements.push_back({module.wire(fmt::format("at{}", offset), equal(coarse, index)), offset});
+    const Expr fill = module.wire(fmt::format("ones_from{}", offset + moved_bits),
+                                  index == last ? sign : sign & less(coarse, index + 1));
+    signs.insert(signs.begin(), repeat(fill, index == last ? width : 1 << fine_bits));
+  }
+  return module.wire(name, place(moved, placements, 0, width) | concat(signs).low(width));
+}
+
 Shifted shift_right(Module& module, const std::string& name, const Expr& x, const Expr& amount, int width,
                     const Expr& above) {
   // A shift that clears the window stands for all longer ones.
@@ -119,6 +210,8 @@ Shifted shift_right(Module& module, const std::string& name, const Expr& x, cons
 
 Normalised normalise(Module& module, const std::string& name, const Expr& x, int keep, const Expr& limit) {
   const int levels = bit_width(std::min<std::int64_t>(x.width() - 1, limit.range().hi));
+  if (module.target().is_timed() && levels > group_levels + 1)
+    return normalise_by_bytes(module, name, x, keep, limit);
   // The limit binds only while the shift so far equals its upper bits.
   const bool can_bind = limit.range().lo < (1 << levels) - 1;
   Expr binds = can_bind ? ~any(limit.from(levels)) : zeros(1);

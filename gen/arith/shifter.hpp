@@ -16,6 +16,9 @@ struct Placement {
 };
 Expr place(const Expr& x, const std::vector<Placement>& placements, const Expr& fill, int width);
 
+// shift_left for a signed x. Mapped for timing, the longest steps become one choice of a place.
+Expr shift_signed_left(Module& module, const std::string& name, const Expr& x, const Expr& amount, int width);
+
 struct Shifted {
   Expr value;
   Expr sticky;  // a one fell off the bottom

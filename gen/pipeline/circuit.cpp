@@ -36,6 +36,20 @@ std::string Circuit::instance_name(int module) const {
   return first_word > 0 && parent.starts_with(own.substr(0, first_word)) ? own.substr(first_word) : own;
 }
 
+double Circuit::area(std::int64_t flip_flops) const {
+  const std::vector<bool> live = live_wires();
+  double gates = 0;
+  for (std::size_t index = 0; index < wires.size(); ++index) {
+    const Wire& wire = wires[index];
+    if (!live[index]) continue;
+    const int copies = instances(wire.kind == Kind::gathered ? wire.child : wire.module);
+    if (wire.is_state()) flip_flops += std::int64_t{copies} * wire.width;
+    for_each_node(wire.value, [&](const Expr& operation) { gates += copies * gates_of(operation); });
+  }
+  const bool has_enables = !gates_clocks && buffer.kind != detail::BufferKind::credits;
+  return gates + static_cast<double>(flip_flops) * gates_of_flip_flop(has_enables);
+}
+
 void Circuit::add_fanout_delays() {
   std::vector<std::vector<int>> loads;
   loads.reserve(wires.size());

@@ -96,6 +96,8 @@ struct Circuit {
   std::string instance_name(int module) const;
   // The wires that an output depends on.
   std::vector<bool> live_wires() const;
+  // An estimate in NAND gates, with so many flip-flops between the stages.
+  double area(std::int64_t flip_flops) const;
   // Once the circuit is complete: a bit that drives many gates is late for every one of its readers.
   void add_fanout_delays();
 };

@@ -50,6 +50,7 @@ std::vector<Net> controls_of(const Circuit& circuit, const Schedule& schedule) {
     if (circuit.steps >= 0) add("step", circuit.step_bits(), circuit.step_meaning());
     return controls;
   }
+  add(detail::test_enable_port, 1, "opens every clock gate");
   add(control_clock, 1, "pulses when a beat or a result starts down the pipeline");
   for (int stage = 1; stage <= circuit.stages + 1; ++stage) {
     const bool has_beats = circuit.steps >= 0 && stage <= schedule.loop_start + 1;
@@ -66,17 +67,23 @@ std::vector<Net> controls_of(const Circuit& circuit, const Schedule& schedule) {
   return controls;
 }
 
+Instance clock_gate(Hierarchy& modules, const Circuit& circuit, const std::string& clock,
+                    const GateNets& nets) {
+  return {use_library_module(modules, circuit.name, "clock_gate"),
+          clock + "_gate",
+          {{"clk", Direction::input, nets.clock, 1},
+           {"enable", Direction::input, nets.enable, 1},
+           {"test_enable", Direction::input, nets.test_enable, 1},
+           {"gated_clk", Direction::output, nets.gated_clock, 1}}};
+}
+
 void add_clock_gates(Netlist& top, const Circuit& circuit, const Schedule& schedule,
                      const Occupancy& occupancy, Hierarchy& modules) {
   const auto add_gate = [&](const std::string& clock, const Expr& enable) {
     if (std::ranges::count(top.nets, clock, &Net::name) == 0) return;
     top.statements.emplace_back(
-        Instance{use_library_module(modules, circuit.name, "clock_gate"),
-                 clock + "_gate",
-                 {{"clk", Direction::input, top.read("clk"), 1},
-                  {"enable", Direction::input, enable, 1},
-                  {"test_enable", Direction::input, top.read(detail::test_enable_port), 1},
-                  {"gated_clk", Direction::output, top.read(clock), 1}}});
+        clock_gate(modules, circuit, clock,
+                   {top.read("clk"), enable, top.read(detail::test_enable_port), top.read(clock)}));
   };
   const Expr reset = top.read(top.reset.port());
   top.statements.emplace_back(Comment{"Clock gates", true});

@@ -24,6 +24,13 @@ Clocking control_clocking(const Circuit& circuit);
 // What a submodule may need from the top, in the order of its ports.
 std::vector<Net> controls_of(const Circuit& circuit, const Schedule& schedule);
 
+struct GateNets {
+  Expr clock, enable, test_enable, gated_clock;
+};
+
+Instance clock_gate(Hierarchy& modules, const Circuit& circuit, const std::string& clock,
+                    const GateNets& nets);
+
 // What the handshake knows, for the gates.
 struct Occupancy {
   Expr advance;

@@ -11,9 +11,12 @@
 #include "gen/pipeline/clocking.hpp"
 #include "gen/pipeline/handshake.hpp"
 #include "gen/pipeline/signals.hpp"
+#include "model/spec/signature.hpp"
 
 namespace mxhw::gen {
 namespace {
+
+constexpr int least_gated_bits = 16;
 
 bool is_input_port(const Wire& wire) {
   return wire.kind == Kind::shared_port || wire.kind == Kind::item_port;
@@ -192,11 +195,7 @@ class ModuleLowering {
     for (const int index : context_.live) {
       const Wire& wire = circuit_.wires[index];
       if (wire.module != module_ || !wire.is_state() || schedule_.slot[wire.next] != slot) continue;
-      Registers own = registers_on(wire.kind == Kind::loop      ? loop_clocking(circuit_, circuit_.loop_steps)
-                                   : wire.kind == Kind::control ? control_clocking(circuit_)
-                                                                : clocking_after(circuit_, schedule_, slot));
-      own.enable = own.enable & value_or(wire.enable, 1);
-      if (wire.kind == Kind::control) own.reset = control(circuit_.reset.port());
+      const Registers own = registers_for(wire, slot);
       auto group = std::ranges::find_if(groups, [&](const Registers& known) {
         return same(known.clock, own.clock) &&
                static_cast<bool>(known.reset) == static_cast<bool>(own.reset) &&
@@ -206,6 +205,33 @@ class ModuleLowering {
       group->loads.push_back({net(index), signals_.value_of(wire.next)});
     }
     for (const Registers& group : groups) add(group);
+  }
+
+  // A gate is smaller than the multiplexers that so wide a register's enable would need. What the read-out
+  // keeps is still while its enable is high, so loading it again in a stall does no harm, and the gate can
+  // take `clk` itself.
+  bool has_own_gate(const Wire& wire) const {
+    return circuit_.gates_clocks && wire.enable >= 0 && wire.width >= least_gated_bits &&
+           circuit_.wires[wire.next].anchorage == Anchorage::read_out;
+  }
+
+  Registers behind_own_gate(const Wire& wire) {
+    const std::string name = "clk_" + wire.name;
+    const Expr clock = netlist_.read(netlist_.add({name, 1, "pulses when that register loads"}));
+    add(clock_gate(
+        context_.modules, circuit_, name,
+        {control("clk"), signals_.value_of(wire.enable), control(detail::test_enable_port), clock}));
+    return {clock, {}, 1, {}};
+  }
+
+  Registers registers_for(const Wire& wire, int slot) {
+    if (has_own_gate(wire)) return behind_own_gate(wire);
+    Registers own = registers_on(wire.kind == Kind::loop      ? loop_clocking(circuit_, circuit_.loop_steps)
+                                 : wire.kind == Kind::control ? control_clocking(circuit_)
+                                                              : clocking_after(circuit_, schedule_, slot));
+    own.enable = own.enable & value_or(wire.enable, 1);
+    if (wire.kind == Kind::control) own.reset = control(circuit_.reset.port());
+    return own;
   }
 
   void add_wire(int index) {

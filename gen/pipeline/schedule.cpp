@@ -1,10 +1,10 @@
 #include "gen/pipeline/schedule.hpp"
 
 #include <algorithm>
-#include <map>
+#include <array>
 #include <utility>
 
-#include "gen/pipeline/min_cut.hpp"
+#include "gen/pipeline/scheduler.hpp"
 
 namespace mxhw::gen {
 namespace {
@@ -16,191 +16,108 @@ constexpr double period_slack = 1.03;
 // them no further than this guards against the estimate's errors.
 constexpr double comfortable_share = 0.65;
 
-// The longest delay allowed in a slot: up to the accumulator's register, and after it.
-struct Periods {
-  double front;
-  double read_out;
+// Mapped for timing, the period may grow by these factors, where the flip-flops that it saves are worth more.
+constexpr std::array trial_slacks{1.0, 1.03, 1.06, 1.1, 1.15};
+// A later loop has more registers in every cell, so only the first few places that fit are tried.
+constexpr int places_tried = 3;
+constexpr double register_delay = 0.35;
+
+// Each slot is then kept short of the period, in these steps, while that costs almost no area. The mapper has
+// room for the estimate's errors, and needs fewer fast gates.
+constexpr int tightening_steps = 3;
+constexpr double tightening = 0.96;
+constexpr double negligible_growth = 1.004;
+
+struct Choice {
+  Scheduler scheduler;
+  double period;
 };
 
-// The least value that passes, given one that does.
-template <typename Test>
-double bisect(double enough, const Test& passes) {
-  for (double too_short = 0; enough - too_short > 0.005;) {
-    const double middle = (too_short + enough) / 2;
-    (passes(middle) ? enough : too_short) = middle;
+// An accumulator's register can be any of the stages.
+std::vector<Choice> choices_for(const Circuit& circuit) {
+  std::vector<Choice> choices;
+  for (int loop_start = 0; loop_start < (circuit.loop_steps > 0 ? std::max(circuit.stages, 1) : 1);
+       ++loop_start) {
+    const Scheduler scheduler(circuit, loop_start);
+    choices.push_back({scheduler, scheduler.shortest_period()});
   }
-  return enough;
+  return choices;
 }
 
-// A point in the pipeline: a slot, and the delay since its registers or until the next.
-using Moment = std::pair<int, double>;
+double shortest_of(const std::vector<Choice>& choices) {
+  return std::ranges::min_element(choices, {}, &Choice::period)->period;
+}
 
-class Scheduler {
- public:
-  Scheduler(const Circuit& circuit, int loop_start)
-      : circuit_(circuit),
-        loop_start_(loop_start),
-        loop_end_(loop_start + std::max(circuit.loop_steps - 1, 0)),
-        last_slot_(circuit.stages + loop_end_ - loop_start) {
-    const std::vector<bool> live = circuit.live_wires();
-    for (std::size_t i = 0; i < live.size(); ++i) {
-      if (live[i]) order_.push_back(static_cast<int>(i));
-    }
-  }
-
-  double shortest_period() const {
-    double enough = 1;
-    for (const Wire& wire : circuit_.wires) enough = std::max(enough, wire.arrival + 1);
-    expect(fits({enough, enough}), "the anchored wires cannot be scheduled");
-    return bisect(enough, [&](double period) { return fits({period, period}); });
-  }
-
-  // Takes the cuts in turn. Each is the cheapest that fills no slot past the period and leaves the rest
-  // feasible.
-  Schedule place(double period) {
-    Periods periods{period, period};
-    if (circuit_.loop_steps > 0) {
-      const double least = bisect(period, [&](double front) { return fits({front, period}); });
-      periods.front = std::clamp(least * period_slack, period * comfortable_share, period);
-    }
-    const std::vector<int> latest = latest_slots(periods);
-    slot_.assign(circuit_.wires.size(), -1);
-    for (int at = 0; at <= last_slot_; ++at) fill_slot(at, limit(periods, at), latest);
-    return {slot_, loop_start_, loop_end_};
-  }
-
-  std::int64_t flip_flops() const { return flip_flops_; }
-
- private:
-  double limit(Periods periods, int slot) const {
-    return slot <= loop_end_ ? periods.front : periods.read_out;
-  }
-
-  std::pair<int, int> allowed_slots(const Wire& wire) const {
-    switch (wire.anchorage) {
-      case Anchorage::entry:
-        return {0, 0};
-      case Anchorage::loop_start:
-        return {loop_start_, loop_start_};
-      case Anchorage::loop_end:
-        return {loop_end_, loop_end_};
-      case Anchorage::read_out:
-        return {loop_end_ + 1, loop_end_ + 1};
-      case Anchorage::exit:
-        return {last_slot_, last_slot_};
-      default:  // A stateless unit's last register drives its outputs.
-        return {0, circuit_.loop_steps == 0 ? std::max(last_slot_ - 1, 0) : last_slot_};
-    }
-  }
-
-  static double own_delay(const Wire& wire) {
-    double delay = 0;
-    for (const Read& read : wire.reads) delay = std::max(delay, read.delay);
-    return delay;
-  }
-
-  // Whether every wire, placed as early as it can be, is early enough.
-  bool fits(Periods periods) const {
-    std::vector<Moment> ready(circuit_.wires.size());
-    for (const int index : order_) {
-      const Wire& wire = circuit_.wires[index];
-      const auto [first, last] = allowed_slots(wire);
-      Moment moment{first, 0};
-      for (const Read& read : wire.reads) {
-        moment = std::max(moment, {ready[read.wire].first, ready[read.wire].second + read.delay});
-      }
-      if (moment.second > limit(periods, moment.first)) moment = {moment.first + 1, 0};
-      moment.second = std::max(moment.second, own_delay(wire));
-      if (moment.first > last || moment.second > limit(periods, moment.first)) return false;
-      ready[index] = moment;
-    }
-    return true;
-  }
-
-  std::vector<int> latest_slots(Periods periods) const {
-    // Slots are negated, so that the greater moment is the earlier one.
-    std::vector<Moment> needed(circuit_.wires.size(), {-last_slot_, 0});
-    std::vector<int> latest(circuit_.wires.size());
-    for (auto index = order_.rbegin(); index != order_.rend(); ++index) {
-      const Wire& wire = circuit_.wires[*index];
-      Moment moment = std::max(needed[*index], {-allowed_slots(wire).second, 0});
-      if (moment.second + own_delay(wire) > limit(periods, -moment.first)) moment = {moment.first + 1, 0};
-      latest[*index] = -moment.first;
-      for (const Read& read : wire.reads) {
-        needed[read.wire] = std::max(needed[read.wire], {moment.first, moment.second + read.delay});
-      }
-    }
-    return latest;
-  }
-
-  // The source's side of the cut is this slot and those before.
-  void fill_slot(int at, double period, const std::vector<int>& latest) {
-    MinCut cut;
-    std::vector<int> node(circuit_.wires.size(), MinCut::source);
-    std::vector<double> ready(circuit_.wires.size());
-    for (const int index : order_) {
-      if (slot_[index] >= 0) continue;
-      const Wire& wire = circuit_.wires[index];
-      bool can_join = allowed_slots(wire).first <= at;
-      for (const Read& read : wire.reads) {
-        can_join = can_join && node[read.wire] != MinCut::sink;
-        ready[index] = std::max(ready[index], ready[read.wire] + read.delay);
-      }
-      if (latest[index] > at)
-        node[index] = can_join && ready[index] <= period ? cut.add_node() : MinCut::sink;
-      if (node[index] == MinCut::sink) continue;
-      for (const Read& read : wire.reads) cut.add_edge(node[index], node[read.wire], MinCut::uncuttable);
-    }
-    const std::vector<Charge> charges = charge_for_registers(cut, node);
-    cut.solve();
-    for (const int index : order_) {
-      if (slot_[index] < 0 && cut.is_on_source_side(node[index])) slot_[index] = at;
-    }
-    for (const Charge& charge : charges) {
-      if (cut.is_on_source_side(charge.from) && !cut.is_on_source_side(charge.to)) flip_flops_ += charge.bits;
-    }
-  }
-
-  struct Charge {
-    int from;
-    int to;
-    std::int64_t bits;
+Periods with_comfortable_front(const Scheduler& scheduler, double period) {
+  const auto with_front = [&](double front) {
+    Periods periods = scheduler.alike(period);
+    std::fill_n(periods.begin(), scheduler.loop_end() + 1, front);
+    return periods;
   };
+  const double least = bisect(period, [&](double front) { return scheduler.fits(with_front(front)); });
+  return with_front(std::clamp(least * period_slack, period * comfortable_share, period));
+}
 
-  // A bit costs one register however many read it later, so bits with the same readers share an edge.
-  std::vector<Charge> charge_for_registers(MinCut& cut, const std::vector<int>& node) const {
-    std::map<int, std::vector<std::pair<Read, int>>> readers;
-    for (const int index : order_) {
-      if (node[index] == MinCut::source) continue;
-      for (const Read& read : circuit_.wires[index].reads) {
-        if (node[read.wire] != MinCut::sink) readers[read.wire].emplace_back(read, node[index]);
-      }
-    }
-    std::vector<Charge> charges;
-    for (const auto& [wire, reads] : readers) {
-      std::set<int> edges;
-      for (const auto& [read, reader] : reads) edges.insert({read.lsb, read.lsb + read.width});
-      for (auto start = edges.begin(), end = std::next(start); end != edges.end(); start = end++) {
-        const std::int64_t copies = circuit_.instances(circuit_.wires[wire].module);
-        charges.push_back({node[wire], cut.add_node(), (*end - *start) * copies});
-        cut.add_edge(node[wire], charges.back().to, charges.back().bits);
-        for (const auto& [read, reader] : reads) {
-          const bool takes_these = read.lsb <= *start && *start < read.lsb + read.width;
-          if (takes_these) cut.add_edge(charges.back().to, reader, MinCut::uncuttable);
-        }
-      }
-    }
-    return charges;
+Schedule with_fewest_flip_flops(const Circuit& circuit, std::vector<Choice>& choices) {
+  const double period = shortest_of(choices) * period_slack;
+  Schedule best;
+  std::int64_t fewest = 0;
+  for (auto& [scheduler, shortest] : choices) {
+    if (shortest > period) continue;
+    Schedule placed = scheduler.place(circuit.loop_steps > 0 ? with_comfortable_front(scheduler, period)
+                                                             : scheduler.alike(period));
+    if (!best.slot.empty() && scheduler.flip_flops() >= fewest) continue;
+    best = std::move(placed);
+    fewest = scheduler.flip_flops();
   }
+  return best;
+}
 
-  const Circuit& circuit_;
-  int loop_start_;
-  int loop_end_;
-  int last_slot_;
-  std::vector<int> order_;  // the live wires
-  std::vector<int> slot_;
-  std::int64_t flip_flops_ = 0;
+double area_with(const Circuit& circuit, Scheduler& scheduler, const Periods& periods) {
+  scheduler.place(periods);
+  return circuit.area(scheduler.flip_flops());
+}
+
+struct Bargain {
+  Scheduler* scheduler = nullptr;
+  double period = 0;
+  double area_times_period = 0;
 };
+
+Bargain best_bargain(const Circuit& circuit, std::vector<Choice>& choices) {
+  Bargain best;
+  for (const double slack : trial_slacks) {
+    const double period = shortest_of(choices) * slack;
+    int tried = 0;
+    for (auto& [scheduler, shortest] : choices) {
+      if (shortest > period || tried++ >= places_tried) continue;
+      const double cost = area_with(circuit, scheduler, scheduler.alike(period)) * (period + register_delay);
+      if (best.scheduler == nullptr || cost < best.area_times_period) best = {&scheduler, period, cost};
+    }
+  }
+  return best;
+}
+
+// Every slot takes a step before any takes the next, so that none uses up all the room.
+Schedule tightened(const Circuit& circuit, Scheduler& scheduler, Periods periods) {
+  double area = area_with(circuit, scheduler, periods);
+  Periods delays = scheduler.delays();
+  for (int step = 0; step < tightening_steps; ++step) {
+    for (std::size_t slot = periods.size(); slot-- > 0;) {
+      Periods trial = periods;
+      trial[slot] *= tightening;
+      if (!scheduler.fits(trial)) continue;
+      if (delays[slot] > trial[slot]) {
+        const double trial_area = area_with(circuit, scheduler, trial);
+        if (trial_area > area * negligible_growth) continue;
+        area = trial_area;
+        delays = scheduler.delays();
+      }
+      periods = trial;
+    }
+  }
+  return scheduler.place(periods);
+}
 
 }  // namespace
 
@@ -209,32 +126,18 @@ std::string Schedule::suffix(int at) const {
   return at <= 0 ? "" : "_s" + std::to_string(stage(at));
 }
 
-double shortest_period(const Circuit& circuit) {
-  double least = Scheduler(circuit, 0).shortest_period();
-  for (int loop_start = 1; circuit.loop_steps > 0 && loop_start < circuit.stages; ++loop_start)
-    least = std::min(least, Scheduler(circuit, loop_start).shortest_period());
-  return least;
+double shortest_period(const Circuit& circuit) { return shortest_of(choices_for(circuit)); }
+
+double least_area_times_period(const Circuit& circuit) {
+  std::vector<Choice> choices = choices_for(circuit);
+  return best_bargain(circuit, choices).area_times_period;
 }
 
 Schedule schedule(const Circuit& circuit) {
-  // An accumulator's register can be any of the stages.
-  std::vector<Scheduler> choices;
-  std::vector<double> periods(circuit.loop_steps > 0 ? circuit.stages : 1);
-  for (int loop_start = 0; loop_start < std::ssize(periods); ++loop_start) {
-    periods[loop_start] = choices.emplace_back(circuit, loop_start).shortest_period();
-  }
-  const double period = *std::ranges::min_element(periods) * period_slack;
-
-  Schedule best;
-  std::int64_t fewest = 0;
-  for (std::size_t i = 0; i < choices.size(); ++i) {
-    if (periods[i] > period) continue;
-    Schedule placed = choices[i].place(period);
-    if (!best.slot.empty() && choices[i].flip_flops() >= fewest) continue;
-    best = std::move(placed);
-    fewest = choices[i].flip_flops();
-  }
-  return best;
+  std::vector<Choice> choices = choices_for(circuit);
+  if (!circuit.target.is_timed()) return with_fewest_flip_flops(circuit, choices);
+  const Bargain best = best_bargain(circuit, choices);
+  return tightened(circuit, *best.scheduler, best.scheduler->alike(best.period));
 }
 
 }  // namespace mxhw::gen

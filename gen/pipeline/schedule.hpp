@@ -1,4 +1,5 @@
-// Places the pipeline registers: first for the shortest clock period, then for the fewest flip-flops.
+// Chooses where the pipeline registers go. Mapped for area, that is first for the shortest clock period and
+// then for the fewest flip-flops. Mapped for timing, it is for the least area times period.
 #pragma once
 
 #include "gen/pipeline/circuit.hpp"
@@ -22,5 +23,7 @@ Schedule schedule(const Circuit& circuit);
 
 // The longest delay of logic in a slot that the best schedule has, by the target's model.
 double shortest_period(const Circuit& circuit);
+// By the same model, for comparing the forms of one design.
+double least_area_times_period(const Circuit& circuit);
 
 }  // namespace mxhw::gen

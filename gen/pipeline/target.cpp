@@ -22,8 +22,12 @@ double DelayModel::adder(int width) const {
 double DelayModel::through(const Expr& operation, std::size_t operand) const {
   const int inputs = operation->operands[operand].width();
   switch (operation->op) {
+    case Op::bit_or: {
+      // Mapped for timing, it often shares a cell with the gate before.
+      const Op before = operation->operands[operand]->op;
+      return !carries_ripple && (before == Op::bit_and || before == Op::bit_or) ? 0.6 * gate : gate;
+    }
     case Op::bit_and:
-    case Op::bit_or:
       return gate;
     case Op::bit_xor:
       return xor_gate;
@@ -56,6 +60,35 @@ double DelayModel::fanout(int loads) const { return buffer * std::max(levels(loa
 double DelayModel::load(int all_loads, int own_loads) const {
   return buffer * levels(carries_ripple ? all_loads : std::min(all_loads, 2 * own_loads));
 }
+
+double gates_of(const Expr& operation) {
+  const int inputs = operation->operands.empty() ? 0 : operation->operands.back().width();
+  switch (operation->op) {
+    case Op::bit_and:
+    case Op::bit_or:
+    case Op::any:
+    case Op::all:
+      return 0.6 * inputs;
+    case Op::bit_xor:
+    case Op::equal:
+      return 1.5 * inputs;
+    case Op::mux:
+    case Op::less:
+      return 2.5 * inputs;
+    case Op::add:
+    case Op::subtract:
+      return (width_of(operation->operands[1].range()) == 1 ? 3.5 : 5 + levels(inputs)) * inputs;
+    case Op::constant:
+    case Op::wire:
+    case Op::concat:
+    case Op::repeat:
+    case Op::invert:
+      break;
+  }
+  return 0;
+}
+
+double gates_of_flip_flop(bool has_enable) { return has_enable ? 9 : 6.75; }
 
 std::vector<Target> targets_for(Mapping mapping, int stages, int loop_steps) {
   const DelayModel delays = mapping == Mapping::area ? DelayModel{} : for_timing;

@@ -26,6 +26,10 @@ struct DelayModel {
   double load(int all_loads, int own_loads) const;
 };
 
+// Rough areas, in NAND gates.
+double gates_of(const Expr& operation);
+double gates_of_flip_flop(bool has_enable);
+
 enum class AdderStyle {
   compact,    // the least area
   quick,      // a little more, for a shorter path
@@ -36,6 +40,7 @@ struct Target {
   DelayModel delays{};
   AdderStyle adder = AdderStyle::compact;
 
+  bool is_timed() const { return !delays.carries_ripple; }
   bool prefers_speed() const { return adder != AdderStyle::compact; }
 };
 

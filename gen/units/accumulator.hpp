@@ -33,6 +33,10 @@ class AccumulatorDesign {
   virtual bool holds_fp32() const { return false; }
   // What is added to every block's scales. An accumulator that takes the bases here has none to apply later.
   virtual Expr scale_offset(const Expr& /*bases*/) const { return 0; }
+  // What the read-out is given for the bases. They come early, so work on them is free here.
+  virtual Expr prepare_bases(Module& /*module*/, const Expr& bases, const Bundle& /*state*/) const {
+    return bases;
+  }
   // Returns the state, a Status among it, as the read-out sees it. All zeros must read out as +0.
   virtual Bundle step(Module& module, const Addend& addend) const = 0;
   virtual Result read_out(Module& module, const Bundle& state, const Expr& bases) const = 0;

@@ -64,10 +64,12 @@ void add_signs(Module& tree, BitHeap& heap, const Term& term, const Expr& signs)
   tree.comment(
       "Count the negative products. Each lacks a 1 at the bottom and its sign at the top, so the count is "
       "added at the one and subtracted at the other.");
-  const Expr count = counter.ripple_sum();
-  for (int bit = 0; bit < count.width(); ++bit) {
-    heap.add(count[bit], term.column + bit);
-    heap.subtract(count[bit], term.negative_column + bit);
+  // A count that is left in two rows is ready several adders sooner.
+  for (const Expr& count : counter.rows(tree.target().is_timed() ? 2 : 1)) {
+    for (int bit = 0; bit < count.width(); ++bit) {
+      heap.add(count[bit], term.column + bit);
+      heap.subtract(count[bit], term.negative_column + bit);
+    }
   }
 }
 
@@ -203,6 +205,7 @@ void build_dot(Module& top, const Config& any_config) {
   Config config = any_config;
   config.double_rate = false;  // which is for the units with scales
   config.acc = Config{}.acc;
+  config.rows = config.cols = 1;
   top.explain(
       "out_sum = the sum over i of a_elems[i] * b_elems[i], with no rounding and no scales. It means nothing "
       "while a flag is set.");

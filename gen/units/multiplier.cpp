@@ -8,7 +8,9 @@
 #include "gen/arith/booth.hpp"
 #include "gen/arith/shifter.hpp"
 #include "gen/units/element.hpp"
+#include "gen/units/one_hot_lane.hpp"
 #include "gen/units/sparse_lane.hpp"
+#include "gen/units/table_lane.hpp"
 #include "model/spec/accumulator.hpp"
 
 namespace mxhw::gen {
@@ -21,9 +23,11 @@ enum class LaneKind {
   integers,     // Booth rows, which go straight into the tree
   few_binades,  // a few gates on one-hot exponents are cheaper than an adder
   floats,
-  sparse,  // see sparse_lane.hpp
-  mixed,   // a list with an integer in it: one Booth multiplier serves the integers and the floats'
-           // significands
+  sparse,   // see sparse_lane.hpp
+  one_hot,  // see one_hot_lane.hpp
+  table,    // see table_lane.hpp
+  mixed,    // a list with an integer in it: one Booth multiplier serves the integers and the floats'
+            // significands
 };
 
 LaneKind lane_kind(const Config& config) {
@@ -32,7 +36,11 @@ LaneKind lane_kind(const Config& config) {
   std::ranges::copy(detail::operand_b(config).formats(), std::back_inserter(formats));
   const auto integers = std::ranges::count_if(formats, &Format::is_integer);
   if (formats.size() == 2 && integers == 2) return LaneKind::integers;
-  if (config.zero_gating && formats == std::vector{mxfp4, mxfp4}) return LaneKind::sparse;
+  const bool decodes_for_speed = config.mapping == Mapping::timing && std::min(config.rows, config.cols) > 1;
+  if (config.zero_gating && formats == std::vector{mxfp4, mxfp4})
+    return decodes_for_speed ? LaneKind::one_hot : LaneKind::sparse;
+  if (decodes_for_speed && formats.size() == 2 && greatest_of(formats, &Format::bits) == 4)
+    return LaneKind::table;
   if (formats.size() > 2 && integers > 0) return LaneKind::mixed;
   return greatest_of(formats, greatest_exponent) <= 3 ? LaneKind::few_binades : LaneKind::floats;
 }
@@ -176,6 +184,11 @@ int product_bits(Config config) {
   return dot_sum_bits(config) - 1;
 }
 
+Product ones_complement_product(const Expr& word, const Expr& sign) {
+  return {{{"product", described(word, "the product's magnitude, inverted if negative")},
+           {"negative", described(sign, "the product's sign"), 0, word.width()}}};
+}
+
 Expr sign_counts(const Config& config, const Bundle& a, const Bundle& b) {
   return config.zero_gating ? ~(a.at("zero") | b.at("zero")) : Expr(1);
 }
@@ -196,6 +209,8 @@ Bundle decode_element(Module& module, const Config& config, Side side, const For
                       const Expr& code) {
   const LaneKind kind = lane_kind(config);
   if (kind == LaneKind::sparse) return decode_sparse(code);
+  if (kind == LaneKind::one_hot) return decode_one_hot(code);
+  if (kind == LaneKind::table) return decode_for_table(module, config, side, code);
   if (kind == LaneKind::integers) {
     if (side == Side::a)
       return {{"value", described(code, "the element, in two's complement")},
@@ -235,14 +250,15 @@ Product multiply_elements(Module& lane, const Config& config, const Bundle& a, c
   const LaneKind kind = lane_kind(config);
   if (kind == LaneKind::integers) return multiply_integers(lane, config, a, b);
   if (kind == LaneKind::sparse) return multiply_sparse(lane, a, b);
+  if (kind == LaneKind::one_hot) return multiply_one_hot(lane, a, b);
+  if (kind == LaneKind::table) return multiply_by_table(lane, config, a, b);
   lane.explain(
       "An element is significand * 2^(binade - 1) times its format's smallest value. The product is exact, "
       "in units of the two smallest values, and in one's complement: the adder tree completes the negation.");
   const auto [word, sign] =
       (kind == LaneKind::mixed ? multiply_mixed : multiply_magnitudes)(lane, config, a, b);
   Product product = special_product(lane, a, b, sign);
-  product.terms = {{"product", described(word, "the product's magnitude, inverted if negative")},
-                   {"negative", described(sign, "the product's sign"), 0, word.width()}};
+  product.terms = ones_complement_product(word, sign).terms;
   return product;
 }
 

@@ -25,6 +25,8 @@ struct Product {
   Expr negative_infinity = 0;
 };
 
+Product ones_complement_product(const Expr& word, const Expr& sign);
+
 // Includes "nan", which needs no lane.
 Bundle decode_element(Module& module, const Config& config, Side side, const FormatChoice& choice,
                       const Expr& code);

@@ -135,8 +135,10 @@ Sequence build_tile(Module& top, const Config& config, const Expr& start = 0) {
   const Feed columns = b.feed(0);
   const Cells cells = build_cells(top, config, *accumulator, rows, columns,
                                   {sequence.is_first, has_two_blocks, shift, start});
-  const Expr held_bases =
-      through_drain(top, "bases", top.hand_off("run_bases", bases, sequence.holds), sequence);
+  const Expr held_bases = through_drain(
+      top, "bases",
+      top.hand_off("run_bases", accumulator->prepare_bases(top, bases, cells.sample), sequence.holds),
+      sequence);
   const Bundle chosen = select_group(top, cells.all, sequence, groups);
 
   Module port = top.instantiate("read_out", "turns an accumulator into FP32 and flags", Part::conversion,

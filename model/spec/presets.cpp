@@ -8,12 +8,13 @@ namespace mxhw::detail {
 const std::vector<Preset>& presets() {
   static const std::vector<Preset> all{
       {"tile-mxfp4", Unit::array,
-       "--scale-bits 4 --acc exact --max-blocks 256 --stages 8 --rows 4 --cols 4 --ports 2 --clock-gating "
-       "--mapping timing",
+       "--scale-bits 4 --acc exact --max-blocks 256 --stages 10 --rows 4 --cols 4 --double-buffer "
+       "--clock-gating "
+       "--zero-gating --mapping timing",
        "A 4 by 4 tile: MXFP4, 4-bit scales and exact sums"},
       {"tile-int4", Unit::array,
-       "--format mxint4 --scale-mantissa 4 --acc exact --max-blocks 256 --stages 8 --rows 4 --cols 4 --ports "
-       "2 "
+       "--format mxint4 --scale-mantissa 4 --acc exact --max-blocks 256 --stages 14 --rows 4 --cols 4 "
+       "--double-buffer "
        "--clock-gating --mapping timing",
        "The same tile with 4-bit integers and E4M4 scales"},
       {"engine-mxfp4", Unit::engine,
