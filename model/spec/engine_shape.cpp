@@ -79,12 +79,12 @@ EngineShape::EngineShape(const Config& config)
   const bool has_global_scale =
       config.format.has_float_scale() || config.operand_b().format.has_float_scale();
   const int levels = log2_of(quant_lanes);
-  adjust_stages = stages(value_bytes == 4 ? 13 : 10);
+  adjust_stages = stages(value_bytes == 4 ? 10 : 7);
   align_stages = stages(2 + levels);
-  refloat_stages = stages(3);
-  scale_stages = stages(divides ? 6 : 2);
-  round_stages = stages(divides ? 6 : 3);
-  finish_stages = stages(has_global_scale ? 21 : 7);
+  refloat_stages = stages(2);
+  scale_stages = stages(divides ? 5 : 2);
+  round_stages = stages(divides ? 4 : 2);
+  finish_stages = stages(has_global_scale ? 21 : 6);
 
   const int hold_clocks = std::max(levels, 1) + pieces();
   const int rotation_clocks = hold_clocks + align_stages + pieces() - 1 + log2_of(pieces()) + refloat_stages;
