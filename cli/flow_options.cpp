@@ -49,16 +49,22 @@ void add_flow_options(Command& command) {
   command.option("add-liberty", "FILE", "A further file of the same library; may be repeated");
   command.option("sram", "PATH",
                  "The liberty file of an SRAM macro for an engine, or a folder of them; may be repeated");
-  command.option("time-limit", "SECONDS", "Stop any one run of Yosys or OpenSTA that takes longer", "3600");
+  command.option("time-limit", "SECONDS", "Stop any one run of a tool that takes longer", "3600");
 }
 
-synth::Flow read_flow(const Arguments& arguments) {
-  const std::chrono::seconds time_limit(arguments.integer("time-limit", 1, 10'000'000));
+synth::Platform read_platform(const Arguments& arguments) {
   const std::vector<std::string> macros = arguments.all("sram");
   if (!macros.empty() && !arguments.has("liberty"))
     throw Error("--sram needs --liberty, with the cells of the same process");
-  return synth::Flow({read_library(arguments), synth::load_macros({macros.begin(), macros.end()})},
-                     time_limit);
+  return {read_library(arguments), synth::load_macros({macros.begin(), macros.end()})};
+}
+
+std::chrono::seconds read_time_limit(const Arguments& arguments) {
+  return std::chrono::seconds(arguments.integer("time-limit", 1, 10'000'000));
+}
+
+synth::Flow read_flow(const Arguments& arguments) {
+  return synth::Flow(read_platform(arguments), read_time_limit(arguments));
 }
 
 void add_study_options(Command& command) {

@@ -8,6 +8,8 @@ namespace mxhw::cli {
 
 // --liberty, --add-liberty and --time-limit.
 void add_flow_options(Command& command);
+synth::Platform read_platform(const Arguments& arguments);
+std::chrono::seconds read_time_limit(const Arguments& arguments);
 synth::Flow read_flow(const Arguments& arguments);
 
 // --noise, --fpga, --by-module, --run-length, and --energy with its data.

@@ -4,6 +4,7 @@
 
 #include "cli/clock.hpp"
 #include "cli/flow_options.hpp"
+#include "cli/layout_options.hpp"
 #include "gen/names.hpp"
 #include "support/output_file.hpp"
 #include "support/output_folder.hpp"
@@ -19,27 +20,32 @@ int run(const Arguments& arguments) {
   synth::Study study = read_study(arguments);
   study.parts = arguments.has("parts");
   study.splits_energy = true;
-  study.keeps_netlist = arguments.has("netlist");
+  study.keeps_netlist = arguments.has("netlist") || arguments.has("layout");
   if (arguments.has("zigzag") && !(request.point.accumulates() && !request.point.has_bus() &&
                                    study.activity && !study.activity->is_idle()))
     throw Error("--zigzag describes a mac or an array at work: add --energy gaussian, or a checkpoint");
   std::optional<support::OutputFile> netlist;
-  if (study.keeps_netlist) netlist.emplace(arguments.text("netlist"));
+  if (arguments.has("netlist")) netlist.emplace(arguments.text("netlist"));
   if (arguments.has("ram-wrapper") && !(request.point.has_bus() && arguments.has("sram")))
     throw Error("--ram-wrapper builds an engine's memories from macros, so it needs engine and --sram");
   if (!arguments.has("ram-wrapper")) arguments.refuse("without --ram-wrapper", {"name"});
-  synth::Flow flow = read_flow(arguments);
+  synth::Platform platform = read_platform(arguments);
+  const std::optional<synth::LayoutOptions> layout_options = read_layout(arguments, platform);
+  synth::Flow flow(std::move(platform), read_time_limit(arguments));
+  std::optional<synth::Layout> layout;
+  if (layout_options) layout.emplace(flow, *layout_options, arguments.text("layout"));
   if (arguments.has("ram-wrapper")) {
     gen::check_name(arguments.text("name"), ports(request.point.unit, request.point.config));
     support::write_file(arguments.text("ram-wrapper"),
                         flow.memories(request.point).wrapper(arguments.text("name")));
   }
 
-  const synth::Result result = synth::evaluate_alone(flow, request, study);
+  synth::Result result = synth::evaluate_alone(flow, request, study);
   if (netlist) {
     netlist->write(result.figures.netlist);
     netlist->commit();
   }
+  if (layout) result.layout = layout->make(result);
   const auto provenance = synth::Provenance::of(flow);
   if (arguments.has("zigzag"))
     support::write_files(arguments.text("zigzag"), "the files for ZigZag",
@@ -55,7 +61,9 @@ void declare(Command& command) {
   command.example =
       "mxhw synth mac --scale-bits 4 --acc exact\n"
       "mxhw synth dot --clock-mhz 400 --liberty cells.lib --parts\n"
-      "mxhw synth mac --stages 4 --mapping timing --energy gaussian --netlist mac.v";
+      "mxhw synth mac --stages 4 --mapping timing --energy gaussian --netlist mac.v\n"
+      "mxhw synth mac --stages 4 --mapping timing --liberty cells.lib --lef tech.lef --lef cells.lef "
+      "--layout mac";
   command.run = run;
   command.unit();
   add_clock_options(command);
@@ -66,9 +74,10 @@ void declare(Command& command) {
       .writes();
   command.option("name", "NAME", "That engine's name, as gen was given it", "mx_engine");
   command.option("zigzag", "DIR", "Also write its area and energy as an accelerator for ZigZag").writes();
+  add_layout_options(command);
   command.json();
   command.config_options();
-  command.put_first({"liberty", "clock-mhz", "energy", "parts", "netlist", "json"});
+  command.put_first({"liberty", "clock-mhz", "energy", "parts", "netlist", "layout", "json"});
 }
 
 const Registration registration(declare);

@@ -22,7 +22,7 @@ RESULT = re.compile(
 EXCERPT = re.compile(
     r"(?P<head><!-- excerpt (?P<name>[\w-]+) -->\n)(?P<body>.*?)(?=^<!-- end -->)", re.DOTALL | re.MULTILINE
 )
-INPUTS = ("LIBERTY", "SRAM", "TEXT")
+INPUTS = ("LIBERTY", "SRAM", "PDK", "TEXT")
 # A page's own `make` must measure what the page says, whatever was given to the outer one.
 HIDDEN = (
     "MAKEFLAGS",
@@ -98,6 +98,7 @@ FACTS: dict[str, Callable[[Shell], str]] = {
     "synthesis": synthesis,
     "yosys": lambda run: run("yosys -V").partition(" (")[0],
     "verilator": lambda run: " ".join(run("verilator --version").split()[:2]),
+    "openroad": lambda run: "OpenROAD " + run("openroad -version"),
     "processor": lambda run: run("LC_ALL=C lscpu | sed -n 's/^Model name: *//p'"),
     "text": lambda run: "the text `" + run('basename "$TEXT"') + "`",
 }

@@ -86,13 +86,14 @@ int wait_for(pid_t pid) {
   return status;
 }
 
-std::string package_of(const std::string& program) {
+std::string how_to_get(const std::string& program) {
+  if (program == "openroad") return "Debian has no package of it, so install it as its makers' manual says";
   static const std::map<std::string, std::string> packages = {
       {"sta", "opensta"},  {"yosys-abc", "yosys"},     {"verilator_coverage", "verilator"},
       {"vvp", "iverilog"}, {"yosys-smtbmc", "yosys"},  {"c++", "g++"},
       {"ar", "binutils"},  {"sbatch", "slurm-client"}, {"squeue", "slurm-client"}};
   const auto found = packages.find(program);
-  return found == packages.end() ? program : found->second;
+  return "install the package " + (found == packages.end() ? program : found->second);
 }
 
 // The first line that speaks of an error, or else the last one.
@@ -156,7 +157,7 @@ fs::path find_tool(const std::string& program) {
     const fs::path candidate = fs::path(folder) / program;
     if (access(candidate.c_str(), X_OK) == 0 && !fs::is_directory(candidate)) return fs::absolute(candidate);
   }
-  throw Error(fmt::format("{} is not on the PATH: install the package {}", program, package_of(program)));
+  throw Error(fmt::format("{} is not on the PATH: {}", program, how_to_get(program)));
 }
 
 Outcome run(const Command& command) {

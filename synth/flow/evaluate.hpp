@@ -11,6 +11,7 @@
 #include "synth/flow/energy_rates.hpp"
 #include "synth/flow/engine_job.hpp"
 #include "synth/flow/fpga.hpp"
+#include "synth/layout/figures.hpp"
 
 namespace mxhw::synth {
 
@@ -60,6 +61,7 @@ struct Result {
   std::optional<Energy> energy = {};
   std::optional<EnergyRates> rates = {};
   std::uint64_t netlist_vectors = 0;  // on which the netlist agreed with the model
+  std::optional<LayoutFigures> layout = {};
 
   bool failed() const { return !error.empty(); }
   Throughput work() const { return job ? job->throughput() : throughput(point, run_length); }

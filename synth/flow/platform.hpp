@@ -9,6 +9,9 @@ namespace mxhw::synth {
 struct Platform {
   Library cells = load_library();
   MacroLibrary sram{};
+  // The texts that a layout needs.
+  std::vector<std::string> lef{};
+  std::string extraction_rules{};
 };
 
 }  // namespace mxhw::synth

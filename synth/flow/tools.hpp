@@ -33,6 +33,7 @@ class Tools {
   // Throws Error if a tool is missing.
   Tools(Platform platform, std::chrono::seconds time_limit);
 
+  const Platform& platform() const { return platform_; }
   const Library& library() const { return platform_.cells; }
   const gates::CellLibrary& cells() const { return platform_.cells.model; }
   const MacroLibrary& sram() const { return platform_.sram; }

@@ -15,6 +15,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Energy, pj, switching_pj, inputs_pj, operatio
                                    glitch_percent, clocks, data)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EnergyRates, logic_pj, read_pj, write_pj, leakage_mw)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FpgaCounts, family, luts, flip_flops, dsps)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LayoutFigures, core_area, cell_area, delay_ns, hold_slack_ns,
+                                   clock_latency_ns, clock_tree_pj, violations, wires, netlist_vectors,
+                                   openroad)
 
 namespace {
 
@@ -85,6 +88,7 @@ void add_figures(Json& json, const Result& result) {
     json["noise"]["greatest_" + key] = spread.greatest;
   }
   if (!result.fpga.empty()) json["fpga"] = Plain(result.fpga);
+  if (result.layout) json["layout"] = Plain(*result.layout);
 }
 
 void read_figures(const Json& json, Result& result) {

@@ -25,6 +25,33 @@ void add_energy_details(Row& row, const Energy& energy) {
                    fmt::format("{}, not counted above", metric("energy_pj").cell(energy.inputs_pj).shown));
 }
 
+std::string lines_of(const Row& row) {
+  std::string text;
+  for (const auto& [heading, cell] : row) text += fmt::format("  {:<21}{}\n", heading, cell.shown);
+  return text;
+}
+
+std::string describe_layout(const LayoutFigures& layout, const Figures& synthesis) {
+  const auto beside = [](const Cell& shown, double value, double before) {
+    return fmt::format("{}, {:.2f} times that of synthesis", shown.shown, before > 0 ? value / before : 1);
+  };
+  const bool is_global = layout.wires == "global";
+  const Row row{
+      {"Core's area", area_cell(layout.core_area)},
+      {"Cells' area",
+       beside(area_cell(layout.cell_area), layout.cell_area, synthesis.timed_area.value_or(0))},
+      {"Delay, ns", beside(Cell::fixed(layout.delay_ns, 2), layout.delay_ns, synthesis.path.delay_ns)},
+      {"Hold slack, ns", Cell::fixed(layout.hold_slack_ns, 2)},
+      {"Clock's latency, ns", Cell::fixed(layout.clock_latency_ns, 2)},
+      {"Clock tree, pJ/clock",
+       fmt::format("{}, with every gate open", metric("energy_pj").cell(layout.clock_tree_pj).shown)},
+      {"Violations", fmt::format("{} {}", support::grouped(layout.violations),
+                                 is_global ? "of the routing's capacity" : "of the LEF's rules")},
+      {"Netlist", fmt::format("equals the model on {} beats", support::grouped(layout.netlist_vectors))}};
+  return fmt::format("After {} routing by {}, with {} wires\n{}", is_global ? "global" : "detailed",
+                     layout.openroad, layout.wires == "extracted" ? "extracted" : "estimated", lines_of(row));
+}
+
 }  // namespace
 
 Provenance Provenance::of(const Flow& flow) {
@@ -130,7 +157,7 @@ std::string describe(const Result& result, const Provenance& provenance) {
     }
   }
   std::string text = fmt::format("{}{}\n", result.point.arguments(), result.by_module ? ", by module" : "");
-  for (const auto& [heading, cell] : row) text += fmt::format("  {:<21}{}\n", heading, cell.shown);
+  text += lines_of(row) + (result.layout ? describe_layout(*result.layout, figures) : "");
   return fmt::format("{}{}{}\n{}\n", text, fmt::join(work_sentences(result), "\n"),
                      result.energy ? "\n" + energy_sentence(*result.energy) : "", provenance.sentence());
 }
