@@ -7,6 +7,7 @@
 #include <map>
 
 #include "model/spec/accumulator.hpp"
+#include "model/spec/operand.hpp"
 #include "support/parallel.hpp"
 #include "support/progress.hpp"
 
@@ -36,8 +37,9 @@ struct Move {
 
 // A step of the search costs a synthesis, so it starts near its end. Mapped for timing a step would take
 // minutes, so those are the settings that won in sweeps of 2 by 2 tiles.
-const char* known_setting(Accumulator acc, bool is_timed) {
-  switch (acc) {
+const char* known_setting(const Config& tile) {
+  const bool is_timed = tile.mapping == Mapping::timing;
+  switch (tile.acc) {
     case Accumulator::fp32:
     case Accumulator::blackwell:
       return is_timed ? "--stages 8 --interleave 8 --ports 8" : "--stages 6 --interleave 6 --ports 8";
@@ -46,7 +48,8 @@ const char* known_setting(Accumulator acc, bool is_timed) {
     case Accumulator::exact:
       break;
   }
-  return is_timed ? "--stages 8 --ports 2" : "--stages 16";
+  if (!is_timed) return "--stages 16";
+  return detail::scale_of(tile).is_power_of_two() ? "--stages 10 --ports 2" : "--stages 14 --ports 2";
 }
 
 Config with_setting(Config tile, const Config& setting) {
@@ -69,9 +72,8 @@ double area_times_us(const Config& tile, const synth::Figures& figures) {
 }
 
 Config with_known_setting(const Config& tile) {
-  const bool is_timed = tile.mapping == Mapping::timing;
-  Config set = with_setting(tile, parse_config(known_setting(tile.acc, is_timed)));
-  set.clock_gating = is_timed;
+  Config set = with_setting(tile, parse_config(known_setting(tile)));
+  set.clock_gating = tile.mapping == Mapping::timing;
   return set;
 }
 

@@ -29,7 +29,7 @@ module array_mxfp4_s4_exact_max_blocks256_stages8_accumulate (
 
   wire [4:0] exponent_s2 = {1'b0, a_exponent_s2} + {1'b0, b_exponent_s2};
 
-  // Move the block's sum left by the scales' exponents, one bit of the shift at a time.
+  // Move the sum left, one bit of the shift at a time.
   wire [14:0] term_by1_s2 = exponent_s2[0] ? {sum_s2, 1'b0} : {sum_s2[13], sum_s2};
   wire [16:0] term_by2_s2 = exponent_s2[1] ? {term_by1_s2, 2'd0} : {{2{sum_s2[13]}}, term_by1_s2};
   wire [20:0] term_by4_s2 = exponent_s2[2] ? {term_by2_s2, 4'd0} : {{4{sum_s2[13]}}, term_by2_s2};

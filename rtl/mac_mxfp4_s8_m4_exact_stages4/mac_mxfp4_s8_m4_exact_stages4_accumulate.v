@@ -43,7 +43,7 @@ module mac_mxfp4_s8_m4_exact_stages4_accumulate (
     end
   end
 
-  // Move the block's sum left by the scales' exponents, one bit of the shift at a time.
+  // Move the sum left, one bit of the shift at a time.
   wire [24:0] term_by1_s2 = exponent_s2[0] ? {sum_s2, 1'b0} : {sum_s2[23], sum_s2};
   wire [26:0] term_by2_s2 = exponent_s2[1] ? {term_by1_s2, 2'd0} : {{2{sum_s2[23]}}, term_by1_s2};
   wire [30:0] term_by4_s2 = exponent_s2[2] ? {term_by2_s2, 4'd0} : {{4{sum_s2[23]}}, term_by2_s2};

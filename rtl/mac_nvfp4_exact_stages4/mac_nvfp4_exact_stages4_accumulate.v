@@ -50,7 +50,7 @@ module mac_nvfp4_exact_stages4_accumulate (
     end
   end
 
-  // Move the block's sum left by the scales' exponents, one bit of the shift at a time.
+  // Move the sum left, one bit of the shift at a time.
   wire [21:0] term_by1_s2 = exponent_s2[0] ? {sum_s2, 1'b0} : {sum_s2[20], sum_s2};
   wire [23:0] term_by2_s2 = exponent_s2[1] ? {term_by1_s2, 2'd0} : {{2{sum_s2[20]}}, term_by1_s2};
   wire [27:0] term_by4_s2 = exponent_s2[2] ? {term_by2_s2, 4'd0} : {{4{sum_s2[20]}}, term_by2_s2};

@@ -118,7 +118,9 @@ def test_a_wrong_layout_is_never_reported(mxhw, tmp_path):
 
 @pytest.mark.integration
 def test_a_unit_with_no_clock_is_routed_in_detail(mxhw, tmp_path, openroad):
-    options = ["--stages", 0, "--lef", LEF, "--layout", "out", "--route-in-detail"]
+    # The detailed router refuses this LEF's obsolete rules for corners.
+    (tmp_path / "osu018.lef").write_text(re.sub(r"(?s)VIARULE (TURN\d).*?END \1", "", LEF.read_text()))
+    options = ["--stages", 0, "--lef", "osu018.lef", "--layout", "out", "--route-in-detail"]
     report = mxhw("synth", *DOT, *options, env=openroad).stdout
     assert "After detailed routing" in report
     assert re.search(r"Violations +0 ", report)

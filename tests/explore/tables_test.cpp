@@ -53,7 +53,7 @@ TEST_CASE("A ratio is to the row that differs only by the labels given") {
   CHECK_FALSE(tiles.results[7].derived.contains("ratio_to_flat"));
   CHECK(tabulated("break-even", area).notes.at(0) ==
         "Exact, 4-bit scales: first smaller than FP32 at 1 by 2.");
-  CHECK(derived(tabulated("pipelines", thousand), 7, "speedup") == Approx(7.0 / 8));
+  CHECK(derived(tabulated("pipelines", thousand), 8, "speedup") == Approx(8.0 / 9));
 }
 
 TEST_CASE("Quoted figures stand only beside ours on the same library and mapping") {
