@@ -44,7 +44,7 @@ const char* known_setting(const Config& tile) {
     case Accumulator::blackwell:
       return is_timed ? "--stages 8 --interleave 8 --ports 8" : "--stages 6 --interleave 6 --ports 8";
     case Accumulator::truncate:
-      return is_timed ? "--stages 6 --interleave 3 --ports 4" : "--stages 6 --interleave 4 --ports 4";
+      return is_timed ? "--stages 8 --interleave 4 --ports 4" : "--stages 6 --interleave 4 --ports 4";
     case Accumulator::exact:
       break;
   }
