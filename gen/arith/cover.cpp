@@ -8,15 +8,15 @@
 namespace mxhw::gen {
 namespace {
 
-constexpr int side = 8;
+constexpr int table_side = 8;
 
-// Bit side * row + column.
-using Cells = std::uint64_t;
+// Bit table_side * row + column.
+using Squares = std::uint64_t;
 
-Cells cells_of(const Rectangle& rectangle) {
-  Cells cells = 0;
-  for (int row = 0; row < side; ++row) {
-    if ((rectangle.rows >> row & 1) != 0) cells |= Cells{rectangle.columns} << side * row;
+Squares cells_of(const Rectangle& rectangle) {
+  Squares cells = 0;
+  for (int row = 0; row < table_side; ++row) {
+    if ((rectangle.rows >> row & 1) != 0) cells |= Squares{rectangle.columns} << table_side * row;
   }
   return cells;
 }
@@ -26,7 +26,7 @@ void note(std::vector<Set>& sets, Set set) {
 }
 
 // The rectangles that cannot grow, and the smaller ones that known sets make.
-std::vector<Rectangle> candidates(const Table& table, Cells ones, const Covers& known) {
+std::vector<Rectangle> candidates(const Table& table, Squares ones, const Covers& known) {
   std::set<Set> rows(known.row_sets.begin(), known.row_sets.end());
   std::set<Set> columns(known.column_sets.begin(), known.column_sets.end());
   for (Set chosen = 1; chosen < 1U << table.size(); ++chosen) {
@@ -56,7 +56,7 @@ class Search {
     std::ranges::transform(candidates_, std::back_inserter(cells_), cells_of);
   }
 
-  std::vector<Rectangle> least_cover(Cells ones) {
+  std::vector<Rectangle> least_cover(Squares ones) {
     for (int terms = 1; ones != 0 && best_.empty(); ++terms) extend(ones, terms, 0);
     return best_;
   }
@@ -70,17 +70,17 @@ class Search {
     return is_new(known_.row_sets, &Rectangle::rows) + is_new(known_.column_sets, &Rectangle::columns);
   }
 
-  // Cells of which no two share a rectangle each need their own.
-  int least_terms(Cells left) const {
+  // Squares of which no two share a rectangle each need their own.
+  int least_terms(Squares left) const {
     int terms = 0;
     for (; left != 0; ++terms) {
-      const Cells first = left & -left;
-      for (const Cells cells : cells_) left &= (cells & first) != 0 ? ~cells : left;
+      const Squares first = left & -left;
+      for (const Squares cells : cells_) left &= (cells & first) != 0 ? ~cells : left;
     }
     return terms;
   }
 
-  void extend(Cells left, int terms, int sets) {
+  void extend(Squares left, int terms, int sets) {
     if (sets >= fewest_sets_ || least_terms(left) > terms) return;
     if (left == 0) {
       best_ = chosen_;
@@ -97,11 +97,11 @@ class Search {
   }
 
   std::vector<Rectangle> candidates_;
-  std::vector<Cells> cells_;
+  std::vector<Squares> cells_;
   const Covers& known_;
   std::vector<Rectangle> chosen_;
   std::vector<Rectangle> best_;
-  int fewest_sets_ = 2 * side + 1;
+  int fewest_sets_ = 2 * table_side + 1;
 };
 
 }  // namespace
@@ -109,7 +109,7 @@ class Search {
 Covers cover(const std::vector<Table>& tables) {
   Covers covers;
   for (const Table& table : tables) {
-    Cells ones = 0;
+    Squares ones = 0;
     for (std::size_t row = 0; row < table.size(); ++row) ones |= cells_of({1U << row, table[row]});
     covers.of_table.push_back(Search(candidates(table, ones, covers), covers).least_cover(ones));
     for (const Rectangle& rectangle : covers.of_table.back()) {

@@ -74,8 +74,7 @@ Normalised normalise_by_bytes(Module& module, const std::string& name, const Exp
   const Expr word = module.wire(name + "_unshifted", as_unsigned(x));
   module.comment(
       fmt::format("Shift out {1}. From the top, {0}_stopsN marks the bits of byte N at which the shift must "
-                  "stop. The first "
-                  "byte with a mark moves to the top, and then by its own count.",
+                  "stop. The first byte with a mark moves to the top, and then by its own count.",
                   name, x.is_signed() ? "spare sign bits" : "leading zeros"));
   const Expr significant =
       x.is_signed() ? module.wire(name + "_differs", word ^ concat({word.low(word.width() - 1), 0})) : word;

@@ -5,12 +5,12 @@
 #include <array>
 
 #include "gen/arith/shifter.hpp"
+#include "gen/units/sparse_lane.hpp"
 
 namespace mxhw::gen {
 namespace {
 
-constexpr int product_digits = 9;
-constexpr int places = 4;
+constexpr int element_places = 4;
 
 }  // namespace
 
@@ -33,13 +33,12 @@ Bundle decode_one_hot(const Expr& code) {
 Product multiply_one_hot(Module& lane, const Bundle& a, const Bundle& b) {
   lane.explain(
       "In quarters, a product is (-2)^(the places' sum) times 1, 3 or 9, of either sign. In base -2 those "
-      "are 1, "
-      "111 and 11001, or negated 11, 1101 and 1011.");
+      "are 1, 111 and 11001, or negated 11, 1101 and 1011.");
   lane.comment("The places' sum, one-hot. A zero product has none.");
   std::vector<Expr> sums;
-  for (int sum = 0; sum < 2 * places - 1; ++sum) {
+  for (int sum = 0; sum < 2 * element_places - 1; ++sum) {
     std::vector<Expr> pairs;
-    for (int of_a = std::max(sum - places + 1, 0); of_a <= std::min(sum, places - 1); ++of_a)
+    for (int of_a = std::max(sum - element_places + 1, 0); of_a <= std::min(sum, element_places - 1); ++of_a)
       pairs.push_back(a.at("place")[of_a] & b.at("place")[sum - of_a]);
     sums.push_back(lane.wire(fmt::format("at{}", sum), or_tree(pairs)));
   }

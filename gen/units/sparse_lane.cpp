@@ -7,8 +7,6 @@
 namespace mxhw::gen {
 namespace {
 
-constexpr int product_digits = 9;
-
 // Bit n: the two bits add up to n.
 Expr one_hot_sum(const Expr& a, const Expr& b, const Expr& counts) {
   return concat({a & b, (a ^ b) & counts, ~a & ~b & counts});

@@ -6,6 +6,8 @@
 
 namespace mxhw::gen {
 
+inline constexpr int product_digits = 9;
+
 Bundle decode_sparse(const Expr& code);
 Product multiply_sparse(Module& lane, const Bundle& a, const Bundle& b);
 
