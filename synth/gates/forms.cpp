@@ -15,7 +15,7 @@ using Inputs = std::array<int, form_inputs>;
 template <typename Visit>
 void for_each_wiring(const Cell& cell, int signals, const Visit& visit, Inputs inputs = {}, int pin = 0,
                      unsigned used = 0) {
-  if (pin == cell.inputs) return visit(inputs, used);
+  if (pin >= std::min(cell.inputs, form_inputs)) return visit(inputs, used);
   for (inputs[pin] = 0; inputs[pin] < signals; ++inputs[pin]) {
     if ((used >> inputs[pin] & 1) == 0)
       for_each_wiring(cell, signals, visit, inputs, pin + 1, used | 1U << inputs[pin]);
