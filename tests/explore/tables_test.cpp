@@ -68,11 +68,11 @@ TEST_CASE("Quoted figures stand only beside ours on the same library and mapping
 
 TEST_CASE("Tiles are compared over the same number of products") {
   const Report report = tabulated("scale-tiles", thousand, "any", Mapping::timing);
-  // Rows 3 and 8 have 8 stages and 2 ports, so 128 + 15 and 256 + 15 clocks.
-  CHECK(derived(report, 2, "area_times_us") == Approx(3 * 143));
+  // Rows 3 and 8 have 2 ports, and 10 and 14 stages, so 128 + 17 and 256 + 21 clocks.
+  CHECK(derived(report, 2, "area_times_us") == Approx(3 * 145));
   CHECK(report.notes.at(1) ==
         "With exact sums and blocks of 32 against 16, MXFP4 takes 0.500 of NVFP4's area for a product, "
-        "0.38 of its delay and 0.198 of its area times time.");
+        "0.38 of its delay and 0.196 of its area times time.");
   CHECK_THAT(report.terminal(), Contains("gated clocks") && !Contains("the last two"));
   // 512 products on each of 24 clocks in 24 + 15, in a nanosecond and a thousandth of a square millimetre.
   CHECK(derived(tabulated("options", thousand), 0, "gigaproducts_per_mm2_at_24") == Approx(512e3 * 24 / 39));
