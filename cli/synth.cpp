@@ -77,7 +77,7 @@ void declare(Command& command) {
   add_layout_options(command);
   command.json();
   command.config_options();
-  command.put_first({"liberty", "clock-mhz", "energy", "parts", "netlist", "layout", "json"});
+  command.put_first({"liberty", "clock-mhz", "energy", "parts", "netlist", "json"});
 }
 
 const Registration registration(declare);

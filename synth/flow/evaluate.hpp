@@ -11,7 +11,7 @@
 #include "synth/flow/energy_rates.hpp"
 #include "synth/flow/engine_job.hpp"
 #include "synth/flow/fpga.hpp"
-#include "synth/layout/figures.hpp"
+#include "synth/flow/layout_figures.hpp"
 
 namespace mxhw::synth {
 

@@ -26,6 +26,7 @@ MAY_USE = {
     "export": MODEL | {"model/adapters", "support", "gen", "tb"},
     "synth/gates": {"model/spec"},
     "synth/flow": MODEL | CHECKPOINT | {"support", "gen", "tb", "synth/gates"},
+    "synth/layout": MODEL | {"support", "synth/gates", "synth/flow"},
     "synth/reports": MODEL | {"support", "gen", "synth/flow"},
     "compile": MODEL | CHECKPOINT | {"support", "gen", "export", "synth/flow", "synth/reports"},
     "explore": MODEL | {"support", "gen", "tb", "synth/flow", "synth/reports", "compile"},
