@@ -54,7 +54,7 @@ Expr is_in(const Expr& code, Set set) {
   const Set upper = set >> half;
   const Set lower = set & ((1U << half) - 1);
   const Expr if_high = is_in(rest, upper);
-  const Expr if_low = is_in(rest, lower);
+  Expr if_low = is_in(rest, lower);
   if (upper == lower) return if_low;
   if ((upper ^ lower) == (1U << half) - 1) return top ^ if_low;
   if (if_high.is_ones()) return top | if_low;

@@ -127,18 +127,18 @@ LayoutFigures Layout::make(const Result& result) {
 
   progress.begin_step("checking the netlist");
   const auto json = nlohmann::json::parse(read("figures.json"));
-  const LayoutFigures figures{.core_area = json.at("core_area"),
-                              .cell_area = json.at("cell_area"),
-                              .delay_ns = json.at("delay_ns"),
-                              .hold_slack_ns = json.at("hold_slack_ns"),
-                              .clock_latency_ns = json.at("clock_latency_ns"),
-                              .clock_tree_pj = json.at("clock_tree_pj"),
-                              .violations = json.at("violations"),
-                              .wires = json.at("wires"),
-                              .netlist_vectors = check_against_model(
-                                  flow_.gates({.top = result.point.name(), .netlist = read("layout.v")}),
-                                  flow_.cells(), result.point.unit, result.point.config),
-                              .openroad = version_};
+  LayoutFigures figures{.core_area = json.at("core_area"),
+                        .cell_area = json.at("cell_area"),
+                        .delay_ns = json.at("delay_ns"),
+                        .hold_slack_ns = json.at("hold_slack_ns"),
+                        .clock_latency_ns = json.at("clock_latency_ns"),
+                        .clock_tree_pj = json.at("clock_tree_pj"),
+                        .violations = json.at("violations"),
+                        .wires = json.at("wires"),
+                        .netlist_vectors = check_against_model(
+                            flow_.gates({.top = result.point.name(), .netlist = read("layout.v")}),
+                            flow_.cells(), result.point.unit, result.point.config),
+                        .openroad = version_};
   support::write_file(
       scratch.path() / picture_file,
       layout_picture(read("places.txt"),

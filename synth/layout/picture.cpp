@@ -31,13 +31,11 @@ constexpr std::array kinds{Kind{"logic", "Logic", "#c3cbd4"}, Kind{"register", "
 
 struct Box {
   long top, bottom, left, right;
-
-  auto operator<=>(const Box&) const = default;
 };
 
 // Neighbours in a row become one rectangle.
 std::string path_of(std::vector<Box> boxes) {
-  std::ranges::sort(boxes);
+  std::ranges::sort(boxes, {}, [](const Box& box) { return std::array{box.top, box.bottom, box.left}; });
   std::string path;
   for (auto box = boxes.begin(); box != boxes.end();) {
     Box run = *box;
