@@ -1,9 +1,9 @@
-// The strength of the engine's bench: how many single faults in its control do the random jobs show at the
-// pins?
+// The strength of the engine's bench: how many single faults in its control do its jobs show at the pins?
 #include <fmt/format.h>
 
 #include "support/table.hpp"
 #include "tb/engine/jobs.hpp"
+#include "tb/engine/long_jobs.hpp"
 #include "verify/equivalence.hpp"
 #include "verify/gate_device.hpp"
 #include "verify/parts.hpp"
@@ -14,9 +14,10 @@ namespace {
 constexpr int least_percent_shown = 99;
 constexpr int jobs_at_a_time = 32;
 constexpr int rounds = 8;
+constexpr int long_job_bits = 14;  // gates are too slow for the largest jobs
 
 const std::string engine =
-    "engine --rows 2 --cols 2 --block-size 2 --scale-bits 2 --acc exact --max-blocks 64 --bus-bits 32 "
+    "engine --rows 2 --cols 2 --block-size 2 --scale-bits 2 --acc exact --max-blocks 8388608 --bus-bits 32 "
     "--buffer-bytes 400";
 // The modules that decide what moves, and when.
 const std::vector<std::string> control{"control",      "fetch", "feeder", "pages",
@@ -44,12 +45,20 @@ bool verify_control(const Plan& plan) {
   std::uint64_t clocks = 0;
   {
     const int count = plan.is_quick ? 1 : rounds;
-    support::Progress progress("Killing mutants of the control", count);
+    const std::vector<LongRun> runs = long_runs(tested.config, long_job_bits);
+    support::Progress progress("Killing mutants of the control", count + runs.size());
     for (int round = 0; round < count; ++round, progress.advance()) {
       EngineHost host(device, tested.config, plan.seed + round);  // each round starts with a reset
       run_random_jobs(host, tested.config, plan.seed * rounds + round, jobs_at_a_time);
       clocks += host.clocks();
     }
+    Random random(plan.seed);
+    EngineHost host(device, tested.config, plan.seed);
+    for (const LongRun& run : runs) {
+      run.run(host, random);
+      progress.advance();
+    }
+    clocks += host.clocks();
   }
 
   std::vector<int> survivors = device.survivors();

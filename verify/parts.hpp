@@ -31,6 +31,7 @@ bool verify_random_configurations(const Plan& plan);
 bool verify_presets(const Plan& plan);
 bool verify_engines(const Plan& plan);
 bool verify_jobs(const Plan& plan);
+bool verify_limits(const Plan& plan);
 bool verify_control(const Plan& plan);
 
 // Any that is valid, of any size.

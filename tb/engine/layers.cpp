@@ -276,4 +276,10 @@ Setup lay_out_far(const Config& config, const std::vector<Layer>& layers, Random
   return placed({config, random, true, std::bit_ceil(room)}, layers);
 }
 
+Setup lay_out_repeated(const Config& config, const Layer& layer, std::size_t times, Random& random) {
+  Placer placer(config, random, true, 0);
+  placer.put_list(std::vector<Registers>(times, placer.add(layer)));
+  return std::move(placer.setup);
+}
+
 }  // namespace mxhw::tb

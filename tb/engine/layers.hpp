@@ -29,4 +29,7 @@ Setup lay_out(const Config& config, const std::vector<Layer>& layers, Random& ra
 // The same in a memory that repeats, with addresses and strides that use all their bits.
 Setup lay_out_far(const Config& config, const std::vector<Layer>& layers, Random& random);
 
+// A list that runs one layer many times.
+Setup lay_out_repeated(const Config& config, const Layer& layer, std::size_t times, Random& random);
+
 }  // namespace mxhw::tb

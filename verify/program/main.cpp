@@ -16,6 +16,7 @@ const std::map<std::string, bool (*)(const Plan&)> parts{{"exhaustive", mxhw::tb
                                                          {"presets", mxhw::tb::verify_presets},
                                                          {"engines", mxhw::tb::verify_engines},
                                                          {"jobs", mxhw::tb::verify_jobs},
+                                                         {"limits", mxhw::tb::verify_limits},
                                                          {"control", mxhw::tb::verify_control},
                                                          {"random", mxhw::tb::verify_random_configurations}};
 
@@ -27,9 +28,8 @@ int run(const std::vector<std::string>& words) {
   if (words.size() != 5 || !parts.contains(words[0]) || (words[1] != "quick" && words[1] != "full") ||
       !is_number(words[2]) || !is_number(words[3])) {
     throw mxhw::Error(
-        "usage: mxhw_verify exhaustive|mutants|coverage|netlists|presets|random|engines|jobs|control "
-        "quick|full "
-        "SEED JOBS ONLY");
+        "usage: mxhw_verify exhaustive|mutants|coverage|netlists|presets|random|engines|jobs|limits|control "
+        "quick|full SEED JOBS ONLY");
   }
   const Plan plan{words[1] == "quick", std::stoull(words[2]), std::stoi(words[3]), words[4]};
   fmt::print("== {} ({}, seed {})\n", words[0], words[1], plan.seed);
