@@ -98,7 +98,7 @@ std::vector<LongRun> long_runs(const Config& config, int bits) {
                                     name);
                     }});
   }
-  runs.push_back({"Each of those at every size, cut short by memory",
+  runs.push_back({"Each of those at many sizes, cut short by memory",
                   [=](EngineHost& host, Random& random) { run_cut_short(config, host, random); }});
   return runs;
 }
