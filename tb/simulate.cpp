@@ -21,18 +21,26 @@ void copy_into(const std::filesystem::path& source, support::OutputFile& target)
 }
 
 Result run_jobs(Device& device, const Config& config, const SimOptions& options) {
+  return with_host(device, config, options.seed, [&](EngineHost& host, Result& result) {
+    result.jobs = run_random_jobs(host, config, options.seed, options.jobs);
+    result.counts.vectors = options.jobs;
+  });
+}
+
+}  // namespace
+
+Result with_host(Device& device, const Config& config, std::uint64_t seed,
+                 const std::function<void(EngineHost&, Result&)>& use) {
   Result result;
   try {
-    EngineHost host(device, config, options.seed);
-    result.jobs = run_random_jobs(host, config, options.seed, options.jobs);
-    result.counts = {.vectors = static_cast<std::uint64_t>(options.jobs), .clocks = host.clocks()};
+    EngineHost host(device, config, seed);
+    use(host, result);
+    result.counts.clocks = host.clocks();
   } catch (const Mismatch& mismatch) {
     result.mismatch = mismatch.what();
   }
   return result;
 }
-
-}  // namespace
 
 void with_device(const gen::Design& design, const SimOptions& options, bool is_long,
                  const std::function<void(Device&)>& use) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tb/bench.hpp"
+#include "tb/engine/host.hpp"
 #include "tb/verilator.hpp"
 
 namespace mxhw::tb {
@@ -21,6 +22,10 @@ struct SimOptions {
 // Builds the design, hands it over, and then writes any trace.
 void with_device(const gen::Design& design, const SimOptions& options, bool is_long,
                  const std::function<void(Device&)>& use);
+
+// Hands over a host of the engine. The result has its clocks, or the mismatch that it found.
+Result with_host(Device& device, const Config& config, std::uint64_t seed,
+                 const std::function<void(EngineHost&, Result&)>& use);
 
 // Safe from several threads. Throws Error if a tool is missing or the Verilog does not build.
 Result simulate(const gen::Design& design, const SimOptions& options = {});

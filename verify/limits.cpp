@@ -18,14 +18,9 @@ const std::string counting_engine =
 Result simulate_long_run(const gen::Design& design, const LongRun& run, const Plan& plan) {
   Result result;
   with_device(design, {.seed = plan.seed}, !plan.is_quick, [&](Device& device) {
-    try {
-      EngineHost host(device, design.config, plan.seed);
-      Random random(plan.seed);
-      run.run(host, random);
-      result.counts.clocks = host.clocks();
-    } catch (const Mismatch& mismatch) {
-      result.mismatch = mismatch.what();
-    }
+    Random random(plan.seed);
+    result = with_host(device, design.config, plan.seed,
+                       [&](EngineHost& host, Result&) { run.run(host, random); });
   });
   return result;
 }
