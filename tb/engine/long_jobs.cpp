@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 
+#include "tb/engine/far_jobs.hpp"
 #include "tb/engine/layers.hpp"
 
 namespace mxhw::tb {
@@ -18,6 +19,8 @@ struct Direction {
   std::uint32_t modes;
   const char* name;
 };
+
+constexpr int most_far_job_bits = 16;
 
 constexpr std::uint32_t only_quantised = mode::load_bf16 | mode::quantise | mode::mx;
 constexpr std::array directions{
@@ -100,6 +103,9 @@ std::vector<LongRun> long_runs(const Config& config, int bits) {
   }
   runs.push_back({"Each of those at many sizes, cut short by memory",
                   [=](EngineHost& host, Random& random) { run_cut_short(config, host, random); }});
+  const int far_jobs = 1 << std::min(bits - 4, most_far_job_bits);
+  runs.push_back({fmt::format("{} small jobs at far addresses", far_jobs),
+                  [=](EngineHost& host, Random& random) { run_far_jobs(host, config, random, far_jobs); }});
   return runs;
 }
 

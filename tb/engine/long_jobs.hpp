@@ -15,8 +15,9 @@ struct LongRun {
   std::function<void(EngineHost&, Random&)> run;
 };
 
-// Whole jobs of 2^bits rows, tokens or values in a row, and a list of 64 times fewer jobs. The last run has
-// jobs just above every power of two that is allowed, which memory soon cuts short.
+// Whole jobs of 2^bits rows, tokens or values in a row, and a list of 64 times fewer jobs. Then come jobs
+// just above every power of two that is allowed, which memory soon cuts short, and small jobs at far
+// addresses.
 std::vector<LongRun> long_runs(const Config& config, int bits);
 
 }  // namespace mxhw::tb

@@ -24,7 +24,7 @@ bool Setup::read(std::uint64_t address, std::uint8_t* bytes, std::size_t size) {
 
 bool Setup::write(std::uint64_t address, const std::uint8_t* bytes, std::size_t size) {
   if (!answers(address, size)) return false;
-  std::memcpy(&at(address), bytes, size);
+  if (keeps_writes) std::memcpy(&at(address), bytes, size);
   return true;
 }
 

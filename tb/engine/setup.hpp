@@ -38,6 +38,7 @@ struct Setup : BenchMemory {
 
   std::uint64_t origin = 0;  // the address of the memory's first byte
   std::uint64_t period = 0;  // a power of two at which the memory repeats, if it does
+  bool keeps_writes = true;
   std::vector<std::uint8_t> memory;
   Registers registers;
   std::vector<Region> inputs, outputs;
