@@ -40,6 +40,7 @@ Aig parse_aig(const std::string& text) {
   std::size_t nodes = 0, latches = 0, output_count = 0, gates = 0;
   next_line() >> word >> nodes >> aig.inputs >> latches >> output_count >> gates;
   aig.latches.resize(latches);
+  aig.latch_names.resize(latches, "a register with no name");
   aig.gates.resize(gates);
   std::vector<Literal> outputs(output_count);
 
@@ -55,7 +56,14 @@ Aig parse_aig(const std::string& text) {
     std::istringstream line = next_line();
     std::size_t index = 0;
     line >> index;
-    if (kind == 'l') continue;
+    if (kind == 'l') {
+      std::string& name = aig.latch_names.at(index);
+      line >> name;
+      for (std::string symbol; line >> symbol;) {
+        if (symbol.size() < name.size()) name = symbol;
+      }
+      continue;
+    }
     const Literal literal = kind == 'i' ? static_cast<Literal>(2 * (index + 1)) : outputs.at(index);
     for (std::string symbol; line >> symbol;) name_bit(aig, symbol, literal);
   }
@@ -69,22 +77,31 @@ GateSource mapped_gates(const synth::Flow& flow, const gen::Design& design,
                       synth::library_file, design.name)};
 }
 
-Aig graph_after(const synth::Flow& flow, const GateSource& gates, const std::string& script) {
-  const synth::Job job{
-      script + "techmap\naigmap\nflatten\nwrite_aiger -ascii -symbols graph\n", gates.files, {"graph"}};
+Aig graph_after(const synth::Flow& flow, const GateSource& gates, const std::vector<std::string>& mutations,
+                const std::string& to_latches) {
+  std::string script = gates.reading;
+  for (std::size_t i = 0; i < mutations.size(); ++i) {
+    script += fmt::format("{} -ctrl {} {} {}\n", mutations[i], mutant_port, std::bit_width(mutations.size()),
+                          i + 1);
+  }
+  const synth::Job job{script + to_latches + "techmap\naigmap\nflatten\nwrite_aiger -ascii -symbols graph\n",
+                       gates.files,
+                       {"graph"}};
   return parse_aig(flow.tools().yosys(job, [](const synth::Files& outputs) { return outputs.at("graph"); }));
 }
 
 }  // namespace
 
-GateSource design_gates(const gen::Design& design) {
+GateSource design_gates(const gen::Design& design, ConstantRegisters constants) {
   GateSource gates;
   for (const gen::Source& source : design.sources) gates.files[source.name + ".v"] = source.text;
+  // Yosys sees that a register is constant only once it has found its enable. Without `alumacc`, all
+  // adders of one width get the source lines of the first.
   gates.reading = fmt::format(
-      "read_verilog *.v\nhierarchy -top {}\nproc\nflatten\nopt -fast -nodffe "
-      "-nosdff\nwreduce\nmemory\ntechmap\n"
-      "setundef -zero\nopt -full -nodffe -nosdff\nopt_clean -purge\n",
-      design.name);
+      "read_verilog *.v\nhierarchy -top {0}\nproc\nflatten\nopt -fast "
+      "{1}\nwreduce\nalumacc\nmemory\ntechmap\n"
+      "setundef -zero\nopt -full {1}\ndffunmap\nopt_clean -purge\n",
+      design.name, constants == ConstantRegisters::kept ? "-nodffe -nosdff" : "");
   return gates;
 }
 
@@ -112,20 +129,13 @@ std::vector<std::string> draw_mutations(const synth::Flow& flow, const gen::Desi
 
 Aig netlist_aig(const synth::Flow& flow, const gen::Design& design,
                 const std::vector<std::string>& mutations) {
-  return netlist_aig(flow, mapped_gates(flow, design, "-ignore_miss_func"), mutations);
+  return graph_after(flow, mapped_gates(flow, design, "-ignore_miss_func"), mutations, "clk2fflogic\n");
 }
 
-Aig netlist_aig(const synth::Flow& flow, const GateSource& gates, const std::vector<std::string>& mutations) {
-  std::string script = gates.reading;
-  for (std::size_t i = 0; i < mutations.size(); ++i) {
-    script += fmt::format("{} -ctrl {} {} {}\n", mutations[i], mutant_port, std::bit_width(mutations.size()),
-                          i + 1);
-  }
-  return graph_after(flow, gates, script + "clk2fflogic\n");
-}
-
-Aig clocked_aig(const synth::Flow& flow, const GateSource& gates) {
-  return graph_after(flow, gates, gates.reading + "dffunmap\n");
+Aig clocked_aig(const synth::Flow& flow, const GateSource& gates, const std::vector<std::string>& mutations) {
+  Aig aig = graph_after(flow, gates, mutations, "async2sync\ndffunmap\n");
+  aig.steps_whole_clocks = true;
+  return aig;
 }
 
 }  // namespace mxhw::tb

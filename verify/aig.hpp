@@ -23,6 +23,8 @@ struct Aig {
   std::vector<Literal> latches;                       // the next value of each
   std::vector<Gate> gates;                            // each after those it reads
   std::map<std::string, std::vector<Literal>> ports;  // by bit
+  std::vector<std::string> latch_names;               // the shortest of each
+  bool steps_whole_clocks = false;
 
   std::size_t first_latch() const { return 1 + inputs; }
   std::size_t first_gate() const { return first_latch() + latches.size(); }
@@ -39,8 +41,11 @@ struct GateSource {
   std::string mutable_cells = {};  // a selection; if empty, all
 };
 
+// Registers that are only ever loaded with one value. Synthesis drops them.
+enum class ConstantRegisters : std::uint8_t { kept, dropped };
+
 // A design's own Verilog as plain gates, with no library.
-GateSource design_gates(const gen::Design& design);
+GateSource design_gates(const gen::Design& design, ConstantRegisters constants);
 
 // `count` of Yosys's `mutate` commands for the design's netlist, each possible one as likely as the next; all
 // of them, if there are fewer.
@@ -52,9 +57,9 @@ std::vector<std::string> draw_mutations(const synth::Flow& flow, const GateSourc
 // The design's netlist with its library cells expanded, and with every mutation built in.
 Aig netlist_aig(const synth::Flow& flow, const gen::Design& design,
                 const std::vector<std::string>& mutations = {});
-Aig netlist_aig(const synth::Flow& flow, const GateSource& gates, const std::vector<std::string>& mutations);
 
-// For a design with one clock and no asynchronous reset: a step of this graph is a whole clock.
-Aig clocked_aig(const synth::Flow& flow, const GateSource& gates);
+// For a design with one clock, which no gate reads: a step of this graph is a whole clock.
+Aig clocked_aig(const synth::Flow& flow, const GateSource& gates,
+                const std::vector<std::string>& mutations = {});
 
 }  // namespace mxhw::tb

@@ -191,6 +191,29 @@ bool proves(const std::string& miter, const std::string& commands, const support
   return outcome.log.find("Status = 1") != std::string::npos;
 }
 
+struct Change {
+  std::string name;  // of a register or a port
+  Literal differs;
+};
+
+// The bits whose logic is not the same in the mutant. The builder's inputs are the netlist's, and its state.
+std::vector<Change> changes_in_a_step(Builder& builder, const Aig& aig, int mutant) {
+  const std::size_t free = aig.inputs + aig.latches.size();
+  const Literals original = settled(builder, aig, nodes_of(aig, free, 0));
+  const Literals mutated = settled(builder, aig, nodes_of(aig, free, mutant));
+  std::vector<Change> changes;
+  const auto compare = [&](const std::string& name, Literal bit) {
+    const Literal differs = builder.differ(value(original, bit), value(mutated, bit));
+    if (differs != zero) changes.push_back({name, differs});
+  };
+  for (std::size_t i = 0; i < aig.latches.size(); ++i) compare(aig.latch_names[i], aig.latches[i]);
+  for (const auto& [name, bits] : aig.ports) {
+    if (name == mutant_port) continue;
+    for (const Literal bit : bits) compare(name, bit);
+  }
+  return changes;
+}
+
 }  // namespace
 
 Equivalence check_equivalence(const Aig& aig, const Layout& layout, int mutant) {
@@ -205,18 +228,17 @@ Equivalence check_equivalence(const Aig& aig, const Layout& layout, int mutant) 
 }
 
 bool changes_no_step(const Aig& aig, int mutant) {
-  const std::size_t free = aig.inputs + aig.latches.size();
-  Builder builder(free, 0);
-  const Literals original = settled(builder, aig, nodes_of(aig, free, 0));
-  const Literals mutated = settled(builder, aig, nodes_of(aig, free, mutant));
-  Literals compared = aig.latches;
-  for (const auto& [name, bits] : aig.ports) {
-    if (name != mutant_port) compared.insert(compared.end(), bits.begin(), bits.end());
-  }
+  Builder builder(aig.inputs + aig.latches.size(), 0);
   Literal exposed = zero;
-  for (const Literal bit : compared)
-    exposed = builder.either(exposed, builder.differ(value(original, bit), value(mutated, bit)));
+  for (const Change& change : changes_in_a_step(builder, aig, mutant))
+    exposed = builder.either(exposed, change.differs);
   return exposed == zero || proves(builder.file(exposed), "cleanup; iprove", support::ScratchFolder());
+}
+
+std::string first_reached(const Aig& aig, int mutant) {
+  Builder builder(aig.inputs + aig.latches.size(), 0);
+  const std::vector<Change> changes = changes_in_a_step(builder, aig, mutant);
+  return changes.empty() ? "" : changes.front().name;
 }
 
 }  // namespace mxhw::tb

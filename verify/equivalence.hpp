@@ -18,4 +18,7 @@ Equivalence check_equivalence(const Aig& aig, const Layout& layout, int mutant);
 // state.
 bool changes_no_step(const Aig& aig, int mutant);
 
+// A register or port whose logic holds the mutant. Empty if there is none.
+std::string first_reached(const Aig& aig, int mutant);
+
 }  // namespace mxhw::tb

@@ -92,6 +92,7 @@ void GateDevice::settle(const Word* inputs, Word* outputs) {
 }
 
 void GateDevice::raise_clock() {
+  if (aig_.steps_whole_clocks) return;
   nodes_[clock_node()] = Lanes::all(true);
   step();
 }

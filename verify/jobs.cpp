@@ -57,7 +57,7 @@ constexpr std::array planted_faults{
                  "no part of the output"}};
 
 Aig engine_graph(const synth::Flow& flow, const gen::Design& design, const PlantedFault* fault) {
-  GateSource gates = design_gates(design);
+  GateSource gates = design_gates(design, ConstantRegisters::kept);
   if (fault != nullptr) {
     std::string& text = gates.files.at(fmt::format("{}_{}.v", design.name, fault->module));
     if (text.find(fault->right) == std::string::npos)

@@ -72,9 +72,11 @@ TEST_CASE("No mutant is both killed and proved equivalent") {
     const Equivalence equivalence = check_equivalence(aig, layout, mutant);
     CHECK(equivalence.is_proved == equivalence.witness.empty());
     CHECK((equivalence.is_proved || !changes_no_step(aig, mutant)));
+    CHECK((equivalence.is_proved || !first_reached(aig, mutant).empty()));
     if (equivalence.is_proved) proved.push_back(mutant);
   }
   CHECK(changes_no_step(aig, 0));
+  CHECK(first_reached(aig, 0).empty());
   CHECK(proved == device.survivors());
   CHECK(proved.size() < count / 2);
   CHECK(check_equivalence(aig, layout, 0).is_proved);
