@@ -21,11 +21,11 @@ class BeatBuffer {
   explicit BeatBuffer(const OperandShape& shape) : last_bank_(shape.banks - 1), free_(shape.slots) {}
 
   std::uint32_t room() const { return free_; }
-  // With four banks the writer keeps out of a running reader's way.
-  bool is_free() const { return !is_busy(written_) && !(last_bank_ > 1 && reading_ != 0 && lead() < 2); }
-  bool has_slot(bool writes) const {
-    return next_ != written_ && !is_busy(next_) && !(writes && lead() == 0);
+  // With four banks the writer keeps out of the way of a reader that is running, and can go on.
+  bool is_free() const {
+    return !is_busy(written_) && !(last_bank_ > 1 && reading_ != 0 && can_read() && lead() < 2);
   }
+  bool has_slot(bool writes) const { return can_read() && !(writes && lead() == 0); }
 
   void tick(const BufferUse& use) {
     free_ += (has_released_ ? 1 : 0) - use.reserves;
@@ -39,6 +39,7 @@ class BeatBuffer {
  private:
   std::uint32_t bank_of(std::uint32_t slot) const { return 1U << (slot & last_bank_); }
   bool is_busy(std::uint32_t slot) const { return ((writing_ | reading_) & bank_of(slot)) != 0; }
+  bool can_read() const { return next_ != written_ && !is_busy(next_); }
   std::uint32_t lead() const { return (written_ - next_) & last_bank_; }
 
   std::uint32_t last_bank_;

@@ -39,13 +39,15 @@ module mx_buffer #(
   wire [BANK_BITS-1:0] write_bank = written[BANK_BITS-1:0], read_bank = next[BANK_BITS-1:0];
   wire [BANK_BITS-1:0] lead = write_bank - read_bank;
   wire [BANKS-1:0] is_busy = writing | reading;
-  wire is_in_the_way = BANKS > 2 && reading != 0 && lead >> 1 == 0;
+  wire can_read = next != written && !is_busy[read_bank];
+  // If the writer also gave way to a reader that it has stopped, each would go at half its rate.
+  wire is_in_the_way = BANKS > 2 && reading != 0 && can_read && lead >> 1 == 0;
   wire [BITS:0] following = next + 1'b1;
   wire [BANKS*WIDTH-1:0] words;
 
   assign room = {{(15 - BITS){1'b0}}, free};
   assign is_free = ~is_busy[write_bank] & ~is_in_the_way;
-  assign has_slot = next != written && !is_busy[read_bank] && !(writes && lead == 0);
+  assign has_slot = can_read && !(writes && lead == 0);
 
   // A slot counts as free a clock after its release, which keeps the reader's choice off this adder.
   reg has_released;
