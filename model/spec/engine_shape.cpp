@@ -83,7 +83,7 @@ EngineShape::EngineShape(const Config& config)
   align_stages = stages(2 + levels);
   refloat_stages = stages(2);
   scale_stages = stages(divides ? 5 : 2);
-  round_stages = stages(divides ? 4 : 2);
+  round_stages = stages(divides ? 2 + std::max(a.widest, b.widest) / 2 : 2);  // a step for each bit
   finish_stages = stages(has_global_scale ? 21 : 6);
 
   const int hold_clocks = std::max(levels, 1) + pieces();
