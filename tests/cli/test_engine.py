@@ -108,6 +108,14 @@ def test_the_presets_keep_the_bus_and_the_tile_busy(mxhw, preset):
         assert 1536 * 128 * 576 / (8 * 8 * 32) / cycles >= least
 
 
+@pytest.mark.parametrize("blocks", range(16, 21))
+def test_a_beat_in_each_word_streams_at_any_depth(mxhw, blocks):
+    """The buffer is then written and read on nearly every clock."""
+    design = "engine --rows 4 --format mxint4 --scale-mantissa 4 --rotate --stages 12 --bus-bits 512"
+    cycles = on_the_model(mxhw, design, f"2048x1x{32 * blocks} --load bf16")["cycles"]
+    assert 2048 * 32 * blocks * 4.25 / (cycles * 512) >= 0.8
+
+
 def test_narrow_scales_save_traffic(mxhw):
     narrow, wide = (
         on_the_model(mxhw, f"engine --rows 4 --cols 4 --scale-bits {bits}", "256x16x768") for bits in (4, 8)
