@@ -1,5 +1,6 @@
 """`mxhw compile` and `mxhw run`, on small random models."""
 
+import contextlib
 import hashlib
 import importlib
 import json
@@ -219,6 +220,23 @@ def test_the_tutorial_ends_with_the_same_logits_on_the_rtl(program, command, tin
         program("run", "compiled", "--prompt=w5 w9", "--tokens=3", *flag) for flag in (["--rtl"], [])
     )
     assert (on_rtl["engine"], on_rtl["tokens"]) == ("rtl", on_model["tokens"])
+
+
+def test_a_run_on_the_rtl_fails_if_its_logits_differ(program, command, tiny, monkeypatch, capsys):
+    tiny("llama", **LLAMA)
+    program("compile", "llama", *INT4, *TUNING, "-o", "compiled")
+    generate = importlib.import_module("mxhw.run._generate")
+    engine_of = generate.engine_of
+
+    @contextlib.contextmanager
+    def idle_rtl(folder, on_rtl):
+        with engine_of(folder, on_rtl=False) as (memory, run_list):
+            yield memory, (lambda address, jobs: 0) if on_rtl else run_list
+
+    monkeypatch.setattr(generate, "engine_of", idle_rtl)
+    with pytest.raises(SystemExit, match="1"):
+        command("run", "compiled", "--prompt=w5 w9", "--tokens=2", "--rtl")
+    assert "token 1 differ" in capsys.readouterr().err
 
 
 def test_a_configuration_alone_is_costed(program):

@@ -5,12 +5,10 @@ import contextlib
 import hashlib
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any
 
-from torch import Tensor
-
-from .._compiled._folder import CompiledFolder
+from .._compiled._folder import CompiledFolder, Json
 from .._library import Error
 from .._models._hollow import predict_only_the_next_token
 from .._models._loading import position_limit
@@ -67,33 +65,48 @@ def _progress(steps: Steps, folder: CompiledFolder, label: str, is_shown: bool) 
         yield
 
 
+def _new_tokens(
+    folder: CompiledFolder, model: Any, prompt: list[int], count: int, on_rtl: bool
+) -> Generator[Json, None, None]:
+    new = prompt
+    with engine_of(folder, on_rtl) as (memory, run_list):
+        steps = Steps(folder, memory, run_list)
+        with Host(model, folder, steps) as host:
+            for number in range(1, count + 1):
+                steps.cycles = 0
+                for first in range(0, len(new), folder.most_tokens):
+                    with _progress(steps, folder, f"Token {number} of {count}", on_rtl or number == 1):
+                        logits = host.logits_after(new[first : first + folder.most_tokens])
+                if not logits.isfinite().all():
+                    raise Error(f"the logits of token {number} hold a NaN or an infinity")
+                new = [int(logits.argmax())]
+                digest = hashlib.sha256(logits.contiguous().numpy().tobytes()).hexdigest()
+                yield {"token": new[0], "cycles": steps.cycles, "logits_sha256": digest}
+
+
+def _check_against_the_model(made: list[Json], on_model: Iterator[Json]) -> None:
+    for number, (actual, expected) in enumerate(zip(made, on_model, strict=True), 1):
+        if actual["logits_sha256"] != expected["logits_sha256"]:
+            print(f"The RTL's logits of token {number} differ from the model's.", file=sys.stderr)
+            raise SystemExit(1)
+    cycles = sum(each["cycles"] for each in made)
+    print(f"The RTL's logits equal the model's, bit for bit. It took {cycles:,} cycles.", file=sys.stderr)
+
+
 def generate(folder: CompiledFolder, arguments: argparse.Namespace) -> None:
     tokenizer, model = folder.load_tokenizer(), folder.load_model()
     predict_only_the_next_token(model)
     prompt = tokenizer(arguments.prompt, verbose=False).input_ids
     count, ends = _count(folder, model.config, prompt, arguments.tokens), _end_tokens(model.config, tokenizer)
     printer, tokens = _Printer(tokenizer, arguments), list(prompt)
-    made: list[dict[str, Any]] = []
-    with engine_of(folder, arguments.rtl) as (memory, run_list):
-        steps = Steps(folder, memory, run_list)
-        host = Host(model, folder, steps)
-
-        def logits_after(new: list[int]) -> Tensor:
-            for first in range(0, len(new), folder.most_tokens):
-                with _progress(steps, folder, f"Token {len(made) + 1} of {count}", arguments.rtl or not made):
-                    logits = host.logits_after(new[first : first + folder.most_tokens])
-            return logits
-
-        with host:
-            while len(made) < count and not (made and tokens[-1] in ends):
-                steps.cycles = 0
-                logits = logits_after(tokens[-1:] if made else prompt)
-                if not logits.isfinite().all():
-                    raise Error(f"the logits of token {len(made) + 1} hold a NaN or an infinity")
-                tokens.append(int(logits.argmax()))
-                digest = hashlib.sha256(logits.contiguous().numpy().tobytes()).hexdigest()
-                made.append({"token": tokens[-1], "cycles": steps.cycles, "logits_sha256": digest})
-                printer.show(tokens)
+    made: list[Json] = []
+    with contextlib.closing(_new_tokens(folder, model, prompt, count, arguments.rtl)) as new_tokens:
+        for each in new_tokens:
+            made.append(each)
+            tokens.append(each["token"])
+            printer.show(tokens)
+            if each["token"] in ends:
+                break
     printer.show(tokens, is_last=True)
     if arguments.json:
         report = {
@@ -103,3 +116,6 @@ def generate(folder: CompiledFolder, arguments: argparse.Namespace) -> None:
             "tokens": made,
         }
         print(json.dumps(report, indent=2), flush=True)
+    if arguments.rtl:
+        with contextlib.closing(_new_tokens(folder, model, prompt, len(made), on_rtl=False)) as on_model:
+            _check_against_the_model(made, on_model)
