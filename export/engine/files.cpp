@@ -112,7 +112,8 @@ std::string engine_sheet(const gen::Design& design) {
     memories += fmt::format("| The {} | {} | {} | {} |\n", holds, count, depth, width);
   const detail::ResetSpec reset = detail::reset_of(config);
   return from_template("data_sheet.md", design,
-                       {{"tile", summary(design)},
+                       {{"tile", fmt::format("{} rows of weights by {} tokens, in blocks of {}", config.rows,
+                                             config.cols, config.block_size)},
                         {"bus_bits", std::to_string(config.bus_bits)},
                         {"memory_bits", std::to_string(design.signature().memory_bits())},
                         {"memories", memories},
