@@ -133,6 +133,7 @@ Aig netlist_aig(const synth::Flow& flow, const gen::Design& design,
 }
 
 Aig clocked_aig(const synth::Flow& flow, const GateSource& gates, const std::vector<std::string>& mutations) {
+  // `async2sync` makes registers with a reset, which AIGER lacks.
   Aig aig = graph_after(flow, gates, mutations, "async2sync\ndffunmap\n");
   aig.steps_whole_clocks = true;
   return aig;

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "model/spec/engine.hpp"
 #include "model/spec/engine_shape.hpp"
 #include "tb/engine/layers.hpp"
 
@@ -13,8 +14,8 @@ namespace {
 namespace at = engine_register;
 namespace mode = engine_mode;
 
-constexpr int address_bits = 40;
 constexpr int stride_bits = 32;
+constexpr int most_tries_a_job = 16;
 
 // Of that many bits, in runs of ones and zeros. Reaching such a sum takes a long carry, or just misses one.
 std::uint64_t in_runs(int bits, Random& random) {
@@ -40,9 +41,9 @@ void scatter(Registers& job, const Tensor& tensor, Random& random) {
   const std::uint64_t stride = aligned(offset / step) + random.below(2) * tensor.alignment;
   job[tensor.stride] = std::max(job[tensor.stride], stride);
 
-  const std::uint64_t address = in_runs(address_bits + 1, random);
-  const std::uint64_t first =
-      aligned((address - any_step() * job[tensor.stride]) % (std::uint64_t{1} << address_bits));
+  const std::uint64_t address = in_runs(detail::engine_address_bits + 1, random);
+  const std::uint64_t first = aligned((address - any_step() * job[tensor.stride]) %
+                                      (std::uint64_t{1} << detail::engine_address_bits));
   job[tensor.scales] += first - job[tensor.elements];
   job[tensor.elements] = first;
 }
@@ -89,6 +90,8 @@ Setup far_job(const Config& config, Random& random) {
 void run_far_jobs(EngineHost& host, const Config& config, Random& random, int count) {
   // Some reach past the last address, or overlap. The model must agree, but they do not count.
   for (int number = 1, done = 0; done < count; ++number) {
+    if (number > most_tries_a_job * count)
+      throw Mismatch(fmt::format("only {} of {} jobs at far addresses ended as done", done, number - 1));
     try {
       if (host.run(far_job(config, random), {}).registers.at(at::status) == engine_status::done) ++done;
     } catch (const Mismatch& mismatch) {
