@@ -18,8 +18,11 @@ std::string sqnr_change(const Result& result, const Config& scale) {
     return fmt::format("SQNR would be {:.2f} dB, where {} is exact", narrow.sqnr_db(),
                        scale_name(result.config));
   }
-  return fmt::format("SQNR would go from {:.3f} to {:.3f} dB, and the worst tensor would lose {:.3f} dB",
-                     wide.sqnr_db(), narrow.sqnr_db(), result.worst_loss_db(scale));
+  const std::string before = fmt::format("{:.3f}", wide.sqnr_db());
+  const std::string after = fmt::format("{:.3f}", narrow.sqnr_db());
+  const std::string change = before == after ? "stay at " + after : "go from " + before + " to " + after;
+  return fmt::format("SQNR would {} dB, and the worst tensor would lose {:.3f} dB", change,
+                     result.worst_loss_db(scale));
 }
 
 std::string share_truncated(const Result& result, const Config& scale) {
