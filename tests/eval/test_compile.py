@@ -220,6 +220,13 @@ def test_the_tutorial_ends_with_the_same_logits_on_the_rtl(program, command, tin
         program("run", "compiled", "--prompt=w5 w9", "--tokens=3", *flag) for flag in (["--rtl"], [])
     )
     assert (on_rtl["engine"], on_rtl["tokens"]) == ("rtl", on_model["tokens"])
+    shared_log = subprocess.check_output(
+        ["bash", "-c", "mxhw run compiled --prompt='w5 w9' --tokens=3 --rtl 2>&1"],
+        env=os.environ | {"PATH": path},
+        text=True,
+    )
+    texts = [line for line in shared_log.splitlines() if "w5 w9" in line]
+    assert len(texts) == 3 and texts[-1] == on_model["text"]
 
 
 def test_a_run_on_the_rtl_fails_if_its_logits_differ(program, command, tiny, monkeypatch, capsys):

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import hashlib
 import json
+import os
 import sys
 from collections.abc import Generator, Iterator
 from typing import Any
@@ -39,12 +40,12 @@ def _end_tokens(config: Any, tokenizer: Any) -> list[int]:
 
 
 class _Printer:
-    """Text goes out as it comes. Where progress shares the terminal, each token rewrites the whole line."""
+    """Text goes out as it comes. Where progress goes to the same place, each token repeats the line."""
 
     def __init__(self, tokenizer: Any, arguments: argparse.Namespace) -> None:
         self._tokenizer = tokenizer
         self._is_quiet = arguments.json
-        self._repeats = arguments.rtl and sys.stdout.isatty()
+        self._repeats = arguments.rtl and os.path.sameopenfile(1, 2)
         self._shown = ""
 
     def show(self, tokens: list[int], is_last: bool = False) -> None:
