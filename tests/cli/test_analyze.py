@@ -99,6 +99,12 @@ def test_what_each_width_costs(mxhw, weights):
     assert (result["b_min"], result["bytes"], result["bytes_e8m0"]) == (4, blocks * 132 // 8 + 2, blocks * 17)
 
 
+@pytest.mark.parametrize("octaves, change", [(2, "go from"), (20, "stay at")])
+def test_the_sqnr_of_one_bit_fewer_is_quoted_only_where_it_differs(mxhw, tmp_path, octaves, change):
+    np.save(tmp_path / "x.npy", gaussian(1, 32) * np.exp2(np.float32([[0], [-octaves]])))
+    assert f"SQNR would {change}" in " ".join(mxhw("analyze", "x.npy", "--errors").stdout.split())
+
+
 def test_zero_and_non_finite_blocks_do_not_count(mxhw, tmp_path):
     broken = one_block_rows([0, 1, 50, 50])
     broken[2:, 5] = np.nan, np.inf
